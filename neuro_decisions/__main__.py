@@ -1,0 +1,3 @@
+from neuro_decisions.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The operations that the command line, hooks, MCP server and dashboard share."""

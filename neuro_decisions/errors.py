@@ -1,0 +1,35 @@
+"""The failures that a user can act on. Each message names the cause and the way out."""
+
+
+class DecisionsError(Exception):
+    """Something was refused, and nothing was changed."""
+
+
+class NotARepository(DecisionsError):
+    """Git finds no repository here, or will not use the one it finds."""
+
+
+class GitError(DecisionsError):
+    """A git command failed."""
+
+
+class UnknownDecision(DecisionsError):
+    """An id names no decision, or more than one."""
+
+
+class StoreError(DecisionsError):
+    """A store is damaged, out of reach or from a newer version."""
+
+
+class Busy(StoreError):
+    """Another process held a store for longer than the caller would wait."""
+
+
+class MissingExtra(DecisionsError):
+    """An optional part of the program is not installed."""
+
+    def __init__(self, extra: str) -> None:
+        super().__init__(
+            f"this needs the '{extra}' extra, which is not installed.\n"
+            f"From a checkout of neuro-decisions, run: pip install '.[{extra}]'"
+        )

@@ -1,0 +1,1 @@
+"""Reading from git: locating a repository, its history and its objects."""

@@ -1,0 +1,1 @@
+"""Git hooks: what they run, and how they are installed."""

@@ -1,0 +1,1 @@
+"""Pure rules over small immutable records: no git, SQLite or terminal."""

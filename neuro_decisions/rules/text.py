@@ -1,0 +1,33 @@
+"""Making untrusted text inert before it reaches a terminal, a page or a prompt."""
+
+# Controls, line separators, and the invisible characters that reorder or smuggle text.
+_HIDDEN = (
+    range(0x20),
+    range(0x7F, 0xA0),
+    range(0x2028, 0x202F),
+    range(0x2066, 0x206A),
+    range(0xD800, 0xE000),
+    range(0xE0000, 0xE0080),
+)
+
+
+def _visible(character: str) -> str:
+    if any(ord(character) in hidden for hidden in _HIDDEN):
+        return ascii(character)[1:-1]
+    return character
+
+
+def printable(text: str, keep: str = "") -> str:
+    """`text` with every control character spelt out, bar those in `keep`: one line by default."""
+    if text.isprintable():
+        return text
+    return "".join(c if c in keep or c.isprintable() else _visible(c) for c in text)
+
+
+def shorten(text: str, width: int) -> str:
+    return text if len(text) <= width else text[: max(width - 1, 0)].rstrip() + "…"
+
+
+def counted(number: int, noun: str) -> str:
+    """`1 decision`, `2 decisions`."""
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
