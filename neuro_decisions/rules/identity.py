@@ -17,7 +17,11 @@ def decision_id(text: str) -> str:
 
 def bare_reference(reference: str) -> str:
     """A reference as typed, without its scheme, quoting or case."""
-    return reference.strip().strip("`").lower().removeprefix(SCHEME)
+    bare = reference.strip().strip("`").lower().removeprefix(SCHEME)
+    number = bare.removeprefix("adr").lstrip("-_ ")
+    if bare.startswith("adr") and number.isascii() and number.isdigit():
+        return f"adr-{number.lstrip('0') or 0}"
+    return bare
 
 
 def is_id_prefix(text: str) -> bool:

@@ -1,0 +1,156 @@
+"""From a commit message to the decisions, links, verdicts and reverts that it carries."""
+
+from __future__ import annotations
+
+import re
+
+from neuro_decisions.rules.identity import bare_reference, decision_id
+from neuro_decisions.rules.records import INVALIDATES, Record, Reference, Revert
+from neuro_decisions.rules.reverts import plain_title, read_reverts
+from neuro_decisions.rules.sections import Section, split_sections
+from neuro_decisions.rules.subjects import (
+    LONGEST_SUBJECT,
+    backticked_symbols,
+    stated_subjects,
+    unique,
+)
+from neuro_decisions.rules.text import shorten
+from neuro_decisions.rules.trailers import (
+    CONSTRAINT_KEYS,
+    DECISION,
+    DETAIL_KEYS,
+    LINK_KEYS,
+    REASON_KEYS,
+    REJECTED_KEYS,
+    SUBJECTS,
+    VERDICT_KEYS,
+    Trailer,
+)
+from neuro_decisions.rules.tuples import NamedTuple
+
+LONGEST_MESSAGE = 1_000_000
+LONGEST_VALUE = 10_000
+MOST_RECORDS = 1_000
+MOST_ITEMS = 200  # subjects, or other lines, of one decision
+
+_REFERENCE = re.compile(r"\s*(,|and\s)?\s*((?i:ADR) \d+|[^\s,]+)")
+_LIKE_AN_ID = re.compile(r"(?=.*\d)[0-9a-f]{4,}|[a-f]{12}|adr-\d+|r-\w+")
+
+
+class Message(NamedTuple):
+    titles: tuple[str, ...]  # of each section
+    records: tuple[Record, ...]
+    references: tuple[Reference, ...]
+    reverts: tuple[Revert, ...]
+    warnings: tuple[str, ...]
+
+
+def _share_out(trailers: tuple[Trailer, ...]) -> list[list[Trailer]]:
+    """Each `Decision:` with the lines that go with it; one group when there is none."""
+    groups: list[list[Trailer]] = [[]]
+    decided = False
+    for trailer in trailers:
+        if trailer.key == DECISION:
+            if decided:
+                groups.append([])
+            decided = True
+        groups[-1].append(trailer)
+    subjects = [trailer for trailer in trailers if trailer.key == SUBJECTS]
+    if len(subjects) == 1 and subjects[0] in groups[-1]:
+        for group in groups[:-1]:
+            group.append(subjects[0])
+    return groups
+
+
+def _record(title: str, number: int, group: list[Trailer], warnings: list[str]) -> Record | None:
+    def cut(value: str) -> str:
+        if len(value) > LONGEST_VALUE:
+            warnings.append(f"a trailer was cut to {LONGEST_VALUE:,} characters")
+        return shorten(value, LONGEST_VALUE)
+
+    def bounded(items: tuple[str, ...]) -> tuple[str, ...]:
+        if len(items) > MOST_ITEMS:
+            warnings.append(f"only the first {MOST_ITEMS} subjects or lines of a kind were kept")
+        return items[:MOST_ITEMS]
+
+    def values(*keys: str) -> tuple[str, ...]:
+        return bounded(unique(cut(t.value) for t in group if t.key in keys))
+
+    decided = next((trailer.value for trailer in group if trailer.key == DECISION), None)
+    reasons = "\n".join(f"{key}: {value}" for key, value in group if key in REASON_KEYS)
+    if not decided and not reasons:
+        return None
+    rationale = cut(decided or title)
+    stated = unique(name for line in values(SUBJECTS) for name in stated_subjects(line))
+    if any(len(name) > LONGEST_SUBJECT for name in stated):
+        warnings.append(f"a subject of more than {LONGEST_SUBJECT} characters was skipped")
+    return Record(
+        id=decision_id(decided or reasons),
+        source="trailer" if decided else "lore",
+        rationale=rationale,
+        stated=bounded(tuple(name for name in stated if len(name) <= LONGEST_SUBJECT)),
+        mentioned=bounded(backticked_symbols(rationale)),
+        rejected=values(*REJECTED_KEYS),
+        constraints=values(*CONSTRAINT_KEYS),
+        details=tuple((k, cut(v)) for k, v in group if k in DETAIL_KEYS)[:MOST_ITEMS],
+        aliases=values("Record-Id"),
+        section=number,
+    )
+
+
+def _targets(kind: str, value: str) -> tuple[list[str], str]:
+    """The references that a value starts with, and the words after them."""
+    if kind in ("affects", "derives_from", "motivates"):
+        return [item.strip(" `") for item in value.split(",") if item.strip(" `")], ""
+    targets: list[str] = []
+    position = 0
+    while match := _REFERENCE.match(value, position):
+        target = match[2].rstrip(".:;").strip("`")
+        listed = match[1] or kind != INVALIDATES
+        if targets and not (listed and _LIKE_AN_ID.fullmatch(bare_reference(target))):
+            break
+        targets.append(target)
+        position = match.end()
+    return targets, value[position:].lstrip(" ,:;—–|").removeprefix("- ")
+
+
+def _references(number: int, group: list[Trailer], holder: str | None) -> list[Reference]:
+    found = []
+    for key, value in group:
+        if key in VERDICT_KEYS or key in LINK_KEYS:
+            kind = key.lower().replace("-", "_")
+            targets, reason = _targets(kind, shorten(value, LONGEST_VALUE))
+            found += [Reference(kind, target, holder, reason, number) for target in targets]
+    return found
+
+
+def read_sections(sections: list[Section]) -> Message:
+    records: list[Record] = []
+    references: list[Reference] = []
+    warnings: list[str] = []
+    for number, section in enumerate(sections):
+        for group in _share_out(section.trailers):
+            if len(records) == MOST_RECORDS:
+                warnings.append(f"only the first {MOST_RECORDS:,} decisions were kept")
+                break
+            record = _record(section.title, number, group, warnings)
+            if record:
+                records.append(record)
+            references += _references(number, group, record.id if record else None)
+    titles = [plain_title(section.title) for section in sections]
+    reverts = read_reverts(sections, titles)
+    return Message(
+        tuple(titles), tuple(records), tuple(references), tuple(reverts), unique(warnings)
+    )
+
+
+def read_message(message: str) -> Message:
+    """Everything that we take from one commit message."""
+    if len(message) <= LONGEST_MESSAGE:
+        return read_sections(split_sections(message))
+    # The subject is at the start, and the trailers are at the end.
+    half = LONGEST_MESSAGE // 2
+    start, end = message[:half].rpartition("\n")[0], message[-half:].partition("\n")[2]
+    read = read_sections(split_sections(f"{start or message[:200]}\n\n{end}"))
+    warning = f"the middle of a message of more than {LONGEST_MESSAGE:,} characters was skipped"
+    return read._replace(warnings=(*read.warnings, warning))

@@ -1,0 +1,72 @@
+"""Reading reverts, and working out which of them still hold."""
+
+from __future__ import annotations
+
+import re
+
+from neuro_decisions.rules.records import Revert
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from neuro_decisions.rules.sections import Section
+
+WHOLE_COMMIT = -1
+
+Place = tuple[str, int]  # a commit and a section of its message
+
+_REQUEST_NUMBER = re.compile(r" \([#!]\d+\)$")
+_NAMED = (
+    r"(?:^|\n|\. )This reverts\s+commit\s+([0-9a-f]{7,64})\b"
+    r"(?:(?:\s+\([^\n]{0,300}\))?,\s+reversing\s+changes\s+made\s+to\s+([0-9a-f]{7,64}))?"
+)
+
+
+def plain_title(title: str) -> str:
+    """A subject line without the request numbers that a forge appends to it."""
+    title = title.strip()
+    while title.endswith(")") and (number := _REQUEST_NUMBER.search(title, len(title) - 20)):
+        title = title[: number.start()]
+    return title
+
+
+def _reverted_title(title: str) -> str | None:
+    match = re.fullmatch(r'(Revert|Reapply) "(.+)"', title)
+    if not match:
+        return None
+    return match[2] if match[1] == "Revert" else f'Revert "{match[2]}"'
+
+
+def read_reverts(sections: list[Section], titles: list[str]) -> list[Revert]:
+    found = []
+    for number, (section, title) in enumerate(zip(sections, titles, strict=True)):
+        quoted = _reverted_title(title)
+        named = re.findall(_NAMED, "\n".join(section.lines))
+        # The title speaks for one of the hashes at most.
+        found += [
+            Revert(number, commit, mainline or None, None if position else quoted)
+            for position, (commit, mainline) in enumerate(named)
+        ]
+        if quoted and not named:
+            found.append(Revert(number, None, None, quoted))
+    # A squash takes its title from its request, and its sections say what really happened.
+    in_sections = any(revert.section for revert in found)
+    return [revert for revert in found if revert.section or revert.commit or not in_sections]
+
+
+def reverted_places(edges: Iterable[tuple[Place, Place]]) -> dict[Place, str]:
+    """Each reverted place, with the commit that reverted it.
+
+    `edges` run from a revert to what it reverts, the newest revert first. A revert can only be
+    undone by a newer one, so a single pass settles them all.
+    """
+    reverted: dict[Place, str] = {}
+    for revert, target in edges:
+        if reverter(reverted, *revert) is None:
+            reverted.setdefault(target, revert[0])
+    return reverted
+
+
+def reverter(reverted: dict[Place, str], commit: str, section: int) -> str | None:
+    return reverted.get((commit, WHOLE_COMMIT)) or reverted.get((commit, section))

@@ -1,0 +1,186 @@
+"""Splitting a commit message into the messages that were squashed into it."""
+
+from __future__ import annotations
+
+import re
+
+from neuro_decisions.rules.reverts import plain_title
+from neuro_decisions.rules.trailers import (
+    DECISION,
+    KEYS,
+    REASON_KEYS,
+    Trailer,
+    known_key,
+    read_paragraph,
+)
+from neuro_decisions.rules.tuples import NamedTuple
+
+_ESCAPED_TRAILER = re.compile(
+    rf"(?i)\\n(?:\\r)?(?:{'|'.join(KEYS)}|[a-z]{{1,20}}-(?:[a-z]{{1,20}}-)?by) ?:"
+)
+_ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n")
+_CODE_SPAN = re.compile(r"(`[^`]{1,200}`)")
+_FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
+_LOGGED_COMMIT = re.compile(r"commit [0-9a-f]{40,64}\b")
+_DEEPEST_SQUASH = 8
+
+Paragraph = list[str]
+
+
+class Section(NamedTuple):
+    """One original message: a whole commit's, or a part of a squash."""
+
+    title: str
+    trailers: tuple[Trailer, ...]
+    lines: tuple[str, ...]
+
+
+def message_lines(message: str) -> list[str]:
+    """The lines as their author meant them, whatever became of the line breaks on the way."""
+    lines = []
+    for line in re.split(r"\r\n|\r|\n", message.lstrip("\ufeff")):
+        if "\\n" in line:
+            pieces = _CODE_SPAN.split(line)
+            if any(_ESCAPED_TRAILER.search(piece) for piece in pieces[::2]):
+                pieces[::2] = [_ESCAPED_BREAK.sub("\n", piece) for piece in pieces[::2]]
+                lines += "".join(pieces).split("\n")
+                continue
+        lines.append(line)
+    return [line.rstrip() for line in lines]
+
+
+def _without_fenced_code(lines: list[str]) -> list[str]:
+    """A fence that is never closed hides nothing: the trailers after it are real."""
+    kept = list(lines)
+    opened_at, fence = 0, ""
+    for number, line in enumerate(lines):
+        if not fence:
+            if match := _FENCE.match(line):
+                opened_at, fence = number, match[1]
+        elif line.lstrip().startswith(fence) and not line.strip().strip(fence[0]):
+            kept[opened_at : number + 1] = [""] * (number + 1 - opened_at)
+            fence = ""
+    return kept
+
+
+def _paragraphs(lines: list[str]) -> list[Paragraph]:
+    paragraphs: list[Paragraph] = [[]]
+    for line in lines:
+        if line:
+            paragraphs[-1].append(line)
+        elif paragraphs[-1]:
+            paragraphs.append([])
+    return [paragraph for paragraph in paragraphs if paragraph]
+
+
+def _split_logged(lines: list[str]) -> tuple[list[str], list[list[str]]]:
+    """The message proper, and the indented ones that `git merge --squash` listed, oldest first."""
+    own: list[str] = []
+    logged: list[list[str]] = []
+    state = "own"
+    for line, following in zip(lines, [*lines[1:], ""], strict=True):
+        if _LOGGED_COMMIT.match(line) and following.startswith(("Author:", "Merge:")):
+            logged.append([])
+            own.append("")
+            state = "header"
+        elif state == "header":
+            state = "header" if line else "body"
+        elif state == "body" and (not line or line.startswith(("    ", "\t"))):
+            logged[-1].append(line[1:] if line.startswith("\t") else line[4:])
+        else:
+            own.append(line)
+            state = "own"
+    return own, logged[::-1]
+
+
+def _is_bullet(paragraph: Paragraph) -> bool:
+    """A lone `* subject`, as opposed to an item of a list."""
+    return paragraph[0].startswith("* ") and not any(
+        line.startswith("* ") for line in paragraph[1:]
+    )
+
+
+def _makes_a_record(paragraph: Paragraph) -> bool:
+    return any(
+        known_key(line) in (DECISION, *REASON_KEYS) or line.startswith("This reverts commit ")
+        for line in paragraph
+    )
+
+
+def _could_be_title(paragraph: Paragraph) -> bool:
+    line = paragraph[0]
+    return (
+        len(paragraph) == 1
+        and len(line) <= 120
+        and line[0].isalnum()
+        and not line.endswith((".", ":"))
+        and not known_key(line)
+        and not re.match(r"\S+-\S+: |\w+:? #\d", line)
+    )
+
+
+def _split_concatenated(title: str, body: list[Paragraph]) -> list[tuple[str, list[Paragraph]]]:
+    """An interactive squash leaves no mark but a subject line between two sets of trailers."""
+    parts: list[tuple[str, list[Paragraph]]] = [(title, [])]
+    recorded = False  # the part being read already has its record
+    candidate: int | None = None  # where in that part the next one may have begun
+    for paragraph in body:
+        current = parts[-1][1]
+        if _makes_a_record(paragraph):
+            if candidate is not None:
+                parts.append((current[candidate][0], current[candidate + 1 :]))
+                del current[candidate:]
+            recorded, candidate = True, None
+        elif paragraph[0].startswith(('Revert "', 'Reapply "')) or (
+            recorded and candidate is None and _could_be_title(paragraph)
+        ):
+            candidate = len(current)
+        parts[-1][1].append(paragraph)
+    return parts
+
+
+def _split_bulleted(lines: list[str]) -> list[tuple[str, list[Paragraph]]]:
+    first = next((number for number, line in enumerate(lines) if line), None)
+    if first is None:
+        return [("", [])]
+    title = lines[first].strip()
+    # A subject such as "decision: add a cache" names a component; only the exact key counts.
+    body = _paragraphs(lines[first if title.startswith(f"{DECISION}:") else first + 1 :])
+    bullets = sum(map(_is_bullet, body))
+    if bullets < (2 if plain_title(title) == title else 1):
+        return [(title, body)]
+    parts: list[tuple[str, list[Paragraph]]] = [(title, [])]
+    for paragraph in body:
+        if _is_bullet(paragraph):
+            unmarked = [paragraph[0][2:], *paragraph[1:]]
+            if unmarked[0].startswith(f"{DECISION}:"):
+                parts.append((unmarked[0], [unmarked]))
+                continue
+            keyed = (n for n, line in enumerate(unmarked) if n and known_key(line))
+            end = next(keyed, len(unmarked))
+            heading = " ".join(line.strip() for line in unmarked[:end])
+            parts.append((heading, _paragraphs(unmarked[end:])))
+        else:
+            parts[-1][1].append(paragraph)
+    return parts
+
+
+def _sections(lines: list[str], depth: int) -> list[Section]:
+    own, logged = _split_logged(lines) if depth < _DEEPEST_SQUASH else (lines, [])
+    sections = [
+        Section(
+            title,
+            tuple(trailer for paragraph in body for trailer in read_paragraph(paragraph)),
+            tuple(line for paragraph in body for line in paragraph),
+        )
+        for part in _split_bulleted(own)
+        for title, body in _split_concatenated(*part)
+    ]
+    for message in logged:
+        sections += _sections(message, depth + 1)
+    return sections
+
+
+def split_sections(message: str) -> list[Section]:
+    """The commit's own section first, then those squashed into it, oldest first."""
+    return _sections(_without_fenced_code(message_lines(message)), 0)
