@@ -1,0 +1,128 @@
+"""Reading new commits into the index."""
+
+from __future__ import annotations
+
+import re
+import zlib
+
+from neuro_decisions.git import history
+from neuro_decisions.rules.reverts import plain_title
+from neuro_decisions.rules.trailers import DECISION, LINK_KEYS, REASON_KEYS, VERDICT_KEYS
+from neuro_decisions.store.records import Entry, add_entries
+from neuro_decisions.store.sql import stored
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+
+    from neuro_decisions.core.progress import Progress
+    from neuro_decisions.git.repository import Repository
+    from neuro_decisions.rules.message import Message
+    from neuro_decisions.store.commits import CommitGraph, NewCommits
+
+_KEYS = "|".join((DECISION, *REASON_KEYS, *VERDICT_KEYS, *LINK_KEYS)).lower().replace("-", ".")
+# A cheap look that spares nearly every message the parser. It may only err towards yes.
+_MAY_SAY_SOMETHING = re.compile(
+    rb'\n[ \t*]*(?:\xef\xbb\xbf)?(?:(?:%s)[ \t\xc2\xa0]*[:\xef]|revert "|reapply ")' % _KEYS.encode()
+)
+_BATCH = 2000
+
+
+def title_checksum(title: str) -> int:
+    return zlib.crc32(plain_title(title).encode())
+
+
+class Harvest:
+    """The commits that HEAD has gained, and what their messages say."""
+
+    def __init__(self) -> None:
+        self.commits: NewCommits = {}
+        self.messages: dict[str, Message] = {}
+        self.paths: set[str] = set()  # that the new records watch
+
+
+def _read(text: bytes) -> Message | None:
+    from neuro_decisions.rules.message import read_message
+
+    date, author, body = history.split_text(text)
+    message = read_message(body)
+    if not (message.records or message.references or message.reverts or message.warnings):
+        return None
+    signed = tuple(record._replace(author=author, date=date) for record in message.records)
+    return message._replace(records=signed)
+
+
+def read_history(
+    repository: Repository, graph: CommitGraph, known: str | None, fresh: bool, progress: Progress
+) -> Harvest:
+    """The commits that HEAD adds to `known`, less any that the graph holds unless it is `fresh`."""
+    harvest = Harvest()
+    if repository.head is None:
+        return harvest
+    commits = harvest.commits
+    for commit, parents, time, text in history.read_commits(repository, repository.head, known):
+        if not fresh and commit in graph:
+            continue
+        title = history.decode_message(text.split(b"\n", 3)[2])
+        commits[commit] = parents, time, title_checksum(title)
+        if not len(commits) % 1000:
+            progress("Reading commits", len(commits), None)
+        promising = (
+            _MAY_SAY_SOMETHING.search(text.lower())
+            or b"This reverts" in text
+            or b"\\n" in text
+            or b"\r" in text
+        )
+        if promising and (message := _read(text)):
+            harvest.messages[commit] = message
+    return harvest
+
+
+def store_messages(
+    repository: Repository,
+    db: sqlite3.Connection,
+    harvest: Harvest,
+    levels: dict[str, int],
+    progress: Progress,
+) -> None:
+    """Stores each message's records, with the files that its commit changed."""
+    # A shallow clone's first commit would seem to add every file.
+    boundary = harvest.messages.keys() & set(history.shallow_boundary(repository))
+    cut_off = {commit for commit in boundary if not history.is_root(repository, commit)}
+    pending = list(harvest.messages.items())
+    for start in range(0, len(pending), _BATCH):
+        progress("Reading decisions", start, len(pending))
+        batch = pending[start : start + _BATCH]
+        carriers = [commit for commit, message in batch if message.records]
+        pairs = [(c, next(iter(harvest.commits[c][0]), None)) for c in carriers if c not in cut_off]
+        changes = history.commit_changes(repository, pairs)
+        rows = [(c, "", *change[:3]) for c, changed in changes.items() for change in changed]
+        for commit in carriers:
+            if commit not in changes:
+                from neuro_decisions.core.definitions import defining_files
+
+                progress("Reading decisions", start, len(pending))
+                rows += [
+                    (commit, record.id, path, blob, blob)
+                    for record in harvest.messages[commit].records
+                    for path, blob in defining_files(repository, commit, record).items()
+                ]
+        harvest.paths.update(row[2] for row in rows)
+        db.executemany(
+            "INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?, ?)",
+            ((commit, one, stored(path), old, new) for commit, one, path, old, new in rows),
+        )
+        db.executemany("INSERT INTO unparsed VALUES (?, ?)", ((c, levels[c]) for c in changes))
+        db.executemany(
+            "INSERT INTO sections VALUES (?, ?, ?)",
+            (
+                (commit, number, title_checksum(title))
+                for commit, message in batch
+                for number, title in enumerate(message.titles[1:], 1)
+            ),
+        )
+        entries = [
+            Entry(c, levels[c], m.records, m.references, m.warnings, len(changes.get(c, ())))
+            for c, m in batch
+        ]
+        add_entries(db, entries)

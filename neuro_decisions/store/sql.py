@@ -1,0 +1,49 @@
+"""Small conventions that every query shares."""
+
+from __future__ import annotations
+
+import sqlite3
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Iterator
+    from typing import Any
+
+_MOST_PARAMETERS = 900
+
+
+def stored(path: str) -> bytes:
+    return path.encode("utf-8", "surrogateescape")
+
+
+def loaded(path: bytes) -> str:
+    return path.decode("utf-8", "surrogateescape")
+
+
+def each(db: sqlite3.Connection, sql: str, values: Iterable[object]) -> Iterator[Any]:
+    """The rows of a query whose `(*)` stands for any number of values."""
+    listed = list(values)
+    for start in range(0, len(listed), _MOST_PARAMETERS):
+        chunk = listed[start : start + _MOST_PARAMETERS]
+        yield from db.execute(sql.replace("(*)", f"({','.join('?' * len(chunk))})"), chunk)
+
+
+def read_only_uri(path: str, *options: str) -> str:
+    escaped = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
+    return f"file:{escaped}?{'&'.join(('mode=ro', *options))}"
+
+
+def _code(error: sqlite3.Error) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF
+
+
+def is_damage(error: sqlite3.Error) -> bool:
+    return _code(error) in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB)
+
+
+def is_busy(error: sqlite3.Error) -> bool:
+    return _code(error) in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, sqlite3.SQLITE_PROTOCOL)
+
+
+def is_read_only(error: sqlite3.Error) -> bool:
+    return _code(error) in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM)
