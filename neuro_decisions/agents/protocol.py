@@ -1,0 +1,70 @@
+"""What each host writes to a hook's stdin, and what it takes back."""
+
+from __future__ import annotations
+
+from neuro_decisions.agents.touches import Touch, text_at, touches
+from neuro_decisions.rules.tuples import NamedTuple
+
+PROMPT = "prompt"
+FILE = "file"
+COMPACT = "compact"
+
+_COMPACTIONS = ("precompact", "postcompact", "precompress")
+_CLAUDE_NAMES = ("UserPromptSubmit", "PreToolUse")
+
+
+class Event(NamedTuple):
+    host: str  # who really sent it, whichever host's settings named the hook
+    kind: str
+    name: str  # the host's own name for it
+    conversation: str  # empty when the host does not say
+    folders: tuple[str, ...]  # where the agent works, the current folder first
+    prompt: str = ""
+    touches: tuple[Touch, ...] = ()
+
+
+def sender(configured: str, payload: dict[str, object]) -> str:
+    """Cursor and Copilot also run the hooks that they find in Claude Code's settings."""
+    if configured != "claude":
+        return configured
+    if "cursor_version" in payload:
+        return "cursor"
+    return "copilot" if "timestamp" in payload and "permission_mode" not in payload else "claude"
+
+
+def read_event(configured: str, payload: dict[str, object]) -> Event | None:
+    """None for an event that we have no part in."""
+    name = text_at(payload, "hook_event_name")
+    conversation = text_at(payload, "conversation_id", "session_id", "sessionId")
+    roots = payload.get("workspace_roots")
+    places = [payload.get("cwd"), *(roots if isinstance(roots, list) else [])]
+    folders = tuple(place for place in places if isinstance(place, str) and place)
+    host = sender(configured, payload)
+    # A subagent shares its parent's session, and none of its context.
+    if conversation and (agent := text_at(payload, "agent_id")):
+        conversation += f"/{agent}"
+    event = Event(host, PROMPT, name, conversation, folders)
+
+    cleared = name == "SessionStart" and payload.get("source") in ("compact", "clear")
+    if cleared or name.lower() in _COMPACTIONS or (not name and "trigger" in payload):
+        return event._replace(kind=COMPACT)
+    if "tool_input" in payload or "toolArgs" in payload:
+        touched = tuple(touches(payload.get("tool_input", payload.get("toolArgs"))))
+        return event._replace(kind=FILE, touches=touched) if touched else None
+    prompt = text_at(payload, "prompt")
+    return event._replace(prompt=prompt) if prompt.strip() else None
+
+
+def reply(event: Event, payload: dict[str, object], context: str) -> dict[str, object]:
+    """Only ever context: never a permission, which could skip the user's approval."""
+    if event.host == "cursor":
+        going_on: dict[str, object] = {"continue": True} if event.kind == PROMPT else {}
+        return going_on | {"additional_context": context}
+    if event.host == "copilot":
+        # This replaces the prompt, so the prompt must be in it.
+        if transformed := text_at(payload, "transformedPrompt"):
+            return {"modifiedTransformedPrompt": f"{transformed}\n\n{context}"}
+        return {"additionalContext": context}
+    usual = ("BeforeAgent", "AfterTool") if event.host == "gemini" else _CLAUDE_NAMES
+    name = event.name or usual[event.kind == FILE]
+    return {"hookSpecificOutput": {"hookEventName": name, "additionalContext": context}}

@@ -1,0 +1,57 @@
+"""`install-hooks`."""
+
+import json
+
+import click
+
+from neuro_decisions.agents.hosts import HOSTS
+from neuro_decisions.cli.setup_output import agents_json, say, say_agents
+from neuro_decisions.errors import DecisionsError
+
+
+@click.command("install-hooks")
+@click.option(
+    "--agent",
+    "names",
+    multiple=True,
+    type=click.Choice([*HOSTS, "all"], case_sensitive=False),
+    help="Which agent; repeatable. `all` takes those found. Default: claude.",
+)
+@click.option("--mcp", is_flag=True, help="Register the MCP server too.")
+@click.option("--user", is_flag=True, help="For every repository, in your own settings.")
+@click.option("--uninstall", is_flag=True, help="Remove the hooks and the MCP server.")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+def command(names: tuple[str, ...], mcp: bool, user: bool, uninstall: bool, as_json: bool) -> None:
+    """Hand decisions to a coding agent as it works.
+
+    The agent gets the decisions about what a prompt names, and those that govern each file that
+    it reads or edits. Its other settings are kept.
+
+    \b
+    Example:
+      neuro-decisions install-hooks --agent claude --agent codex --mcp
+    """
+    from neuro_decisions.agents import install
+    from neuro_decisions.git.repository import locate
+
+    if "opencode" in names and not (mcp or uninstall):
+        raise DecisionsError("OpenCode has no command hooks; add --mcp to register the server")
+    repository = None if user else locate()
+    hosts = [HOSTS[name] for name in names or ["claude"] if name != "all"]
+    if "all" in names:
+        root = repository.root if repository else None
+        hosts += HOSTS.values() if uninstall else install.found_hosts(root)
+    hosts = list(dict.fromkeys(hosts))
+
+    if uninstall:
+        outcome = install.uninstall(repository, hosts)
+    else:
+        outcome = install.install(repository, hosts, mcp=mcp)
+    if as_json:
+        click.echo(json.dumps(agents_json(outcome), indent=2))
+    elif outcome.changes:
+        say_agents(outcome, "Removed" if uninstall else "Installed")
+    elif uninstall:
+        say("Nothing of ours was installed there.")
+    else:
+        say("No coding agent with hooks was found. Name one with --agent.")

@@ -1,0 +1,50 @@
+"""Keeping the files that we add to a worktree out of `git status`, through info/exclude."""
+
+import os
+import re
+from pathlib import Path
+
+from neuro_decisions.git.repository import Repository
+
+_NOTE = b"# neuro-decisions\n"
+
+
+def name_in_worktree(repository: Repository, path: Path) -> str | None:
+    """The name that git would track `path` under, if it could."""
+    real = Path(os.path.realpath(path.parent), path.name)
+    if repository.root is None or real.is_relative_to(os.path.realpath(repository.common_dir)):
+        return None
+    if not real.is_relative_to(repository.root):
+        return None
+    return real.relative_to(repository.root).as_posix()
+
+
+def is_tracked(repository: Repository, path: Path) -> bool:
+    name = name_in_worktree(repository, path)
+    return bool(name and repository.read("ls-files", "-z", "--", name))
+
+
+def _entry(name: str) -> bytes:
+    return _NOTE + re.sub(rb"([*?\[\\])", rb"\\\1", os.fsencode(f"/{name}\n"))
+
+
+def _exclude_file(repository: Repository) -> tuple[Path, bytes]:
+    path = Path(repository.common_dir, "info", "exclude")
+    return path, path.read_bytes() if path.exists() else b""
+
+
+def hide(repository: Repository, path: Path) -> None:
+    name = name_in_worktree(repository, path)
+    file, content = _exclude_file(repository)
+    if name and _entry(name) not in content:
+        file.parent.mkdir(exist_ok=True)
+        with file.open("ab") as lines:
+            lines.write((b"\n" if content[-1:] not in b"\n" else b"") + _entry(name))
+
+
+def unhide(repository: Repository, path: Path) -> None:
+    """Takes back what `hide` wrote, and no pattern of the user's."""
+    name = name_in_worktree(repository, path)
+    file, content = _exclude_file(repository)
+    if name and _entry(name) in content:
+        file.write_bytes(content.replace(_entry(name), b""))
