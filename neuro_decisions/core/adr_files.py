@@ -1,0 +1,70 @@
+"""Keeping the index in step with the decision files in the working tree.
+
+`is_current` runs before every read, a hook's included, so it costs one `stat` for each decision
+file and each folder that could gain one. Everything else is imported only when that finds a change.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+
+from neuro_decisions.core.stamps import listing_checksum, stamp
+from neuro_decisions.store.index import read_meta, write_meta
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Mapping
+
+    from neuro_decisions.core.progress import Progress
+    from neuro_decisions.git.repository import Repository
+    from neuro_decisions.rules.settings import Settings
+
+
+def _basis(repository: Repository, settings: Settings, meta: Mapping[str, str]) -> str:
+    return json.dumps([repository.root, meta.get("listing"), settings.adr_dirs])
+
+
+def is_current(
+    repository: Repository, db: sqlite3.Connection, settings: Settings, meta: Mapping[str, str]
+) -> bool:
+    if meta.get("adr_basis") != _basis(repository, settings, meta):
+        return False
+    if meta["adr_unfetched"] and not repository.offline:
+        return False
+    if blobs := json.loads(meta["adr_blobs"]):
+        from neuro_decisions.store.files import Tree
+
+        tree = Tree(db)
+        tree.prefetch(blobs)
+        if any(tree.blob(path) != blob for path, blob in blobs.items()):
+            return False
+    root = os.path.join(repository.root or "", "")
+    for path, seen, names in json.loads(meta["adr_stamps"]):
+        # Any file that comes or goes changes a folder's stamp, and few of them matter here.
+        if stamp(root + path) != seen and (names is None or names != listing_checksum(root + path)):
+            return False
+    return True
+
+
+def refresh(
+    repository: Repository, db: sqlite3.Connection, settings: Settings, progress: Progress
+) -> None:
+    """Reads the decision files that have changed. Call this inside a write transaction."""
+    from neuro_decisions.core.adr_folders import survey
+    from neuro_decisions.core.adr_indexing import update_records
+    from neuro_decisions.core.adr_reading import Reader
+
+    meta = read_meta(db)
+    with Reader(repository, db) as reader:
+        paths = survey(reader, settings).files
+        versions = update_records(db, reader, paths, json.loads(meta.get("adr", "{}")), progress)
+    write_meta(
+        db,
+        adr=json.dumps(versions),
+        adr_basis=_basis(repository, settings, meta),
+        adr_stamps=json.dumps(list(reader.stamps.values())),
+        adr_blobs=json.dumps(reader.blobs),
+        adr_unfetched="1" * reader.unfetched,
+    )

@@ -1,0 +1,68 @@
+"""A labelled value in a decision file, and the names that people give to each one."""
+
+from __future__ import annotations
+
+import re
+from typing import Literal, NamedTuple
+
+from neuro_decisions.rules.model import LINK_TYPES
+
+SUPERSEDED_BY = "superseded_by"
+EDGES = (*LINK_TYPES, SUPERSEDED_BY)
+
+_SYNONYMS = {
+    "status": "state, current status, decision status, adr status",
+    "date": "decision date, decided, decided on, created",
+    "deciders": "decider, decision makers, decision maker, decided by",
+    "authors": "author, owner, owners",
+    "approved_by": "approver, approvers",
+    "areas": "area",
+    "subjects": "",
+    "title": "",
+    "id": "",
+    "inferred": "",
+    "supersedes": "supercedes, replaces",
+    SUPERSEDED_BY: "superceded by, superseeded by, replaced by",
+    "relates_to": "related, related to, related adrs, related decisions, amends, amended by",
+    **dict.fromkeys(("overrides", "constrains", "motivates", "implements", "affects"), ""),
+    "derives_from": "derived from",
+    "context": "context and problem statement, problem statement, problem, background, why, "
+    "motivation, issue, context and problem",
+    "decision": "decision outcome, decisions, the decision, outcome, what, proposal, "
+    "chosen option, solution, proposed solution, resolution, decision and rationale",
+    "alternatives": "alternatives considered, considered alternatives, rejected alternatives, "
+    "alternatives rejected, rejected options, other options, other options considered, "
+    "alternative approaches, alternative solutions, alternative options",
+    "options": "considered options, options considered",
+    "consequences": "positive consequences, negative consequences, implications, consequence",
+    "confirmation": "validation",
+    "links": "references, more information, see also",
+    "metadata": "meta, details",
+}
+_KEYS = {
+    name: key
+    for key, names in _SYNONYMS.items()
+    for name in (key.replace("_", " "), *filter(None, names.split(", ")))
+}
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+class Field(NamedTuple):
+    """One value, with its place in the text, so that it can be changed and nothing else."""
+
+    key: str
+    style: Literal["yaml", "line", "row", "cell", "statement"]
+    text: str
+    value: Span
+    whole: Span  # what to remove to be rid of it
+    items: tuple[str, ...] = ()  # of a YAML list
+
+
+def key_of(label: str) -> str | None:
+    """The field or section that a label names, whatever its case, numbering or decoration."""
+    label = re.sub(r"<!--.*|\(.*", "", label[:80])
+    return _KEYS.get(" ".join(re.findall(r"[^\W\d_]+", label.casefold())))

@@ -1,0 +1,10 @@
+"""How large a decision file may be, and the refusal of one that cannot be read."""
+
+from neuro_decisions.errors import DecisionsError
+
+LARGEST = 1_000_000  # bytes
+TOO_LARGE = f"it is over {LARGEST:,} bytes; move the bulk to another file"
+
+
+class Unreadable(DecisionsError):
+    """A file cannot be read as a decision. The message says why, and leaves out its path."""

@@ -1,0 +1,143 @@
+"""Where a decision file keeps its title, its fields and its sections, in any style."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import accumulate, pairwise
+from typing import NamedTuple
+
+from markdown_it.token import Token
+
+from neuro_decisions.rules.adr import markdown
+from neuro_decisions.rules.adr.fields import Field, Span, key_of
+from neuro_decisions.rules.adr.front_matter import FrontMatter, read_front_matter
+from neuro_decisions.rules.adr.header import Block, fields_in
+from neuro_decisions.rules.adr.limits import Unreadable
+
+MOST_LINES = 20_000
+PROSE = ("context", "decision", "alternatives", "options", "consequences")
+
+_BOLD_LEVEL = 6
+_BOLD = re.compile(r"\*\*([^*\n]+)\*\*:?")
+_NUMBERING = re.compile(
+    r"\[?(?:[A-Z]+-)?ADR[-_ #]{0,2}(?:[A-Z]+-)?(\d{1,6})\b\]?[\s:.—–-]*(?=\S)"
+    r"|(\d{1,6})(?:[.:)]|\s+[—–-]|(?<=0\d\d)|(?<=0\d\d\d))\s+(?=\S)"
+    r"|(?:ADR|Architectur(?:e|al) Decision Record|Title)\s*:\s*(?=\S)",
+    re.IGNORECASE,
+)
+# A heading of another known kind ends a section even from beneath it: MADR nests consequences.
+_NESTED = {"decision": ("consequences", "confirmation", "alternatives", "options")} | {
+    "context": ("alternatives", "options", "decision")
+}
+
+
+class Section(NamedTuple):
+    key: str | None
+    level: int
+    heading: Span  # its whole lines
+    title: Span
+    body: Span
+    tokens: list[Token]
+
+
+class Outline(NamedTuple):
+    front_matter: FrontMatter
+    title: Field | None  # the heading, less its number
+    number: int | None
+    header_end: int  # after the title's line
+    fields: tuple[Field, ...]
+    sections: tuple[Section, ...]
+
+    def named(self, *keys: str) -> list[Section]:
+        """The outermost sections of these kinds."""
+        found = [section for section in self.sections if section.key in keys]
+        top = min((section.level for section in found), default=0)
+        return [section for section in found if section.level == top]
+
+    def all(self, key: str) -> list[Field]:
+        return [field for field in self.fields if field.key == key]
+
+
+def without_number(title: str) -> tuple[int | None, str]:
+    found = _NUMBERING.match(title)
+    if not found:
+        return None, title
+    digits = found[1] or found[2]
+    return int(digits) if digits else None, title[found.end() :]
+
+
+def outline(text: str) -> Outline:
+    """The outline of `text`, whose lines end in a bare line feed."""
+    if text.count("\n") > MOST_LINES:
+        raise Unreadable(f"it has over {MOST_LINES:,} lines; move the bulk to another file")
+    front = read_front_matter(text)
+    lines = text[front.end :].split("\n")
+    starts = [
+        min(at, len(text)) for at in accumulate((len(x) + 1 for x in lines), initial=front.end)
+    ]
+    tokens = markdown.blocks(text[front.end :])
+    parts = list(_parts(text, starts, tokens))
+
+    title, number, header_end = None, None, front.end
+    if len(parts) > 1 and not parts[1].key and not _is_status_heading(text, parts[1]):
+        first = parts[1]
+        if first.level == 1 or not any(field.key == "title" for field in front.fields):
+            number, name = without_number(text[slice(*first.title)])
+            value = Span(first.title.end - len(name), first.title.end)
+            title, header_end = Field("title", "line", name, value, first.heading), first.body.start
+            parts[1] = first._replace(key="metadata", level=0)
+
+    sections = list(_nested(parts))
+    fields = list(front.fields)
+    for section in sections:
+        if _is_status_heading(text, section):
+            fields += fields_in(text, starts, Block("heading", section.title, []))
+        elif section.key and section.key not in (*PROSE, "confirmation"):
+            fields += fields_in(text, starts, Block(section.key, section.body, section.tokens))
+    return Outline(front, title, number, header_end, tuple(fields), tuple(sections))
+
+
+def _is_status_heading(text: str, section: Section) -> bool:
+    label, colon, value = text[slice(*section.title)].partition(":")
+    return bool(colon and value.strip("* ")) and key_of(label) in ("status", "date")
+
+
+def _parts(text: str, starts: list[int], tokens: list[Token]) -> Iterator[Section]:
+    """The text before any heading, then each heading with what lies before the next."""
+    found = [(-3, Section("metadata", 0, *[Span(starts[0], starts[0])] * 3, []))]
+    only_bold = sum(token.type == "heading_open" for token in tokens) < 2
+    for at, token in enumerate(tokens):
+        if token.level or not token.map or token.type not in ("heading_open", "paragraph_open"):
+            continue
+        name = tokens[at + 1].content
+        if token.type == "heading_open":
+            level = int(token.tag[1])
+        elif only_bold and _BOLD.fullmatch(name) and key_of(name):
+            level = _BOLD_LEVEL
+        else:
+            continue
+        heading = Span(starts[token.map[0]], starts[token.map[1]])
+        start = max(text.find(name.partition("\n")[0], *heading), heading.start)
+        title = Span(start, min(start + len(name), heading.end))
+        found.append((at, Section(key_of(name), level, heading, title, heading, [])))
+    last = (len(tokens), Section(None, 0, *[Span(len(text), len(text))] * 3, []))
+    for (at, part), (until, following) in pairwise([*found, last]):
+        body = Span(part.heading.end, following.heading.start)
+        yield part._replace(body=body, tokens=tokens[at + 3 : until])
+
+
+def _nested(parts: list[Section]) -> Iterator[Section]:
+    """Each section with its subsections folded in, so that an example's headings are only text."""
+    current = parts[0]
+    for part in parts[1:]:
+        inside = current.key in (*PROSE, None) and 0 < current.level < part.level
+        apart = _NESTED.get(current.key or "", ()) if current.key else PROSE
+        if inside and part.key not in apart:
+            name = Token("subheading", f"h{part.level}", 0, meta={"title": part.title})
+            current.tokens.extend([name, *part.tokens])
+            current = current._replace(body=Span(current.body.start, part.body.end))
+        else:
+            yield current
+            current = part
+    yield current

@@ -1,0 +1,189 @@
+"""Reading a decision file."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+from datetime import datetime
+from typing import NamedTuple
+
+from neuro_decisions.rules.adr import places, statuses
+from neuro_decisions.rules.adr.fields import SUPERSEDED_BY, Field
+from neuro_decisions.rules.adr.limits import LARGEST, TOO_LARGE, Unreadable
+from neuro_decisions.rules.adr.markdown import link_definitions, plain
+from neuro_decisions.rules.adr.options import not_chosen, options_in
+from neuro_decisions.rules.adr.outline import Outline, outline, without_number
+from neuro_decisions.rules.adr.references import mentions, values_of
+from neuro_decisions.rules.model import ACTIVE, SUPERSEDED, Link
+from neuro_decisions.rules.text import shorten
+
+LONGEST_TITLE = 300
+LONGEST_SUMMARY = 600
+LONGEST_SECTION = 20_000
+MOST_VALUES = 500
+
+_ENOUGH_SAID = 80
+_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d? \w{3,9},? \d{4}|\w{3,9} \d\d?,? \d{4}")
+_DATE_FORMATS = ("%Y %m %d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
+
+
+class Adr(NamedTuple):
+    """What one file says. A link's target is a path, `ADR-7`, or as it was written."""
+
+    path: str
+    number: int | None
+    declared_id: str | None
+    title: str
+    summary: str
+    status: str
+    date: str | None
+    deciders: tuple[str, ...]
+    areas: tuple[str, ...]
+    subjects: tuple[str, ...]
+    rejected: tuple[str, ...]
+    links: tuple[Link, ...]
+    details: tuple[tuple[str, str], ...]
+
+    @property
+    def rationale(self) -> str:
+        return rationale_of(self.title, self.summary)
+
+
+def rationale_of(title: str, summary: str) -> str:
+    if summary.casefold().rstrip(".") in ("", title.casefold().rstrip(".")):
+        return title
+    return f"{title} — {summary}"
+
+
+def decode(raw: bytes) -> str:
+    if len(raw) > LARGEST:
+        raise Unreadable(TOO_LARGE)
+    try:
+        text = raw.decode(json.detect_encoding(raw))
+    except UnicodeDecodeError:
+        raise Unreadable("it is not UTF-8 or UTF-16 text; save it as UTF-8") from None
+    if "\0" in text:
+        raise Unreadable("it is not text; save it as UTF-8 text")
+    return text
+
+
+def line_feeds(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def parse(path: str, raw: bytes) -> Adr | None:
+    """The decision in a file, or None for a template or a note. Raises Unreadable."""
+    text = line_feeds(decode(raw))
+    found = outline(text)
+    stated = found.all("status")
+    if not text.strip() or any(statuses.is_placeholder(field.text) for field in stated[:1]):
+        return None
+    number = places.number_of(path)
+    numbered = number is not None or found.number is not None or places.date_of(path)
+    if not (numbered or stated or found.named("decision") or found.all("decision")):
+        return None
+
+    title, summary = _title(path, found), _summary(found)
+    links = _links(path, text, found)
+    deciding = deciding_field(found)
+    status = (deciding and statuses.status_of(deciding.text)) or ACTIVE
+    if any(link.type == SUPERSEDED_BY for link in links):
+        status = SUPERSEDED
+    rejected = [plain(value) for value in _values(found, "alternatives")]
+    for section in found.named("alternatives")[:5] + found.named("options")[:5]:
+        options = options_in(text, section)
+        rejected += not_chosen(options, title, summary, has_winner=section.key == "options")
+    return Adr(
+        path=path,
+        number=found.number if number is None else number,
+        declared_id=next(iter(_values(found, "id")), None),
+        title=title,
+        summary=summary,
+        status=status,
+        date=_date(found) or places.date_of(path),
+        deciders=tuple(map(plain, _values(found, "deciders") or _values(found, "authors"))),
+        areas=_values(found, "areas"),
+        subjects=_values(found, "subjects"),
+        rejected=tuple(dict.fromkeys(rejected)),
+        links=links,
+        details=_details(text, found, deciding),
+    )
+
+
+def deciding_field(found: Outline) -> Field | None:
+    """The line that gives the status: front matter first, and in a history the latest step."""
+    stated = [field for field in found.all("status") if field.text]
+    if not stated:
+        return None
+    first = stated[0]
+    if first.style != "statement" and statuses.status_of(first.text):
+        return first
+    steps = [first, *(field for field in stated[1:] if statuses.opens_with_status(field.text))]
+    rank = [*statuses.LATEST_FIRST, None]
+    return min(steps, key=lambda field: rank.index(statuses.status_of(field.text)))
+
+
+def _values(found: Outline, key: str) -> tuple[str, ...]:
+    values = (value for field in found.all(key) for value in values_of(field))
+    return tuple(dict.fromkeys(values))[:MOST_VALUES]
+
+
+def _title(path: str, found: Outline) -> str:
+    for field in filter(None, (*found.all("title"), found.title)):
+        name = " ".join(field.text.split()) if field.style == "yaml" else plain(field.text)
+        number, rest = without_number(name)
+        if field is not found.title and number == places.number_of(path):
+            name = rest
+        if name:
+            return shorten(name, LONGEST_TITLE)
+    stem = path.rpartition("/")[2].rpartition(".")[0]
+    words = re.sub(r"^(?:adr)?[\d_-]+(?=\D)", "", stem, flags=re.IGNORECASE)
+    return re.sub("[-_]+", " ", words).encode("utf-8", "replace").decode().capitalize()
+
+
+def _summary(found: Outline) -> str:
+    """The opening of its decision, through any list that the opening leads into."""
+    said = ""
+    for section in found.named("decision")[:1]:
+        for token in section.tokens:
+            enough = len(said) >= _ENOUGH_SAID and not said.endswith((":", "because"))
+            if len(said) > LONGEST_SUMMARY or (token.level == 0 and token.nesting >= 0 and enough):
+                break
+            if token.type == "inline" and (passage := plain(token.content)):
+                joint = "; " if token.level > 1 and said[-1:].isalnum() else " "
+                said = f"{said}{' ' if said.endswith('because') else joint}{passage}".lstrip()
+    return shorten(said or " ".join(plain(f.text) for f in found.all("decision")), LONGEST_SUMMARY)
+
+
+def _links(path: str, text: str, found: Outline) -> tuple[Link, ...]:
+    folder, definitions = path.rpartition("/")[0], link_definitions(text)
+    links = (m.link for field in found.fields for m in mentions(field, folder, definitions))
+    return tuple(dict.fromkeys(links))[:MOST_VALUES]
+
+
+def _date(found: Outline) -> str | None:
+    for field in found.all("date"):
+        written = _DATE.search(re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", field.text[:200]))
+        for form in _DATE_FORMATS if written else ():
+            with contextlib.suppress(ValueError):
+                words = " ".join(re.findall(r"\w+", written[0] if written else ""))
+                return datetime.strptime(words, form).date().isoformat()
+    return None
+
+
+def _details(text: str, found: Outline, status: Field | None) -> tuple[tuple[str, str], ...]:
+    details = {"Status": plain(status.text) if status else ""}
+    for keys in (["context"], ["decision"], ["alternatives", "options"], ["consequences"]):
+        sections = found.named(*keys)
+        bodies = [
+            text[section.heading.start if sections[1:] else section.body.start : section.body.end]
+            for section in sections
+        ]
+        bodies = bodies or [field.text for field in found.all(keys[0])]
+        details[keys[0].capitalize()] = "\n\n".join(body.strip() for body in bodies)
+    details["Approved by"] = ", ".join(map(plain, _values(found, "approved_by")))
+    details["Inferred"] = ", ".join(_values(found, "inferred"))
+    others = (s for s in found.sections if s.key in (None, "confirmation"))
+    details["Notes"] = "".join(text[s.heading.start : s.body.end] for s in others).strip()
+    return tuple((key, shorten(value, LONGEST_SECTION)) for key, value in details.items() if value)

@@ -1,0 +1,122 @@
+"""The links that a decision file states, each by its target and never by its text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from neuro_decisions.rules.adr import places
+from neuro_decisions.rules.adr.fields import EDGES, SUPERSEDED_BY, Field, Span
+from neuro_decisions.rules.adr.statuses import PARTLY, REPLACED, status_of
+from neuro_decisions.rules.model import SUPERSEDED, Link
+
+# These may point at anything: a component, a ticket, a document.
+OPEN_ENDED = ("affects", "derives_from", "motivates", "implements")
+
+_REPLACES = r"(?:super[sc]ee?des|replaces)"
+_VERBS = {
+    "relates_to": rf"{PARTLY} (?:{_REPLACES}|{REPLACED})|(?:{_REPLACES}|{REPLACED}) {PARTLY}"
+    rf"|{_REPLACES} (?:parts?|sections?|some)|amend(?:s|ed)|clarifie[sd]|refine[sd]"
+    "|extend(?:s|ed)|relate[sd]|complements|depends on|builds on",
+    SUPERSEDED_BY: REPLACED,
+    "supersedes": _REPLACES,
+    "derives_from": "derive[sd] from",
+    **{verb: verb for verb in ("overrides", "constrains", "motivates", "implements")},
+}
+_VERB = "|".join(rf"(?<![^\W_])(?P<{edge}>{verb})(?![^\W_])" for edge, verb in _VERBS.items())
+_TARGET = (
+    r"\[(?P<label>[^\[\]]*)\](?:\(\s*(?P<inline><[^<>]*>|[^()\s]*)[^()]*\)|\[(?P<key>[^\[\]]*)\])?"
+    r"|(?P<bare>(?:https?|decision)://[^\s<>()`]*[^\s<>().,;`]|(?<![\w./-])[\w./-]+\.md\b"
+    r"|\bADR[-_ #]{0,2}[0-9]{1,6}\b|\b[0-9a-f]{12}\b)"
+)
+_TOKEN = re.compile(f"{_TARGET}|{_VERB}", re.IGNORECASE)
+_OPENING = re.compile(
+    rf"[\W_]*(?:this (?:adr |decision |record )?(?:is |was |has been )?)?(?:{_VERB})", re.IGNORECASE
+)
+_NUMBER = re.compile(r"(?:ADR[-_ ]?#?)?([0-9]{1,6})", re.IGNORECASE)
+_AFTER_VERB = re.compile(r"[*_ ]*(?:by[*_ ]*)?:?[*_ ]*#?([0-9]{1,4})(?![\w/-])")
+_NOTHING = ("", "-", "—", "n/a", "na", "none", "nothing", "tbd", "no")
+
+
+class Mention(NamedTuple):
+    """A link, and the characters of its field's text that name the target."""
+
+    link: Link
+    span: Span
+    value: str = ""  # the item of a list that it is in
+
+
+def opens_with_verb(line: str) -> bool:
+    return bool(_OPENING.match(line))
+
+
+def values_of(field: Field) -> list[str]:
+    """A field as a list. Commas part it, except within braces, brackets or backticks."""
+    pieces = field.items or re.findall(
+        r"(?:`[^`\n]*`|\{[^{}\n]*\}|\[[^\[\]\n]*\]|[^,\n])+", field.text
+    )
+    values = (re.sub(r"^[-*+] +|^`(.*)`$", r"\1", piece.strip()).strip("`") for piece in pieces)
+    return [value for value in values if value.lower() not in _NOTHING]
+
+
+def mentions(field: Field, folder: str, definitions: Mapping[str, str]) -> list[Mention]:
+    """The links in one field of a file in `folder`."""
+    if field.key not in (*EDGES, "status", "links"):
+        return []
+    if field.key not in EDGES or field.style == "statement":
+        return list(_in_prose(field.text, field.key, folder, definitions))
+    found = []
+    at = 0
+    for value in values_of(field):
+        at = max(field.text.find(value, at), 0)
+        named = list(_in_prose(value, field.key, folder, definitions))
+        is_name = field.key in OPEN_ENDED and "](" not in value
+        if is_name or (not named and (field.style == "yaml" or _NUMBER.fullmatch(value))):
+            target = value if is_name else _target(value, folder)
+            named = [Mention(Link(field.key, target), Span(0, len(value)))]
+        found += [Mention(m.link, Span(at + m.span.start, at + m.span.end), value) for m in named]
+    return found
+
+
+def _in_prose(text: str, key: str, folder: str, known: Mapping[str, str]) -> Iterator[Mention]:
+    edge = key if key in EDGES else None
+    superseded = key == SUPERSEDED_BY or status_of(text) == SUPERSEDED
+    for token in _TOKEN.finditer(text):
+        written, span = token["bare"], Span(*token.span())
+        if token["label"] is not None:
+            label = token["label"]
+            written = token["inline"] or known.get((token["key"] or label).casefold())
+            written = written or (label if _NUMBER.fullmatch(label) else None)
+            if re.fullmatch(rf"{REPLACED}(?: by)?", label, re.IGNORECASE):
+                edge = SUPERSEDED_BY
+        elif not written and (key not in EDGES or token.lastgroup == "relates_to"):
+            edge = token.lastgroup
+            if number := _AFTER_VERB.match(text, token.end()):
+                written, span = number[1], Span(*number.span(1))
+        if not edge or not written or written.startswith("#"):
+            continue
+        # "Section 3 is superseded by" leaves the rest in force.
+        kind = "relates_to" if edge == SUPERSEDED_BY and not superseded else edge
+        target = _target(written.strip("<>"), folder)
+        if kind != "relates_to" or _may_be_decision(target, folder):
+            yield Mention(Link(kind, target), span)
+
+
+def _may_be_decision(target: str, folder: str) -> bool:
+    if "://" in target or not target.lower().endswith(places.SUFFIXES):
+        return not target.startswith("http") and "/" not in target.removeprefix("decision://")
+    beside = target.rpartition("/")[0] == folder or places.usual_folder(target)
+    return bool(beside) and places.is_record_name(target)
+
+
+def _target(written: str, folder: str) -> str:
+    """`ADR-7`, a path from the top of the repository, or else what was written."""
+    if number := _NUMBER.fullmatch(written.replace(" #", " ")):
+        return f"ADR-{int(number[1])}"
+    path = unquote(written.partition("#")[0])
+    if "://" in written or not path.lower().endswith(places.SUFFIXES):
+        return written
+    from_top = path.startswith(("/", f"{folder}/"))
+    return places.within("" if from_top else folder, path.lstrip("/")) or written

@@ -1,0 +1,69 @@
+"""A status as people type it."""
+
+from __future__ import annotations
+
+import re
+
+from neuro_decisions.rules.model import ACTIVE, DEPRECATED, PROPOSED, SUPERSEDED
+
+REPLACED = r"(?:super[sc]ee?ded|replaced(?= by)|obsoleted(?= by))"
+PARTLY = r"(?:part(?:ial)?ly|in part|partial)"
+
+_WORDS = {
+    SUPERSEDED: REPLACED,
+    DEPRECATED: "deprecated|rejected|reverted|withdrawn|abandoned|obsolete|declined|retired"
+    "|cancell?ed|not (?:accepted|approved|adopted)",
+    ACTIVE: "accepted|approved|active|adopted|decided|implemented|agreed|final|done|amended",
+    PROPOSED: "proposed|proposal|draft|pending|on[ -]hold|(?:in |under )?(?:review|discussion)"
+    "|deferred|postponed|wip|tbd|rfc|awaiting|not yet (?:accepted|approved|decided)",
+}
+# Of several that a record has been through, the one latest in a decision's life stands.
+LATEST_FIRST = tuple(_WORDS)
+
+WORD = re.compile(
+    "|".join(rf"(?<![^\W_])(?P<{status}>{words})(?![^\W_])" for status, words in _WORDS.items()),
+    re.IGNORECASE,
+)
+_LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
+_NOISE = re.compile(r"~~[^~]*~~|<!--.*?(?:-->|$)|<[^<>]*>|:[a-z_]+:|[*_`]", re.DOTALL)
+_CLAUSE = re.compile(r"[,;.(—–\n]| - ")
+_WHOLLY_REPLACED = re.compile(
+    r"[\W\d]*(?:(?:and|but|then|now|later|since|fully|this|adr|decision|record|is|was|it|has|been"
+    rf"|accepted|deprecated|status)\W+)*{REPLACED}(?! {PARTLY})"
+)
+_ALONE = re.compile(r"\W*$|\W*\d|\s*[,.(—–-]| (?:by|on|in|as of|since)\b")
+
+
+def _cleaned(text: str) -> str:
+    def label(link: re.Match[str]) -> str:  # another record's title says nothing of this one
+        return link[1] if WORD.fullmatch(link[1].removesuffix(" by")) else "link"
+
+    return " ".join(_NOISE.sub("", _LINK.sub(label, text)).lower().split())
+
+
+def status_of(text: str) -> str | None:
+    """What a status line says, or None when it names no status."""
+    text = re.split("→|->|=>", _cleaned(text))[-1]
+    if any(_WHOLLY_REPLACED.match(clause) for clause in _CLAUSE.split(text)):
+        return SUPERSEDED
+    found = WORD.search(text)
+    if not found:
+        return None
+    return ACTIVE if found.lastgroup == SUPERSEDED else found.lastgroup
+
+
+def opens_with_status(text: str) -> bool:
+    """Whether a line states a status, as opposed to prose that happens to hold such a word."""
+    text = _cleaned(text)
+    found = WORD.search(text)
+    if _WHOLLY_REPLACED.match(text):
+        return True
+    if not found or re.search(r"[^\W\d]", text[: found.start()].replace("[x]", "")):
+        return False
+    return bool(_ALONE.match(text, found.end()))
+
+
+def is_placeholder(text: str) -> bool:
+    """Whether this is a template's list of the statuses to choose from."""
+    choices = re.split(r"[|/]", _cleaned(text))
+    return sum(bool(WORD.fullmatch(choice.strip(" {}[]\\\"'"))) for choice in choices) >= 3

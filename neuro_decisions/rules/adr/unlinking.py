@@ -1,0 +1,88 @@
+"""Taking links out of a decision file, and leaving the rest of it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+
+from neuro_decisions.rules.adr import statuses
+from neuro_decisions.rules.adr.fields import SUPERSEDED_BY, Field, Span
+from neuro_decisions.rules.adr.front_matter import yaml_value
+from neuro_decisions.rules.adr.markdown import link_definitions
+from neuro_decisions.rules.adr.references import Mention, mentions, values_of
+from neuro_decisions.rules.adr.revision import Revision
+from neuro_decisions.rules.model import Link
+
+_JOINT = r"(?:\s*(?:,|\band\b|&)\s*)+"
+# The words that led up to a link, and mean nothing once it is gone.
+_BY = re.compile(r"[*_]*\s+by[*_]*:?[*_]*\s*$", re.IGNORECASE)
+_LEAD_IN = re.compile(r"(?:\s*[,;(.—–]|\s+-|\s+and\b)[^,;(.—–]{0,40}$")
+
+
+def unlink(path: str, raw: bytes, doomed: Callable[[Link], bool]) -> bytes:
+    """The file without the links that `doomed` picks. Its status stays what it was."""
+    revision = Revision(raw)
+    remove_links(revision, path, doomed)
+    return revision.encoded()
+
+
+def mentions_in(revision: Revision, path: str, field: Field) -> list[Mention]:
+    return mentions(field, path.rpartition("/")[0], link_definitions(revision.text))
+
+
+def remove_links(
+    revision: Revision, path: str, doomed: Callable[[Link], bool], spare: str | None = None
+) -> None:
+    """`spare` names the labelled fields to leave alone."""
+    changes = []
+    for field in revision.found.fields:
+        named = mentions_in(revision, path, field)
+        going = [mention for mention in named if doomed(mention.link)]
+        if going and (field.key != spare or field.style == "statement"):
+            changes.append(_without(revision, field, going, last=going == named))
+    if changes:
+        revision.replace(*changes)
+
+
+def _without(
+    revision: Revision, field: Field, going: list[Mention], *, last: bool
+) -> tuple[Span, str]:
+    if field.style == "yaml" and field.key != "status":
+        return field.value, _yaml_without(revision, field, {mention.value for mention in going})
+    says_status = field.key == "status" and (
+        statuses.opens_with_status(field.text) or field.style != "statement"
+    )
+    if last and not says_status:
+        in_table = field.style in ("row", "cell")
+        return (field.value, "") if in_table else revision.without_lines(field.whole)
+    text = field.text
+    for mention in reversed(going):
+        before, after = text[: mention.span.start], text[mention.span.end :]
+        if last and mention is going[0]:
+            text = _status_alone(before, after, mention)
+        elif joint := re.match(_JOINT, after):
+            text = before + after[joint.end() :]
+        else:
+            text = re.sub(rf"{_JOINT}$", "", before[-40:]).join((before[:-40], after)).rstrip()
+    return field.value, f" {yaml_value(text)}" if field.style == "yaml" else text
+
+
+def _status_alone(before: str, after: str, mention: Mention) -> str:
+    if mention.link.type == SUPERSEDED_BY:
+        kept = _BY.sub("", before).rstrip(": ") or "Superseded"
+        return kept + "**" * (kept.count("**") % 2) + ")" * (kept.count("(") > kept.count(")"))
+    kept = _LEAD_IN.sub("", before)
+    if kept == before and statuses.status_of(before):
+        kept = "Accepted" if "supers" in before.lower() or "amend" in before.lower() else before
+    return (kept + after.lstrip(").")).rstrip()
+
+
+def _yaml_without(revision: Revision, field: Field, going: set[str]) -> str:
+    lines = revision.text[slice(*field.value)].split("\n")
+    entries = [at for at, line in enumerate(lines) if line.lstrip().startswith("- ")]
+    values = values_of(field)
+    kept = [value for value in values if value not in going]
+    if not kept or len(entries) != len(values):
+        return f" {yaml_value(kept)}"
+    dropped = {at for at, value in zip(entries, values, strict=True) if value in going}
+    return "\n".join(line for at, line in enumerate(lines) if at not in dropped)
