@@ -1,0 +1,1 @@
+"""Comparing source text so that only a change of meaning shows."""

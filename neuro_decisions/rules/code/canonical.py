@@ -1,0 +1,106 @@
+"""Source text in a form that no formatter and no comment can change."""
+
+from __future__ import annotations
+
+import re
+
+from neuro_decisions.rules.code import indentation
+from neuro_decisions.rules.code.masking import STRING, checksum, mask
+from neuro_decisions.rules.code.parentheses import without_idle_parentheses
+from neuro_decisions.rules.code.syntax import (
+    PLAIN,
+    PROSE,
+    PYTHON,
+    SCRIPT,
+    STYLES,
+    YAML,
+    Syntax,
+    syntax_of,
+)
+from neuro_decisions.rules.tuples import NamedTuple
+
+LARGEST_READ_AS_CODE = 1 << 20  # bytes; a longer file is compared as plain lines
+
+_FIRM_COMMA = "¸"  # one that cannot be dropped: `f(a, -b)` is not `f(a - b)`
+_NUMBER = r"[\d.](?<![\w.§].)(?:(?<=0)[xXbBoO]\w++|\d*+(?:(?<!\.)\.(?!\.)\d*+)?(?:[eE][-+]?\d++)?)"
+_SPACE = f"{STRING}{checksum(' ')}"
+# What each formatter is known to rewrite, as (pattern, replacement). Line breaks are kept.
+_REWRITES = {
+    PYTHON.name: (
+        (rf"[uU](?<!\w.)(?={STRING})", ""),
+        (rf"F(?<!\w.)(?=[rR]?[{STRING}«])", "f"),
+        (rf"B(?<!\w.)(?=[rR]?[{STRING}«])", "b"),
+        (r"(class \w+) *\(\)", r"\1"),
+    ),
+    SCRIPT.name: (
+        (r"([=:(<,\[]\s*+)\|(?!\|)", r"\1"),  # the leading bar of a wrapped union type
+        (r"(new [\w.]++) *\(\)", r"\1"),
+        (rf"\{{{_SPACE}\}}", " "),  # how JSX keeps a space at the end of a line
+    ),
+    PROSE.name: (
+        (r"(?m)^[ \t>]*+(?:[-+*]|\d++[.)])(?= |$)", ""),
+        (r"(?m)^[-=:| \t]++$", ""),
+        (r"[*_\\\"'`,;()|#]+", " "),
+    ),
+}
+
+
+class Code(NamedTuple):
+    """The lines of a file that say something."""
+
+    numbers: list[int]  # where each is in the file, from 1
+    texts: list[str]
+    keys: list[str]  # the texts without spaces: equal keys are the same line
+    separators: str
+
+    def tokens(self, index: int) -> list[str]:
+        """What is left of a line when its layout is forgotten altogether."""
+        return re.findall(rf"\w+|[^\s{self.separators}]", self.texts[index])
+
+    def fingerprint(self) -> int:
+        return checksum(" ".join(t for n in range(len(self.keys)) for t in self.tokens(n)))
+
+
+def decode(source: bytes) -> str:
+    return source.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+
+
+def canonical(path: str, text: str, *, plain: bool = False) -> Code:
+    syntax = PLAIN if plain else syntax_of(path, text)
+    text = _normalised(text, syntax)
+    texts = text.split("\n")
+    squeezed = text.replace(" ", "").replace("\t", "").split("\n")
+    keys = [key.strip().strip(syntax.separators) for key in squeezed]
+    kept = [index for index, key in enumerate(keys) if key]
+    return Code(
+        numbers=[index + 1 for index in kept],
+        texts=[texts[index] for index in kept],
+        keys=[keys[index] for index in kept],
+        separators=syntax.separators,
+    )
+
+
+def _normalised(text: str, syntax: Syntax) -> str:
+    text = mask(text, syntax)
+    if syntax is PYTHON:
+        text = indentation.mark_python(text)
+    elif syntax is YAML:
+        text = indentation.mark_yaml(text)
+    for pattern, replacement in _REWRITES.get(syntax.name, ()):
+        text = re.sub(pattern, replacement, text)
+    if syntax.expressions or syntax is STYLES:
+        text = re.sub(_NUMBER, _plain_number, text)
+    if syntax.expressions:
+        text = without_idle_parentheses(text, python=syntax is PYTHON)
+        text = re.sub(r",(?=\s*+[-+*&(\[])", _FIRM_COMMA, text)
+    return text.lower() if syntax is STYLES else text
+
+
+def _plain_number(found: re.Match[str]) -> str:
+    """`0XFF` is `0xff`, `1.50` is `1.5`, and `.5` is `0.5`; but `1.0` is not `1`."""
+    number = found[0].lower()
+    if number.isdigit() or not number.strip(".")[:1].isdigit() or "x" in number:
+        return number if number[0] != "." else found[0]
+    digits, e, exponent = number.partition("e")
+    whole, point, fraction = digits.partition(".")
+    return f"{whole or 0}{point}{fraction.rstrip('0')}{e}{exponent.lstrip('+')}"

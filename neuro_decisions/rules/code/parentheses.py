@@ -1,0 +1,130 @@
+"""Dropping the parentheses that change nothing, since formatters add and remove them freely.
+
+`(a + b) * c` keeps its pair; `return (a + b)` and `(a && b) || c` lose theirs.
+"""
+
+from __future__ import annotations
+
+import re
+
+from neuro_decisions.rules.code.masking import CLOSES
+from neuro_decisions.rules.tuples import NamedTuple
+
+ONE_TUPLE = "¹"  # stands for the comma of Python's `(x,)`, which is no trailing comma
+
+_BRACKET = re.compile(r"[()\[\]{}]")
+_PIECE = re.compile(r"\w+|\?\.|\.\.\.|=>|->|[=!]==?|\*\*=?|//=?|&&|\|\||\?\?|<<|>>>?|[-+*/<>:]=|\S")
+_COMMA, _LOOSE, _CHOICE, _PREFIX, _POSTFIX, _ATOM = 0, 1, 2, 20, 21, 22
+_ASSOCIATIVE = ("&&", "||", "??")
+_NEIGHBOURHOOD = 200
+
+
+class _Dialect(NamedTuple):
+    keywords: tuple[str, ...]  # after which a parenthesis groups, and does not call
+    binding: dict[str, int]
+
+
+def _dialect(keywords: str, *loosest_first: str) -> _Dialect:
+    levels = enumerate([",", *loosest_first, "<< >> >>>", "+ -", "* / // %", "**"])
+    binding = {operator: level for level, listed in levels for operator in listed.split()}
+    prefixes = dict.fromkeys(("!", "~", "await", "typeof"), _PREFIX)
+    return _Dialect(tuple(keywords.split()), binding | prefixes)
+
+
+_PYTHON = _dialect(
+    "and as assert await case del elif else except for from if import in is match not or raise "
+    "return while with yield",
+    *("= := lambda yield for", "if else", "or", "and", "not", "== != < > <= >= in is"),
+    *("|", "^", "&"),
+)
+_BRACES = _dialect(
+    "as async await case default else extends in new of return throw typeof void yield",
+    *("= => += -= *= /= yield", "?", "|| ??", "&&", "|", "^", "&", "== != === !=="),
+    "< > <= >= in instanceof as satisfies",
+)
+
+
+def without_idle_parentheses(text: str, *, python: bool) -> str:
+    """`text`, which is masked, with a space for each such parenthesis."""
+    dialect = _PYTHON if python else _BRACES
+    edits: list[tuple[int, str]] = []
+    # For each open bracket that groups: where, and the edges of the text at its own level.
+    open_brackets: list[list[int] | None] = []
+    for found in _BRACKET.finditer(text):
+        at, bracket = found.start(), found[0]
+        if bracket in "([{":
+            if open_brackets and (outer := open_brackets[-1]):
+                outer.append(at)
+            groups = bracket == "(" and _groups(text, at, dialect)
+            open_brackets.append([at + 1] if groups else None)
+        elif open_brackets:
+            if (edges := open_brackets.pop()) and bracket == ")":
+                edits += _edits(text, [*edges, at], dialect)
+            if open_brackets and (outer := open_brackets[-1]):
+                outer.append(at + 1)
+    pieces, done = [], 0
+    for at, replacement in sorted(edits):
+        pieces += [text[done:at], replacement]
+        done = at + 1
+    return "".join([*pieces, text[done:]])
+
+
+def _before(text: str, at: int) -> str:
+    return text[max(at - _NEIGHBOURHOOD, 0) : at].rstrip()[-12:]
+
+
+def _groups(text: str, at: int, dialect: _Dialect) -> bool:
+    if text[at - 1 : at].isalnum() and not text.endswith(dialect.keywords, 0, at):
+        return False
+    before = _before(text, at)
+    if not before[-1:].isalnum():
+        return not before.endswith((")", "]", "_", "$", CLOSES))
+    *earlier, word = _PIECE.findall(before)
+    return word in dialect.keywords and earlier[-1:] != ["."]
+
+
+def _edits(text: str, edges: list[int], dialect: _Dialect) -> list[tuple[int, str]]:
+    start, end = edges[0] - 1, edges[-1]
+    own = " _ ".join(text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True))
+    inside = _PIECE.findall(own)
+    if not inside:
+        return []
+    left = "".join(_PIECE.findall(_before(text, start))[-1:])
+    following = _PIECE.search(text, end + 1, end + _NEIGHBOURHOOD)
+    right = following[0] if following else ""
+    edits = []
+    if inside[-1] == ",":
+        inside.pop()
+        if dialect is _PYTHON and "," not in inside and left not in ("import", "with"):
+            edits.append((text.rindex(",", start, end), ONE_TUPLE))
+    if not _needed(left, _loosest(inside, dialect), right, dialect):
+        edits += [(start, " "), (end, " ")]
+    return edits
+
+
+def _loosest(inside: list[str], dialect: _Dialect) -> int:
+    if inside[:1] == ["<"]:  # a JSX element
+        return _ATOM
+    loosest, after_operand = _ATOM, False
+    for piece in inside:
+        level = dialect.binding.get(piece)
+        if level is not None and not (piece == "!" and after_operand):
+            signs = not after_operand and piece in "+-*&"
+            loosest = min(loosest, _PREFIX if signs else level)
+        after_operand = level is None
+    return loosest
+
+
+def _needed(left: str, inside: int, right: str, dialect: _Dialect) -> bool:
+    if inside == _COMMA and (left in ("(", "[", "{", ",") or right == ","):
+        return True
+    # `in` also belongs to `for`, where it binds nothing.
+    pulls_left = _COMMA if left == "in" else dialect.binding.get(left, _COMMA)
+    pulls_right = _COMMA if right in ("in", "as") else dialect.binding.get(right, _COMMA)
+    if right in (".", "?.", "(", "["):
+        pulls_right = _POSTFIX
+    if pulls_right > _LOOSE and inside < pulls_right:
+        return True
+    if inside == pulls_left:
+        return _CHOICE < inside < _PREFIX and left not in (*_ASSOCIATIVE, "**", "not")
+    return pulls_left > _CHOICE and inside < pulls_left

@@ -1,0 +1,159 @@
+"""Following lines from one version of a file to another, through re-wrapping and moves."""
+
+from __future__ import annotations
+
+from collections import Counter
+
+from neuro_decisions.rules.code.alignment import align
+from neuro_decisions.rules.code.canonical import Code
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence, Set
+
+DISTINCTIVE = 20  # characters; less than this turns up elsewhere by chance
+_FIRM_RUN = 3  # equal lines in a row; fewer may be a coincidence of wrapping
+_MOST_LINES_AS_TOKENS = 20_000
+_MOST_CANDIDATES = 8
+_CONTINUES = frozenset([*".+-*/%|&?", "and", "or"])
+
+Places = dict[int, range]  # a line of the old version, and the lines that hold it in the new
+
+
+def follow(old: Code, new: Code, wanted: Set[int] | None = None, *, moves: bool = True) -> Places:
+    """Where the lines of `old` are in `new`. Only for the `wanted` is no effort spared."""
+    wanted = set(range(len(old.keys))) if wanted is None else wanted
+    pairs = align(old.keys, new.keys)
+    places = {i: range(j, j + 1) for i, j in pairs.items()}
+    if wanted <= places.keys():
+        return places
+    for olds, news in _unsettled(old, new, pairs):
+        if any(i in wanted and i not in places for i in olds):
+            places.update(_rewrapped(old, olds, new, news))
+    if moves and not wanted <= places.keys():
+        places.update(_moved(old, new, places))
+        left = [i for i in range(len(old.keys)) if i not in places]
+        if not wanted.isdisjoint(left):
+            found = _rewrapped(old, left, new, arrivals(new, places))
+            for run in _runs(sorted(found)):
+                if sum(len(old.keys[i]) for i in run) >= 2 * DISTINCTIVE:
+                    places.update({i: found[i] for i in run})
+    return places
+
+
+def arrivals(new: Code, places: Places) -> list[int]:
+    """The lines of `new` that hold nothing of the old version."""
+    held = {j for place in places.values() for j in place}
+    return [j for j in range(len(new.keys)) if j not in held]
+
+
+def heirs(old: Code, new: Code, lines: Set[int]) -> set[int]:
+    """The lines of `new` that are `lines` of `old`, or that took the place of one."""
+    places = follow(old, new, lines)
+    found = {j for i in lines for j in places.get(i, ())}
+    fresh = set(arrivals(new, places))
+    for run in _runs([i for i in range(len(old.keys)) if i not in places]):
+        if lines.isdisjoint(run):
+            continue
+        above, below = places.get(run[0] - 1), places.get(run[-1] + 1)
+        start = above[-1] + 1 if above else 0
+        end = below[0] - 1 if below else len(new.keys) - 1
+        for j, step in ((start, 1), (end, -1)):
+            while j in fresh:
+                fresh.remove(j)
+                found.add(j)
+                j += step
+    return found
+
+
+def _runs(indices: list[int]) -> list[list[int]]:
+    runs: list[list[int]] = []
+    for index in indices:
+        if runs and runs[-1][-1] == index - 1:
+            runs[-1].append(index)
+        else:
+            runs.append([index])
+    return runs
+
+
+def _unsettled(old: Code, new: Code, pairs: dict[int, int]) -> Iterator[tuple[range, range]]:
+    """The stretches between firm runs of equal lines."""
+    a = b = 0
+    if _stream(old) != _stream(new):
+        for i in sorted(pairs):
+            j = pairs[i]
+            if (i, j) == (a, b) or all(pairs.get(i + n) == j + n for n in range(1, _FIRM_RUN)):
+                if i > a and j > b:
+                    yield range(a, i), range(b, j)
+                a, b = i + 1, j + 1
+    yield range(a, len(old.keys)), range(b, len(new.keys))
+
+
+def _stream(code: Code) -> str:
+    return "".join(code.keys).replace(",", "").replace(";", "")
+
+
+def _tokens(code: Code, lines: Sequence[int]) -> tuple[list[str], list[int]]:
+    """The tokens of some lines, and the line of each."""
+    tokens: list[str] = []
+    owners: list[int] = []
+    for index in lines:
+        found = code.tokens(index)
+        tokens += found
+        owners += [index] * len(found)
+    return tokens, owners
+
+
+def _rewrapped(old: Code, olds: Sequence[int], new: Code, news: Sequence[int]) -> Places:
+    """The lines whose tokens still stand together, with nothing new joined to either end."""
+    if not news or len(olds) + len(news) > _MOST_LINES_AS_TOKENS:
+        return {}
+    (before, was_in), (after, is_in) = _tokens(old, olds), _tokens(new, news)
+    pairs = align(before, after)
+
+    def breaks_at(j: int) -> bool:
+        return j in (0, len(after)) or is_in[j - 1] != is_in[j]
+
+    places, end = {}, 0
+    for index, size in Counter(was_in).items():
+        start, end = end, end + size
+        j = pairs.get(start)
+        if j is None or before[start:end] != after[j : j + size]:
+            continue
+        stop = j + size
+        goes_on = stop < len(after) and after[stop] in _CONTINUES
+        if (breaks_at(j) or pairs.get(start - 1) == j - 1) and (
+            (breaks_at(stop) and not goes_on) or pairs.get(end) == stop
+        ):
+            places[index] = range(is_in[j], is_in[stop - 1] + 1)
+    return places
+
+
+def _moved(old: Code, new: Code, places: Places) -> Places:
+    """Runs of lines that left one place and arrived at another."""
+    free = set(arrivals(new, places))
+    candidates: dict[str, list[int]] = {}
+    for j in sorted(free):
+        candidates.setdefault(new.keys[j], []).append(j)
+    copies = Counter(old.keys) + Counter(new.keys)
+
+    def length(i: int, j: int) -> int:
+        n = 0
+        while (
+            j + n in free
+            and i + n < len(old.keys)
+            and i + n not in places
+            and old.keys[i + n] == new.keys[j + n]
+        ):
+            n += 1
+        return n
+
+    moved: Places = {}
+    for i, key in enumerate(old.keys):
+        if i in places or i in moved or key not in candidates:
+            continue
+        size, j = max((length(i, j), j) for j in candidates[key][:_MOST_CANDIDATES])
+        if copies[key] == 2 or sum(map(len, old.keys[i : i + size])) >= DISTINCTIVE:
+            moved.update({i + n: range(j + n, j + n + 1) for n in range(size)})
+            free.difference_update(range(j, j + size))
+    return moved

@@ -1,0 +1,40 @@
+"""Which language a file is written in, for the languages whose definitions we can find."""
+
+from __future__ import annotations
+
+# An allow-list: ast-grep panics on a language that it does not know.
+_EXTENSIONS = {
+    "bash": "sh bash",
+    "c": "c",
+    "cpp": "h cc cpp cxx c++ hh hpp hxx ipp cu",
+    "csharp": "cs",
+    "go": "go",
+    "java": "java",
+    "javascript": "js jsx mjs cjs",
+    "kotlin": "kt kts",
+    "lua": "lua",
+    "php": "php",
+    "python": "py pyi pyw",
+    "ruby": "rb rake gemspec",
+    "rust": "rs",
+    "scala": "scala",
+    "swift": "swift",
+    "tsx": "tsx",
+    "typescript": "ts mts cts",
+}
+_LANGUAGES = {suffix: name for name, listed in _EXTENSIONS.items() for suffix in listed.split()}
+
+
+def extension(path: str) -> str:
+    """In lower case, without the dot. Empty for a name that has none."""
+    _, dot, suffix = path.rpartition("/")[2].rpartition(".")
+    return suffix.lower() if dot else ""
+
+
+def language_of(path: str) -> str | None:
+    """The name that ast-grep gives the file's language."""
+    return _LANGUAGES.get(extension(path))
+
+
+def has_definitions(path: str) -> bool:
+    return language_of(path) is not None
