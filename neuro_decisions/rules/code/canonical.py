@@ -55,10 +55,17 @@ class Code(NamedTuple):
 
     def tokens(self, index: int) -> list[str]:
         """What is left of a line when its layout is forgotten altogether."""
-        return re.findall(rf"\w+|[^\s{self.separators}]", self.texts[index])
+        return self._tokens(self.texts[index])
+
+    def stream(self) -> str:
+        """Quicker than the fingerprint, and always equal where that is."""
+        return "".join(self.keys).replace(",", "").replace(";", "")
 
     def fingerprint(self) -> int:
-        return checksum(" ".join(t for n in range(len(self.keys)) for t in self.tokens(n)))
+        return checksum(" ".join(self._tokens("\n".join(self.texts))))
+
+    def _tokens(self, text: str) -> list[str]:
+        return re.findall(rf"\w+|[^\s{self.separators}]", text)
 
 
 def decode(source: bytes) -> str:

@@ -35,7 +35,7 @@ def follow(old: Code, new: Code, wanted: Set[int] | None = None, *, moves: bool 
         left = [i for i in range(len(old.keys)) if i not in places]
         if not wanted.isdisjoint(left):
             found = _rewrapped(old, left, new, arrivals(new, places))
-            for run in _runs(sorted(found)):
+            for run in runs(sorted(found)):
                 if sum(len(old.keys[i]) for i in run) >= 2 * DISTINCTIVE:
                     places.update({i: found[i] for i in run})
     return places
@@ -52,7 +52,7 @@ def heirs(old: Code, new: Code, lines: Set[int]) -> set[int]:
     places = follow(old, new, lines)
     found = {j for i in lines for j in places.get(i, ())}
     fresh = set(arrivals(new, places))
-    for run in _runs([i for i in range(len(old.keys)) if i not in places]):
+    for run in runs([i for i in range(len(old.keys)) if i not in places]):
         if lines.isdisjoint(run):
             continue
         above, below = places.get(run[0] - 1), places.get(run[-1] + 1)
@@ -66,20 +66,21 @@ def heirs(old: Code, new: Code, lines: Set[int]) -> set[int]:
     return found
 
 
-def _runs(indices: list[int]) -> list[list[int]]:
-    runs: list[list[int]] = []
+def runs(indices: list[int]) -> list[list[int]]:
+    """Sorted numbers, grouped where they follow one another."""
+    found: list[list[int]] = []
     for index in indices:
-        if runs and runs[-1][-1] == index - 1:
-            runs[-1].append(index)
+        if found and found[-1][-1] == index - 1:
+            found[-1].append(index)
         else:
-            runs.append([index])
-    return runs
+            found.append([index])
+    return found
 
 
 def _unsettled(old: Code, new: Code, pairs: dict[int, int]) -> Iterator[tuple[range, range]]:
     """The stretches between firm runs of equal lines."""
     a = b = 0
-    if _stream(old) != _stream(new):
+    if old.stream() != new.stream():
         for i in sorted(pairs):
             j = pairs[i]
             if (i, j) == (a, b) or all(pairs.get(i + n) == j + n for n in range(1, _FIRM_RUN)):
@@ -87,10 +88,6 @@ def _unsettled(old: Code, new: Code, pairs: dict[int, int]) -> Iterator[tuple[ra
                     yield range(a, i), range(b, j)
                 a, b = i + 1, j + 1
     yield range(a, len(old.keys)), range(b, len(new.keys))
-
-
-def _stream(code: Code) -> str:
-    return "".join(code.keys).replace(",", "").replace(";", "")
 
 
 def _tokens(code: Code, lines: Sequence[int]) -> tuple[list[str], list[int]]:

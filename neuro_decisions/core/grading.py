@@ -1,0 +1,135 @@
+"""Grading drift on demand. A grade that is cached costs no process and no further import."""
+
+from __future__ import annotations
+
+import json
+import time
+
+from neuro_decisions.core.progress import silent
+from neuro_decisions.rules.drift import Grade
+from neuro_decisions.rules.model import DIRECT
+from neuro_decisions.store.sql import loaded
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+    from neuro_decisions.core.measuring import Measurer
+    from neuro_decisions.core.progress import Progress
+    from neuro_decisions.core.workspace import Workspace
+    from neuro_decisions.rules.model import Decision, WatchedFile
+
+# Raise this whenever the same files could be measured or judged differently.
+_RULES_VERSION = 1
+_PRIME = 2**128 - 159
+_NOT_FOUND, _NOT_FOUND_YET = "", "?"
+
+
+def cache_key(kind: str, *facts: object) -> str:
+    """A short name for these facts. Importing hashlib would cost more than reading the grade."""
+    return f"{kind}{_RULES_VERSION}:{int.from_bytes(ascii(facts).encode()) % _PRIME:x}"
+
+
+def attribute_files(ws: Workspace) -> dict[str, str]:
+    """The blob of each .gitattributes at HEAD, by its folder. Every clone has the same."""
+    rows = ws.index.execute("SELECT path, blob FROM tree WHERE name = '.gitattributes'")
+    parts = ((loaded(path).rpartition("/"), blob) for path, blob in sorted(rows))
+    return {a + slash: blob for (a, slash, name), blob in parts if name == ".gitattributes"}
+
+
+class _Grader:
+    def __init__(self, ws: Workspace, deadline: float | None) -> None:
+        self._ws, self._deadline = ws, deadline
+        self._context = ws.settings.direct_threshold, ws.settings.generated, attribute_files(ws)
+        self._measurer: Measurer | None = None
+
+    def __enter__(self) -> _Grader:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._measurer is not None:
+            self._measurer.close()
+
+    def _in_time(self) -> Measurer | None:
+        if self._deadline is not None and time.monotonic() >= self._deadline:
+            return None
+        if self._measurer is None:
+            from neuro_decisions.core.measuring import Measurer
+
+            self._measurer = Measurer(self._ws, self._deadline)
+        return self._measurer
+
+    def grade(self, subjects: Sequence[str], files: Sequence[WatchedFile]) -> Grade:
+        key = cache_key("grade", self._context, tuple(subjects), [tuple(file) for file in files])
+        if cached := self._ws.cache.get([key]).get(key):
+            return Grade(*json.loads(cached))
+        if (measurer := self._in_time()) is None:
+            return Grade(None)
+        found, complete = measurer.grade(subjects, files)
+        if complete:
+            self._ws.cache.put({key: json.dumps(found)})
+        return found
+
+    def culprit(self, subject: str, file: WatchedFile) -> str:
+        """The commit that made a subject's definition what it is now, if it can be found."""
+        key = cache_key("culprit", subject, tuple(file))
+        cached = self._ws.cache.get([key]).get(key)
+        hurried = self._deadline is not None or self._ws.repo.offline
+        if cached == _NOT_FOUND or (cached == _NOT_FOUND_YET and hurried):
+            return ""
+        if cached and cached in self._ws.graph:  # a rebase leaves the blobs and takes the commit
+            return cached
+        if (measurer := self._in_time()) is None:
+            return ""
+        from neuro_decisions.core.causes import redefining_commit
+
+        commit = redefining_commit(self._ws, measurer, subject, file, hurried=hurried)
+        self._ws.cache.put({key: commit or (_NOT_FOUND_YET if hurried else _NOT_FOUND)})
+        return commit or ""
+
+    def explain(self, decision: Decision) -> Grade:
+        if not decision.watched:  # a decision file, which is STALE for one reason only
+            return Grade(DIRECT, "its areas no longer match any file")
+        found = self.grade(decision.subjects, decision.watched)
+        if found.subject:
+            file = next(f for f in decision.watched if f.changed and f.path == found.path)
+            if commit := self.culprit(found.subject, file):
+                return found._replace(evidence=f"{found.evidence} in {commit[:7]}")
+        return found
+
+
+def grade_files(
+    ws: Workspace,
+    subjects: Sequence[str],
+    files: Sequence[WatchedFile],
+    *,
+    deadline: float | None = None,
+) -> Grade:
+    """The drift of a decision with these subjects and files: all of them, changed or not."""
+    with _Grader(ws, deadline) as grader:
+        return grader.grade(subjects, files)
+
+
+def grade(
+    ws: Workspace,
+    decisions: Sequence[Decision],
+    *,
+    progress: Progress = silent,
+    deadline: float | None = None,
+) -> list[Decision]:
+    """The same decisions, each STALE one with its drift and evidence.
+
+    Past `deadline`, a time on `time.monotonic()`, those with no cached grade are left without.
+    """
+    graded = list(decisions)
+    stale = [(at, decision, decision.stale) for at, decision in enumerate(graded) if decision.stale]
+    if not stale:
+        return graded
+    with _Grader(ws, deadline) as grader:
+        for done, (at, decision, staleness) in enumerate(stale):
+            progress("Grading drift", done, len(stale))
+            found = grader.explain(decision)
+            graded[at] = decision._replace(
+                stale=staleness._replace(drift=found.drift, evidence=found.evidence)
+            )
+    return graded
