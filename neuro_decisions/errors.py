@@ -25,6 +25,10 @@ class Busy(StoreError):
     """Another process held a store for longer than the caller would wait."""
 
 
+class IndexDiscarded(StoreError):
+    """A query met damage in the index, which was deleted. Asking again rebuilds it."""
+
+
 class MissingExtra(DecisionsError):
     """An optional part of the program is not installed."""
 

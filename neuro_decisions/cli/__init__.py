@@ -12,7 +12,7 @@ import sys
 import click
 
 from neuro_decisions import __version__
-from neuro_decisions.errors import DecisionsError
+from neuro_decisions.errors import DecisionsError, IndexDiscarded
 from neuro_decisions.rules.text import printable
 
 GROUPS = {
@@ -55,8 +55,8 @@ class _Program(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except BrokenPipeError:
-            raise  # click ends quietly
+        except (BrokenPipeError, IndexDiscarded):
+            raise  # click ends quietly on the first, and `main` starts again on the second
         except (DecisionsError, OSError) as error:
             message = str(error)
         except sqlite3.Error as error:
@@ -94,4 +94,12 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    program()
+    start = os.getcwd()
+    try:
+        program()
+    except IndexDiscarded:
+        os.chdir(start)
+        try:
+            program()
+        except IndexDiscarded as error:
+            sys.exit(f"Error: {error}")

@@ -23,7 +23,8 @@ if TYPE_CHECKING:
 _KEYS = "|".join((DECISION, *REASON_KEYS, *VERDICT_KEYS, *LINK_KEYS)).lower().replace("-", ".")
 # A cheap look that spares nearly every message the parser. It may only err towards yes.
 _MAY_SAY_SOMETHING = re.compile(
-    rb'\n[ \t*]*(?:\xef\xbb\xbf)?(?:(?:%s)[ \t\xc2\xa0]*[:\xef]|revert "|reapply ")' % _KEYS.encode()
+    rb'\n[ \t*]*(?:\xef\xbb\xbf)?(?:(?:%s)[ \t\xc2\xa0]*[:\xef]|revert "|reapply ")'
+    % _KEYS.encode()
 )
 _BATCH = 2000
 
@@ -87,7 +88,7 @@ def store_messages(
 ) -> None:
     """Stores each message's records, with the files that its commit changed."""
     # A shallow clone's first commit would seem to add every file.
-    boundary = harvest.messages.keys() & set(history.shallow_boundary(repository))
+    boundary = harvest.messages.keys() & set(repository.shallow_boundary())
     cut_off = {commit for commit in boundary if not history.is_root(repository, commit)}
     pending = list(harvest.messages.items())
     for start in range(0, len(pending), _BATCH):

@@ -6,12 +6,12 @@ from neuro_decisions.core import moves
 from neuro_decisions.core.harvest import read_history, store_messages
 from neuro_decisions.errors import GitError
 from neuro_decisions.git import history
+from neuro_decisions.rules.tuples import NamedTuple
 from neuro_decisions.store import index, schema
 from neuro_decisions.store.commits import CommitGraph
 from neuro_decisions.store.files import write_tree
 from neuro_decisions.store.records import remove_owners, resolve_references
 from neuro_decisions.store.sql import loaded
-from neuro_decisions.rules.tuples import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -30,6 +30,15 @@ class Moved(NamedTuple):
     old_head: str | None  # None when the index was built afresh
     changes: list[history.Change] | None  # from the old HEAD's tree; None when it was read afresh
     new_decisions: set[str]
+
+
+def unmoved(repository: Repository) -> Moved:
+    return Moved(repository.head, [], set())
+
+
+def file_decisions(db: sqlite3.Connection) -> set[str]:
+    sql = "SELECT decision FROM records WHERE owner BETWEEN ?1 AND ?1 || 'z'"
+    return {decision for (decision,) in db.execute(sql, (schema.FILE_OWNER,))}
 
 
 def _move_tree(
@@ -64,7 +73,9 @@ def _retrace(repository: Repository, db: sqlite3.Connection) -> set[str]:
     """The moves that a hook could not make out in a partial clone, now that git may fetch."""
     if repository.offline or not repository.partial:
         return set()
-    paths = {loaded(path) for (path,) in db.execute("SELECT path FROM departures WHERE provisional")}
+    paths = {
+        loaded(path) for (path,) in db.execute("SELECT path FROM departures WHERE provisional")
+    }
     moves.forget(db, paths)
     return paths
 
@@ -75,7 +86,7 @@ def sync(
     """Call this inside a write transaction."""
     meta = index.read_meta(db)
     head, old = repository.head, meta.get("head") or None
-    shallow = " ".join(history.shallow_boundary(repository))
+    shallow = " ".join(repository.shallow_boundary())
     if meta and (rebuild or meta.get("shallow") != shallow):
         for table in (*schema.OWNED, *_OTHER_TABLES):
             db.execute(f"DELETE FROM {table}")
@@ -120,6 +131,9 @@ def sync(
         moves.trace(repository, db, graph, unsettled, progress)
 
     index.write_meta(db, head=head or "", shallow=shallow)
+    if repository.partial:
+        waiting = db.execute("SELECT 1 FROM departures WHERE provisional").fetchone()
+        index.write_meta(db, provisional="yes" if waiting and repository.offline else "")
     if any(change.old is None or change.new is None for change in changes):
         # Lets whatever is derived from the list of files notice that the list has changed.
         index.write_meta(db, listing=head or "")

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import os
-
 from neuro_decisions.git.process import decode
 from neuro_decisions.rules.tuples import NamedTuple
 
@@ -58,13 +56,19 @@ def split_text(text: bytes) -> tuple[str, str, str]:
     return f"{day}T{clock}{zone[:-2]}:{zone[-2:]}", author, message
 
 
-def shallow_boundary(repository: Repository) -> list[str]:
-    """The commits whose parents this clone lacks."""
-    try:
-        with open(os.path.join(repository.common_dir, "shallow"), encoding="ascii") as file:
-            return sorted(file.read().split())
-    except FileNotFoundError:
-        return []
+def signatures(repository: Repository, commits: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """The author date and author of each commit."""
+    if not commits:
+        return {}
+    command = ("rev-list", "--no-walk", "--stdin", "--encoding=UTF-8", "--format=%ai%n%an%n%x00")
+    output = repository.read(*command, feed="\n".join([*commits, ""]).encode())
+    records = (record.lstrip(b"\n").split(b"\n", 1) for record in output.split(b"\0")[:-1])
+    return {header.split()[1].decode(): split_text(text)[:2] for header, text in records}
+
+
+def commits_between(repository: Repository, old: str, new: str) -> set[str]:
+    """Those that `new` reaches and `old` does not."""
+    return set(decode(repository.read("rev-list", new, f"^{old}", "--")).split())
 
 
 def is_root(repository: Repository, commit: str) -> bool:
@@ -72,7 +76,7 @@ def is_root(repository: Repository, commit: str) -> bool:
     return b"\nparent " not in repository.read("cat-file", "commit", commit).partition(b"\n\n")[0]
 
 
-def _parse_raw(output: bytes, commit: str = "") -> dict[str, list[Change]]:
+def parse_raw(output: bytes, commit: str = "") -> dict[str, list[Change]]:
     changes: dict[str, list[Change]] = {}
     fields = iter(decode(output).split("\0")[:-1])
     for field in fields:
@@ -99,13 +103,15 @@ def commit_changes(
     """What each commit changed against the parent given with it; with None, all that it holds."""
     if not commits:
         return {}
-    feed = "".join(f"{commit} {parent}\n" if parent else f"{commit}\n" for commit, parent in commits)
-    return _parse_raw(repository.read(*_RAW_DIFF, "--stdin", "--root", *options, feed=feed.encode()))
+    feed = "".join(
+        f"{commit} {parent}\n" if parent else f"{commit}\n" for commit, parent in commits
+    )
+    return parse_raw(repository.read(*_RAW_DIFF, "--stdin", "--root", *options, feed=feed.encode()))
 
 
 def tree_changes(repository: Repository, old: str, new: str) -> list[Change]:
     """The files that differ between two commits, with no regard to renames."""
-    return _parse_raw(repository.read(*_RAW_DIFF, "--no-renames", old, new, "--")).get("", [])
+    return parse_raw(repository.read(*_RAW_DIFF, "--no-renames", old, new, "--")).get("", [])
 
 
 def tree_files(

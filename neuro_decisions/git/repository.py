@@ -50,6 +50,18 @@ class Repository(NamedTuple):
     def partial(self) -> bool:
         return any(not key.startswith("decisions.") for key, _ in self.config)
 
+    def shallow_boundary(self) -> list[str]:
+        """The commits whose parents this clone lacks."""
+        try:
+            with open(os.path.join(self.common_dir, "shallow"), "rb") as file:
+                return sorted(file.read().decode().split())
+        except FileNotFoundError:
+            return []
+
+    def located_again(self) -> Repository:
+        """The same repository, with the HEAD that it has now."""
+        return self._replace(head=self.ask("rev-parse", "--verify", "--quiet", "HEAD"))
+
     def command(self, *arguments: str) -> list[str]:
         """Git's arguments for a command in this repository, run from its root."""
         work_tree = [f"--work-tree={self.root}"] if self.root else []

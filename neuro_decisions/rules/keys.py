@@ -171,6 +171,15 @@ def _name_keys(name: str, as_code: bool) -> Iterator[str]:
             yield from (fold(word) for word in part.split("-") if _looks_like_code(word))
 
 
+def code_names(text: str, *, as_code: bool = False) -> list[str]:
+    """The last parts of the names that a text writes as code, spelt as they are there."""
+    found = (
+        (_QUALIFIER.split(name)[-1], as_code or bool(before or after))
+        for before, name, after in _NAME.findall(text[:LONGEST_QUESTION])
+    )
+    return list(dict.fromkeys(name for name, marked in found if marked or _looks_like_code(name)))
+
+
 def excerpt(text: str) -> str:
     """A long text's two ends, and the words that look like code or paths from between them."""
     if len(text) <= LONGEST_QUESTION:

@@ -36,7 +36,9 @@ class Tree:
         wanted = {path: None for path in paths if path not in self._blobs}
         self._blobs.update(wanted)
         sql = "SELECT path, blob FROM tree WHERE path IN (*)"
-        self._blobs.update((loaded(p), blob) for p, blob in each(self._db, sql, map(stored, wanted)))
+        self._blobs.update(
+            (loaded(p), blob) for p, blob in each(self._db, sql, map(stored, wanted))
+        )
 
     def blob(self, path: str) -> str | None:
         if path not in self._blobs:

@@ -33,6 +33,12 @@ def create_tables(db: sqlite3.Connection) -> None:
     db.executescript(f"BEGIN; {schema.TABLES} PRAGMA user_version = {schema.VERSION}; COMMIT;")
 
 
+def in_memory() -> sqlite3.Connection:
+    db = connect(":memory:", 0)
+    create_tables(db)
+    return db
+
+
 def is_this_version(db: sqlite3.Connection) -> bool:
     return bool(db.execute("PRAGMA user_version").fetchone()[0] == schema.VERSION)
 

@@ -37,7 +37,10 @@ def add_entries(db: sqlite3.Connection, entries: Sequence[Entry]) -> None:
     numbered = list(enumerate(((e, record) for e in entries for record in e.records), first))
     db.executemany(
         "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
-        ((n, r.id, e.owner, r.section, e.level, e.breadth, json.dumps(r)) for n, (e, r) in numbered),
+        (
+            (n, r.id, e.owner, r.section, e.level, e.breadth, json.dumps(r))
+            for n, (e, r) in numbered
+        ),
     )
     db.executemany(
         "INSERT INTO keys VALUES (?, ?, ?)",

@@ -1,0 +1,44 @@
+"""`scan`."""
+
+from __future__ import annotations
+
+import click
+
+from neuro_decisions.cli.output import json_option, opened, print_json, print_text
+from neuro_decisions.rules.text import counted
+
+
+@click.command("scan")
+@click.argument("path", required=False)
+@click.option("--rebuild", is_flag=True, help="Read all of history again. Verdicts are kept.")
+@click.option("--quiet", "-q", is_flag=True, help="Print nothing but errors.")
+@click.option("--wait", is_flag=True, help="Read changed definitions now, not in the background.")
+@json_option
+def command(path: str | None, rebuild: bool, quiet: bool, wait: bool, as_json: bool) -> None:
+    """Catch the index up with HEAD, and report on it.
+
+    Every command does the catching up; this one also counts the decisions, and warns of
+    references to nothing and of records that could not be read.
+
+    \b
+    Example:
+      neuro-decisions scan --rebuild
+    """
+    from neuro_decisions.core import survey
+
+    with opened(path, rebuild=rebuild, quiet=quiet) as ws:
+        if wait:
+            from neuro_decisions.core.definitions import parse, unparsed
+
+            parse(ws, unparsed(ws.index))
+        if quiet and not as_json:
+            return
+        found = survey.survey(ws)
+        for problem in survey.problems(ws):
+            ws.warn(problem)
+        if as_json:
+            print_json(found.to_json() | {"warnings": ws.warnings})
+            return
+        counts = ", ".join(f"{n:,} {status}" for status, n in found.statuses.items() if n)
+        line = f"{counted(found.total, 'decision')} ({found.new:,} new)"
+        print_text(f"{line}: {counts}" if counts else line)

@@ -1,0 +1,63 @@
+"""`why`."""
+
+from __future__ import annotations
+
+import click
+
+from neuro_decisions.cli.output import json_option, opened, print_json, print_text
+from neuro_decisions.core import asking
+from neuro_decisions.rules.rendering import HEADING, Entry, Match, entry
+from neuro_decisions.rules.text import counted, printable
+
+
+def _styled(match: Match, explain: bool) -> str:
+    plain = entry(match)
+    matched = [("Matched", printable(because)) for because in match.because if explain]
+    return Entry(
+        plain.subjects and click.style(plain.subjects, bold=True),
+        plain.rationale,
+        click.style(plain.source, dim=True),
+        plain.stale and click.style(plain.stale, fg="yellow"),
+        tuple((click.style(label, fg="cyan"), text) for label, text in (*plain.notes, *matched)),
+    ).text()
+
+
+def _as_json(match: Match, explain: bool) -> dict[str, object]:
+    shape = match.decision.to_json() | {"conflict": match.conflict or None}
+    return shape | {"matched": list(match.because)} if explain else shape
+
+
+@click.command("why")
+@click.argument("question", nargs=-1, required=True, metavar="QUESTION|PATH|PATH:LINE")
+@click.option(
+    "--limit",
+    type=click.IntRange(min=0),
+    default=asking.DEFAULT_LIMIT,
+    show_default=True,
+    metavar="N",
+    help="Show at most N.",
+)
+@click.option("--explain", is_flag=True, help="Say why each decision matched.")
+@json_option
+def command(question: tuple[str, ...], limit: int, explain: bool, as_json: bool) -> None:
+    """Show the decisions in force about a name, a file or a line.
+
+    Looks for the identifiers and paths in QUESTION; `query` searches the words of a rationale.
+
+    \b
+    Example:
+      neuro-decisions why "why does roundFee run on each line?"
+      neuro-decisions why src/fees.ts:2
+    """
+    with opened() as ws:
+        matches, more = asking.why(ws, " ".join(question), limit)
+    rest = f"{counted(more, 'more decision')}; --limit {limit + more} shows all."
+    if as_json:
+        print_json([_as_json(match, explain) for match in matches])
+        if more:
+            click.echo(rest, err=True)
+    elif matches or more:
+        lines = [click.style(HEADING, bold=True), "", *(_styled(m, explain) for m in matches)]
+        print_text("\n".join([*lines, "", rest] if more else lines))
+    else:
+        click.echo("No decision is about that. `neuro-decisions query` searches by word.", err=True)

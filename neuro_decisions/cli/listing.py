@@ -1,0 +1,54 @@
+"""Decisions as lines of text."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from neuro_decisions.cli.output import print_json, print_text
+from neuro_decisions.rules.model import ACTIVE, STALE, Decision
+from neuro_decisions.rules.text import printable, shorten
+
+_COLOURS = {ACTIVE: "green", STALE: "yellow"}
+
+
+def status_text(decision: Decision) -> str:
+    """`ACTIVE`, or `STALE:direct`."""
+    drift = decision.stale.drift if decision.stale else None
+    return f"{decision.status}:{drift}" if drift else decision.status
+
+
+def decision_lines(decisions: Sequence[Decision]) -> list[str]:
+    """Id, status, date and rationale. On a terminal, each is cut to one line."""
+    columns = os.get_terminal_size().columns if sys.stdout.isatty() else 0
+    width = max((len(status_text(decision)) for decision in decisions), default=0)
+    lines = []
+    for decision in decisions:
+        status = status_text(decision).ljust(width)
+        date = printable(decision.date or "")[:10].ljust(10)
+        rationale = printable(decision.rationale)
+        if columns:
+            rationale = shorten(rationale, max(columns - len(decision.id) - width - 16, 30))
+        cells = (
+            click.style(decision.id, fg="cyan"),
+            click.style(status, fg=_COLOURS.get(decision.status, "red")),
+            click.style(date, dim=True),
+            rationale,
+        )
+        lines.append("  ".join(cells))
+    return lines
+
+
+def print_decisions(
+    decisions: Sequence[Decision], as_json: bool = False, nothing: str = "No decisions."
+) -> None:
+    """`nothing` goes to stderr, so that a pipe gets only decisions."""
+    if as_json:
+        print_json([decision.to_json() for decision in decisions])
+    elif decisions:
+        print_text("\n".join(decision_lines(decisions)))
+    else:
+        click.echo(nothing, err=True)

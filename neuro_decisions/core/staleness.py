@@ -1,0 +1,120 @@
+"""Whether what a decision was about is still as it was."""
+
+from __future__ import annotations
+
+import json
+
+from neuro_decisions.core.standing import blobs_at
+from neuro_decisions.rules.model import WatchedFile
+from neuro_decisions.rules.records import REAFFIRMS
+from neuro_decisions.rules.status import arrivals, baseline
+from neuro_decisions.store.sql import each, loaded
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from neuro_decisions.core.standing import Standing
+    from neuro_decisions.core.workspace import Workspace
+    from neuro_decisions.rules.records import Record
+    from neuro_decisions.store.files import Tree
+
+    # commit -> the one decision that it is for (or ''), path, blob before, blob after
+    Changes = dict[str, list[tuple[str, str, str | None, str | None]]]
+
+
+def read_changes(ws: Workspace, tree: Tree, commits: Iterable[str]) -> Changes:
+    changes: Changes = {}
+    sql = "SELECT owner, decision, path, old, new FROM changes WHERE owner IN (*)"
+    for commit, only, path, old, new in each(ws.index, sql, commits):
+        changes.setdefault(commit, []).append((only, loaded(path), old, new))
+    tree.prefetch(row[1] for rows in changes.values() for row in rows)
+    return changes
+
+
+def watched_files(
+    decision: str, carriers: Sequence[str], changes: Changes, tree: Tree
+) -> list[WatchedFile]:
+    """Each file as the newest carrier that changed it left it, and as it is in `tree`."""
+    files: dict[str, WatchedFile] = {}
+    for commit in carriers:
+        for only, origin, old, new in changes.get(commit, ()):
+            if only and only != decision:
+                continue
+            path, current = origin, tree.blob(origin)
+            if new and not current:
+                path = tree.trail(origin)[-1]
+                current = tree.blob(path)
+            if path not in files:
+                files[path] = WatchedFile(path, origin, commit, old, new, new, current)
+    return [files[path] for path in sorted(files)]
+
+
+def with_accepted_versions(
+    ws: Workspace, files: Sequence[WatchedFile], standing: Standing
+) -> list[WatchedFile]:
+    """The files, measured against the versions that `restore` and `Reaffirms:` accepted too."""
+    reaffirmed = [event for event in reversed(standing.events) if event.kind == REAFFIRMS]
+    seen = standing.verdicts[-1].seen if standing.verdicts else ()
+    later = arrivals(standing.events, seen, ws.graph.__contains__)
+    names = {file: ws.tree.trail(file.origin) if file.decided else [file.path] for file in files}
+    every_name = {name for trail in names.values() for name in trail}
+    then = {e: blobs_at(ws, e.commit, every_name) for e in reaffirmed if e.commit}
+    restored: dict[str, list[tuple[str | None, str | None]]] = {}
+    for verdict in standing.verdicts:
+        for path, decided, blob in verdict.accepted:
+            restored.setdefault(path, []).append((decided, blob))
+
+    def versions(file: WatchedFile) -> list[str | None]:
+        def by_trailer(newer_than_restore: bool) -> list[str | None]:
+            return [
+                next(filter(None, map(blobs.get, names[file])), None)
+                for event, blobs in then.items()
+                if (event in later) == newer_than_restore
+                and ws.graph.newest_first([file.commit, str(event.commit)])[0] == event.commit
+            ]
+
+        own = [accepted for name in names[file] for accepted in restored.get(name, ())]
+        return [
+            # Accepted before the decision was stated again or rebased: still good, but not latest.
+            *(blob for decided, blob in own if decided != file.decided),
+            file.decided,
+            *by_trailer(False),
+            *(blob for decided, blob in own if decided == file.decided),
+            *by_trailer(True),
+        ]
+
+    return [file._replace(accepted=baseline(file.current, versions(file))) for file in files]
+
+
+def areas_mark(areas: Sequence[str]) -> str:
+    """What `restore` accepts of a decision file: that these areas match nothing."""
+    return json.dumps(sorted(areas))
+
+
+def _covered(ws: Workspace, areas: Sequence[str], commit: str | None = None) -> bool:
+    """Whether any file is in these areas, at HEAD or in the commit given."""
+    key = f"areas {commit or ws.meta.get('listing')} {areas_mark(areas)}"
+    if not (known := ws.cache.get([key])):
+        if commit:
+            from neuro_decisions.git.history import tree_files
+            from neuro_decisions.rules.globs import matches
+
+            paths = tree_files(ws.repo, commit)
+            covered = any(matches(glob, path) for glob in areas for path in paths)
+        else:
+            covered = any(True for glob in areas for _ in ws.tree.matching(glob))
+        known = {key: "yes" if covered else ""}
+        ws.cache.put(known)
+    return bool(known[key])
+
+
+def has_lost_its_areas(ws: Workspace, record: Record, standing: Standing) -> bool:
+    """Whether a decision file governs no file, and no verdict has accepted that."""
+    if not record.areas or ws.repo.head is None or _covered(ws, record.areas):
+        return False
+    accepted = (record.path, areas_mark(record.areas), None)
+    if any(accepted in verdict.accepted for verdict in standing.verdicts):
+        return False
+    reaffirmed = [e.commit for e in standing.events if e.kind == REAFFIRMS and e.commit]
+    return not reaffirmed or _covered(ws, record.areas, reaffirmed[0])

@@ -1,0 +1,68 @@
+"""The index as a whole: how many decisions it has, and what could not be read into it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from typing import TYPE_CHECKING, NamedTuple
+
+from neuro_decisions.core.lookup import all_ids, load
+from neuro_decisions.core.standing import REVERTED_BY
+from neuro_decisions.rules.model import STATUSES
+from neuro_decisions.rules.text import shorten
+from neuro_decisions.store.records import read_records
+from neuro_decisions.store.schema import FILE_OWNER
+
+if TYPE_CHECKING:
+    from neuro_decisions.core.workspace import Workspace
+
+_BATCH = 500
+# The other links may name a ticket, a component or a document.
+_MUST_NAME_A_DECISION = (
+    *("supersedes", "superseded_by", "invalidates", "reaffirms"),
+    *("overrides", "constrains", "relates_to"),
+)
+
+
+class Survey(NamedTuple):
+    total: int
+    new: int  # since the index was last caught up
+    statuses: dict[str, int]
+
+    def to_json(self) -> dict[str, object]:
+        counts = {status.lower(): number for status, number in self.statuses.items()}
+        return {"total": self.total, "new": self.new, **counts}
+
+
+def survey(ws: Workspace) -> Survey:
+    ids = all_ids(ws)
+    counts: Counter[str] = Counter()
+    for start in range(0, len(ids), _BATCH):
+        counts.update(decision.status for decision in load(ws, ids[start : start + _BATCH]))
+    new = len(ws.moved.new_decisions) if ws.moved else 0
+    return Survey(len(ids), new, {status: counts[status] for status in STATUSES})
+
+
+def unread(ws: Workspace, *, files_only: bool = False) -> list[str]:
+    """What was skipped or cut, and where."""
+    return [
+        text if owner.startswith(FILE_OWNER) else f"commit {owner[:7]}: {text}"
+        for owner, text in ws.index.execute("SELECT owner, text FROM warnings ORDER BY rowid")
+        if owner.startswith(FILE_OWNER) or not files_only
+    ]
+
+
+def problems(ws: Workspace) -> list[str]:
+    """Records that could not be read, and references that name no decision or several."""
+    sql = (
+        "SELECT owner, holder, type, target, matches FROM refs said WHERE resolved IS NULL AND "
+        f"(matches OR type IN {_MUST_NAME_A_DECISION}) AND {REVERTED_BY} IS NULL ORDER BY rowid"
+    )
+    found = unread(ws)
+    for owner, holder, kind, target, matches in ws.index.execute(sql).fetchall():
+        place: str | None = f"commit {owner[:7]}"
+        if owner.startswith(FILE_OWNER):
+            place = read_records(ws.index, [holder])[holder][0][1].path
+        outcome = f"is ambiguous: it names {matches} decisions" if matches else "names no decision"
+        key = kind.capitalize().replace("_", "-")
+        found.append(f"{place}: '{key}: {shorten(target, 80)}' {outcome}")
+    return found

@@ -1,0 +1,62 @@
+"""What the installed git hooks run. It never fails a commit, and never makes one wait long."""
+
+from __future__ import annotations
+
+import os
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from neuro_decisions.git.repository import Repository
+
+BLOCK = 3  # the one exit code that the scripts pass on to git
+_SECONDS = 2.0
+
+
+def _after_operation(repository: Repository, hook: str, arguments: list[str]) -> list[str]:
+    from neuro_decisions.core.workspace import open_workspace
+    from neuro_decisions.errors import Busy
+    from neuro_decisions.githooks.operation import operation
+
+    try:
+        with open_workspace(repository, deadline=time.monotonic() + _SECONDS) as ws:
+            done = operation(ws, hook, arguments)
+            if done is None:
+                return []
+            from neuro_decisions.githooks.notice import notice
+
+            return notice(ws, done)
+    except Busy:
+        from neuro_decisions.core.background import catch_up
+
+        catch_up(repository)
+        return []
+
+
+def _run(hook: str, arguments: list[str]) -> int:
+    from neuro_decisions.git.repository import locate
+
+    repository = locate(offline=True)
+    try:
+        if hook == "commit-msg":
+            from neuro_decisions.githooks.commit_msg import check_message
+
+            lines, blocks = check_message(repository, arguments[0])
+        else:
+            lines, blocks = _after_operation(repository, hook, arguments), False
+        os.write(2, "".join(f"{line}\n" for line in lines).encode(errors="backslashreplace"))
+    except BaseException as error:  # noqa: BLE001 - a parser's panic is not an Exception
+        from neuro_decisions.store.log import log_fault
+
+        log_fault(repository.status_folder, hook, error)
+        return 0
+    return BLOCK if blocks else 0
+
+
+def main() -> None:
+    try:
+        code = _run(sys.argv[1], sys.argv[2:])
+    except BaseException:  # noqa: BLE001 - with no repository there is no log to write to
+        code = 0
+    os._exit(code)  # everything is closed, and tidying the interpreter would only cost time

@@ -1,0 +1,121 @@
+"""The line or two in which a git hook says what its operation did to decisions."""
+
+from __future__ import annotations
+
+from neuro_decisions.core.lookup import load_ungraded
+from neuro_decisions.rules.model import DRIFTS, INCIDENTAL
+from neuro_decisions.rules.text import counted, printable, shorten
+from neuro_decisions.store.files import Tree
+from neuro_decisions.store.sql import each, stored
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from neuro_decisions.core.workspace import Workspace
+    from neuro_decisions.githooks.operation import Side
+    from neuro_decisions.rules.model import Decision
+
+_MOST_GRADED = 40
+_MOST_NAMED = 3
+_NAME = "neuro-decisions"
+
+
+def _watching(ws: Workspace, side: Side) -> list[str]:
+    """The decisions that watch a file which differs from this side, the newest first."""
+    names = ws.tree.former_names(change.path for change in side.changes)
+    sql = (
+        "SELECT level, records.decision FROM changes JOIN records USING (owner) "
+        "WHERE changes.decision IN ('', records.decision) AND path IN (*)"
+    )
+    rows = sorted(each(ws.index, sql, map(stored, names)), reverse=True)
+    return list(dict.fromkeys(decision for _, decision in rows))
+
+
+def _new_commits(ws: Workspace, side: Side) -> set[str]:
+    head = str(ws.repo.head)
+    if side.commit in ws.graph:
+        return {commit.hash for commit in ws.graph.walk(head, hide=side.commit)}
+    from neuro_decisions.git.history import commits_between
+
+    return commits_between(ws.repo, side.commit, head)
+
+
+def _changed(ws: Workspace, sides: list[Side]) -> Iterator[tuple[Decision, Decision]]:
+    """Each STALE decision whose files the operation changed: as it is, and as it was.
+
+    A decision is judged by the first side that had it. One that arrived already STALE, or that
+    the operation itself wrote, is not the operation's doing.
+    """
+    earlier: list[set[str]] = []
+    for side in sides:
+        new = _new_commits(ws, side)
+        stale = [
+            decision
+            for decision in load_ungraded(ws, _watching(ws, side), ws.tree)
+            if decision.stale
+            and not new.issuperset(decision.carriers)
+            and all(unknown.issuperset(decision.carriers) for unknown in earlier)
+        ]
+        then = Tree(ws.index, {change.path: change.old for change in side.changes})
+        for now, was in zip(stale, load_ungraded(ws, [d.id for d in stale], then), strict=True):
+            before = {(file.commit, file.origin): file.current for file in was.watched}
+            if any(
+                file.changed
+                and file.commit not in new
+                and file.current != before.get((file.commit, file.origin))
+                for file in now.watched
+            ):
+                yield now, was
+        earlier.append(new)
+
+
+def _severity(decision: Decision) -> int | None:
+    """-1 for a decision that is not STALE; None for one that could not be graded."""
+    if decision.stale is None:
+        return -1
+    return DRIFTS.index(decision.stale.drift) if decision.stale.drift else None
+
+
+def _worse(ws: Workspace, now: Decision, was: Decision) -> bool:
+    """Whether its drift has just become `partial` or `direct`."""
+    from neuro_decisions.core.grading import grade_files
+
+    if not now.stale or now.stale.drift in (None, INCIDENTAL):
+        return False
+    if not was.stale:
+        return True
+    then = grade_files(ws, was.subjects, was.watched, deadline=ws.deadline).drift
+    return then is not None and DRIFTS.index(then) < (_severity(now) or 0)
+
+
+def _named(decision: Decision, width: int) -> str:
+    assert decision.stale
+    grade = ": ".join(filter(None, (decision.stale.drift, shorten(decision.stale.evidence, 80))))
+    return printable(f'{decision.id} "{shorten(decision.rationale, width)}" ({grade})')
+
+
+def notice(ws: Workspace, sides: list[Side]) -> list[str]:
+    changed = list(_changed(ws, sides))
+    if not changed:
+        return []
+    from neuro_decisions.core.grading import grade
+
+    changed.sort(key=lambda pair: pair[1].stale is not None)  # those that were ACTIVE matter most
+    graded = grade(ws, [now for now, _ in changed[:_MOST_GRADED]], deadline=ws.deadline)
+    changed[: len(graded)] = [(now, was) for now, (_, was) in zip(graded, changed, strict=False)]
+    demanded = ws.settings.stale_when
+    floor = DRIFTS.index(demanded) if demanded in DRIFTS else 0
+    worse = [n for n, was in changed if _worse(ws, n, was) and (_severity(n) or 0) >= floor]
+    worse.sort(key=lambda decision: -(_severity(decision) or 0))
+    named, ids = worse[:_MOST_NAMED], {decision.id for decision in worse}
+    rest = [now for now, was in changed if not (floor or was.stale or now.id in ids)]
+    unnamed = len(worse) - len(named) + len(rest)
+    intact = len(worse) == len(named) and all(_severity(decision) == 0 for decision in rest)
+    why = f", with {'its' if unnamed == 1 else 'their'} own code intact" if intact else ""
+    if not named:
+        are = "is" if unnamed == 1 else "are"
+        return [f"{_NAME}: {counted(unnamed, 'decision')} {are} now STALE{why}."] if rest else []
+    listed = "; ".join(_named(decision, 60 // len(named) + 10) for decision in named)
+    more = f"{unnamed:,} more went STALE{why}. " if unnamed else ""
+    return [f"{_NAME}: now STALE: {listed}", f"  {more}Run `{_NAME} review`."]

@@ -1,0 +1,75 @@
+"""Where the git operation that has just ended began."""
+
+from __future__ import annotations
+
+import os
+
+from neuro_decisions.rules.tuples import NamedTuple
+from neuro_decisions.store.sql import each, stored
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from neuro_decisions.core.workspace import Workspace
+    from neuro_decisions.git.history import Change
+
+
+class Side(NamedTuple):
+    """A commit that the operation started from, or brought in."""
+
+    commit: str
+    changes: list[Change]  # from it to HEAD
+
+
+def _rebase_state(ws: Workspace, name: str) -> str | None:
+    for folder in ("rebase-merge", "rebase-apply"):
+        try:
+            with open(os.path.join(ws.repo.git_dir, folder, name), encoding="ascii") as file:
+                return file.read().strip()
+        except FileNotFoundError:
+            continue
+    return None
+
+
+def _commit(ws: Workspace, revision: str) -> str | None:
+    return ws.repo.ask("rev-parse", "--verify", "--quiet", revision)
+
+
+def _starts(ws: Workspace, hook: str, arguments: list[str], head: str) -> list[str | None]:
+    parents = ws.graph[head].parents
+    if hook == "post-rewrite":
+        start = _rebase_state(ws, "orig-head") or _commit(ws, "ORIG_HEAD")
+        return [start, _rebase_state(ws, "onto")] if arguments[:1] == ["rebase"] else []
+    if hook == "post-merge":
+        if arguments[:1] == ["1"]:  # a squash: HEAD moves with the commit that follows
+            return []
+        start = _commit(ws, "ORIG_HEAD")
+    elif parents and ws.moved and ws.moved.old_head == parents[0]:
+        start = parents[0]
+    else:  # perhaps an amend, which starts from the commit that it replaces
+        start = _commit(ws, "HEAD@{1}") or next(iter(parents), None)
+    return [start, *(parents[1:] if start in parents[:1] else ())]
+
+
+def _side(ws: Workspace, commit: str, head: str) -> Side:
+    if ws.moved and ws.moved.old_head == commit and ws.moved.changes is not None:
+        return Side(commit, ws.moved.changes)
+    from neuro_decisions.git.history import tree_changes
+
+    return Side(commit, tree_changes(ws.repo, commit, head))
+
+
+def _touches_a_decision(ws: Workspace, side: Side) -> bool:
+    paths = [stored(change.path) for change in side.changes]
+    watched = "SELECT 1 FROM changes WHERE path IN (*) LIMIT 1"
+    moved_here = "SELECT 1 FROM departures WHERE successor IN (*) LIMIT 1"
+    return any(any(each(ws.index, sql, paths)) for sql in (watched, moved_here))
+
+
+def operation(ws: Workspace, hook: str, arguments: list[str]) -> list[Side] | None:
+    """Its sides, ours first; None when it changed no file that a decision watches."""
+    head = ws.repo.head
+    if head is None:
+        return None
+    starts = [start for start in _starts(ws, hook, arguments, head) if start and start != head]
+    sides = [_side(ws, start, head) for start in starts]
+    return sides if any(_touches_a_decision(ws, side) for side in sides) else None
