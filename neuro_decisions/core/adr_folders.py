@@ -34,6 +34,7 @@ class Survey(NamedTuple):
     named: list[str]  # by a setting, or by `.adr-dir`
     usual: list[str]
     files: list[str]
+    packages: list[str]
 
 
 def _parent(path: str) -> str:
@@ -127,4 +128,4 @@ def survey(reader: Reader, settings: Settings) -> Survey:
     for folder in {*named, *usual}:
         files.update(filter(places.is_record_name, _beneath(reader, folder)))
         tracked.update(filter(places.is_record_name, _tracked_beneath(reader, folder)))
-    return Survey(named, usual, sorted(files | reader.not_checked_out(tracked - files)))
+    return Survey(named, usual, sorted(files | reader.not_checked_out(tracked - files)), packages)

@@ -68,7 +68,7 @@ class Reader:
         return os.path.normpath(os.path.join(self.repository.root or "", path))
 
     def real(self, path: str) -> str | None:
-        """Where `path` leads once links are followed, or None if that is out of the working tree."""
+        """Where `path` leads once links are followed, or None if it leaves the working tree."""
         if self.repository.root is None:
             return path
         real = os.path.join(os.path.realpath(self._full(path)), "")
@@ -93,11 +93,13 @@ class Reader:
             self._listings[folder] = names
         return self._listings.get(folder, [])
 
+    def _is_listed(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        return name in self.names(folder)
+
     def not_checked_out(self, tracked: Iterable[str]) -> set[str]:
         """Those of HEAD's files that are absent by design, as opposed to deleted."""
-        absent = {
-            p for p in tracked if p.rpartition("/")[2] not in self.names(p.rpartition("/")[0])
-        }
+        absent = {path for path in tracked if not self._is_listed(path)}
         if absent and self.repository.root is not None:
             folders = {path.rpartition("/")[0] or path for path in absent}
             limit = folders if len(folders) <= 100 else ()

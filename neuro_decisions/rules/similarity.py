@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from itertools import groupby
 
-from neuro_decisions.rules.model import Decision
+from neuro_decisions.rules.keys import is_unspaced
 
 NEAR_DUPLICATE = 0.75
 
@@ -15,48 +15,59 @@ _FILLER = frozenset(
     "these we our us will shall should must would use uses used using adopt choose chose chosen "
     "option decided all so do does".split()
 )
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(rf"[{_UNSPACED}]+|[^\W_{_UNSPACED}]+[+#]*")
-_REASON = re.compile(r"\b(?:because|since|so that)\b| [—–|-] |[.;](?:\s|$)", re.IGNORECASE)
-_CONTRAST = re.compile(
-    r"\b(?:instead of|rather than|over|not|never|no|without|avoid\w*|stop\w*|drop\w*|remov\w+"
-    r"|away from|in place of|in favou?r of|don['’]t)\b",
-    re.IGNORECASE,
+# Left as text: a hook compiles only those that it comes to use.
+_WORD = r"[^\W_]+[+#]*"
+_ENDING = r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$"
+_REASON = r"(?i)\b(?:because|since|so that)\b| [—–|-] |[.;](?:\s|$)"
+_CONTRAST = (
+    r"(?i)\b(?:instead of|rather than|over|not|never|no|without|avoid\w*|stop\w*|drop\w*|remov\w+"
+    r"|away from|in place of|in favou?r of|don['’]t)\b"
 )
-_SWAP = re.compile(
-    r"\b(?:replac\w+ (.+?) (?:with|by)|(?:mov|migrat|switch)\w+ (?:\w+ )?from (.+?) to)\b",
-    re.IGNORECASE,
+_SWAP = (
+    r"(?i)\b(?:replac\w+ (.{1,200}?) (?:with|by)"
+    r"|(?:mov|migrat|switch)\w* (?:\w+ )?from (.{1,200}?) to)\b"
 )
+
+
+def telling_words(text: str) -> list[str]:
+    """The words that carry meaning; pairs of characters, in a script without spaces."""
+    words: list[str] = []
+    for word in re.findall(_WORD, unicodedata.normalize("NFKC", text).casefold()):
+        for unspaced, run in [(False, word)] if word.isascii() else _runs(word):
+            pairs = (run[at : at + 2] for at in range(max(len(run) - 1, 1)))
+            words += pairs if unspaced else [run]
+    return [word for word in words if word not in _FILLER]
+
+
+def _runs(word: str) -> list[tuple[bool, str]]:
+    return [(unspaced, "".join(run)) for unspaced, run in groupby(word, is_unspaced)]
 
 
 def terms(text: str) -> frozenset[str]:
-    """The words that carry meaning, less their endings; pairs of characters where unspaced."""
-    found = set()
-    for word in _WORD.findall(unicodedata.normalize("NFKC", text).casefold()):
-        if re.match(f"[{_UNSPACED}]", word):
-            found.update(word[at : at + 2] for at in range(max(len(word) - 1, 1)))
-        elif word not in _FILLER:
-            found.add(re.sub(r"(?<=\w{3})(?:ing|ed|es|e|(?<!s)s)$", "", word))
-    return frozenset(found)
+    """Its telling words, less their endings."""
+    stem = re.compile(_ENDING).sub
+    return frozenset(stem("", word) for word in telling_words(text))
 
 
 def chosen_part(text: str) -> str:
     """What a rationale picks: its first clause, without its reason or what it turns down."""
-    clause = _SWAP.sub("", _REASON.split(text, maxsplit=1)[0])
-    return _CONTRAST.split(clause, maxsplit=1)[0]
+    clause = re.sub(_SWAP, "", re.split(_REASON, text, maxsplit=1)[0])
+    return re.split(_CONTRAST, clause, maxsplit=1)[0]
 
 
 def option_name(option: str) -> str:
     """An alternative without its label or the reason that follows it."""
     unlabelled = re.sub(r"(?i)^(?:(?:option|alternative) #?\w{1,2}\b|\d+\.)\W*", "", option)
-    return re.split(r": | \(|\|", _REASON.split(unlabelled, maxsplit=1)[0], maxsplit=1)[0].strip()
+    return re.split(r": | \(|\|", re.split(_REASON, unlabelled, maxsplit=1)[0], maxsplit=1)[
+        0
+    ].strip()
 
 
 def _sides(text: str) -> tuple[frozenset[str], frozenset[str]]:
     """Its terms, and those of them that it speaks against."""
-    against = [" ".join(filter(None, swap)) for swap in _SWAP.findall(text)]
-    for clause in _REASON.split(text):
-        against += _CONTRAST.split(clause, maxsplit=1)[1:]
+    against = [" ".join(filter(None, swap)) for swap in re.findall(_SWAP, text)]
+    for clause in re.split(_REASON, text):
+        against += re.split(_CONTRAST, clause, maxsplit=1)[1:]
     return terms(text), terms(" ".join(against))
 
 
@@ -69,25 +80,15 @@ def similarity(one: str, other: str) -> float:
     return len(agreed) / len(ours | theirs)
 
 
-def near_duplicates(rationale: str, decisions: Iterable[Decision]) -> list[Decision]:
-    """Those of `decisions` that say nearly what `rationale` says, the closest first.
+def closeness(one: str, other: str) -> float:
+    """The similarity of two rationales, or of their titles, or of their reasons.
 
-    What stands before a dash, such as a title, is compared too: the same choice with its reason
-    reworded is still the same choice.
+    The same choice with its reason reworded is still the same choice.
     """
-    words = terms(rationale)
-    scored = []
-    for decision in decisions:
-        if words and words.isdisjoint(terms(decision.rationale)):
-            continue
-        pairs = ((a, b) for a in _readings(rationale) for b in _readings(decision.rationale))
-        score = max(similarity(a, b) for a, b in pairs)
-        if score >= NEAR_DUPLICATE:
-            scored.append((score, decision))
-    return [decision for _, decision in sorted(scored, key=lambda pair: (-pair[0], pair[1].id))]
+    return max(similarity(a, b) for a in readings(one) for b in readings(other))
 
 
-def _readings(rationale: str) -> list[str]:
+def readings(rationale: str) -> list[str]:
     head, dash, rest = rationale.partition(" — ")
     if not dash:
         return [rationale]

@@ -6,7 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 
 from neuro_decisions.rules.adr import statuses
-from neuro_decisions.rules.adr.fields import EDGES, SUPERSEDED_BY, Field, Span
+from neuro_decisions.rules.adr.fields import EDGES, Field, Span
 from neuro_decisions.rules.adr.front_matter import yaml_value
 from neuro_decisions.rules.adr.markdown import is_definition
 from neuro_decisions.rules.adr.outline import Section, without_number
@@ -14,6 +14,7 @@ from neuro_decisions.rules.adr.record import deciding_field
 from neuro_decisions.rules.adr.revision import Revision
 from neuro_decisions.rules.adr.unlinking import mentions_in, remove_links
 from neuro_decisions.rules.adr.writing import SECTIONS, Snapshot, section_body, snapshot_section
+from neuro_decisions.rules.edges import SUPERSEDED_BY
 from neuro_decisions.rules.model import SUPERSEDED
 
 Value = str | Sequence[str]

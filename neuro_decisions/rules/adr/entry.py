@@ -33,7 +33,7 @@ def record_of(adr: Adr) -> Record:
         stated=tuple(name for name in adr.subjects if len(name) <= LONGEST_SUBJECT),
         mentioned=backticked_symbols(adr.rationale),
         rejected=adr.rejected,
-        details=adr.details,
+        details=(("Title", adr.title), *adr.details),
         aliases=_aliases(adr),
         author=", ".join(adr.deciders) or None,
         date=adr.date,

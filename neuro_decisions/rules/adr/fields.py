@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from typing import Literal, NamedTuple
 
+from neuro_decisions.rules.edges import SUPERSEDED_BY
 from neuro_decisions.rules.model import LINK_TYPES
 
-SUPERSEDED_BY = "superseded_by"
 EDGES = (*LINK_TYPES, SUPERSEDED_BY)
 
 _SYNONYMS = {

@@ -75,3 +75,10 @@ def contained(text: str, level: int) -> str:
         for (first, after), depth, title in reversed(headings):
             lines[first:after] = [f"{'#' * min(depth + deeper, 6)} {' '.join(title.split())}"]
     return "\n".join(lines)
+
+
+def opening(text: str) -> str:
+    """The first paragraph, as plain text."""
+    tokens = blocks(text)
+    found = (tokens[at + 1].content for at, t in enumerate(tokens) if t.type == "paragraph_open")
+    return plain(next(found, ""))

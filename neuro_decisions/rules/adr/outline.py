@@ -103,9 +103,13 @@ def _is_status_heading(text: str, section: Section) -> bool:
     return bool(colon and value.strip("* ")) and key_of(label) in ("status", "date")
 
 
+def _empty(key: str | None, at: int) -> Section:
+    return Section(key, 0, Span(at, at), Span(at, at), Span(at, at), [])
+
+
 def _parts(text: str, starts: list[int], tokens: list[Token]) -> Iterator[Section]:
     """The text before any heading, then each heading with what lies before the next."""
-    found = [(-3, Section("metadata", 0, *[Span(starts[0], starts[0])] * 3, []))]
+    found = [(-3, _empty("metadata", starts[0]))]
     only_bold = sum(token.type == "heading_open" for token in tokens) < 2
     for at, token in enumerate(tokens):
         if token.level or not token.map or token.type not in ("heading_open", "paragraph_open"):
@@ -121,7 +125,7 @@ def _parts(text: str, starts: list[int], tokens: list[Token]) -> Iterator[Sectio
         start = max(text.find(name.partition("\n")[0], *heading), heading.start)
         title = Span(start, min(start + len(name), heading.end))
         found.append((at, Section(key_of(name), level, heading, title, heading, [])))
-    last = (len(tokens), Section(None, 0, *[Span(len(text), len(text))] * 3, []))
+    last = (len(tokens), _empty(None, len(text)))
     for (at, part), (until, following) in pairwise([*found, last]):
         body = Span(part.heading.end, following.heading.start)
         yield part._replace(body=body, tokens=tokens[at + 3 : until])

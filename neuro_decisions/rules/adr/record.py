@@ -9,12 +9,13 @@ from datetime import datetime
 from typing import NamedTuple
 
 from neuro_decisions.rules.adr import places, statuses
-from neuro_decisions.rules.adr.fields import SUPERSEDED_BY, Field
+from neuro_decisions.rules.adr.fields import Field
 from neuro_decisions.rules.adr.limits import LARGEST, TOO_LARGE, Unreadable
 from neuro_decisions.rules.adr.markdown import link_definitions, plain
 from neuro_decisions.rules.adr.options import not_chosen, options_in
 from neuro_decisions.rules.adr.outline import Outline, outline, without_number
 from neuro_decisions.rules.adr.references import mentions, values_of
+from neuro_decisions.rules.edges import SUPERSEDED_BY
 from neuro_decisions.rules.model import ACTIVE, SUPERSEDED, Link
 from neuro_decisions.rules.text import shorten
 

@@ -8,12 +8,11 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from neuro_decisions.rules.adr import places
-from neuro_decisions.rules.adr.fields import EDGES, SUPERSEDED_BY, Field, Span
+from neuro_decisions.rules.adr.fields import EDGES, Field, Span
 from neuro_decisions.rules.adr.statuses import PARTLY, REPLACED, status_of
+from neuro_decisions.rules.citations import CLOSED_LINKS
+from neuro_decisions.rules.edges import SUPERSEDED_BY
 from neuro_decisions.rules.model import SUPERSEDED, Link
-
-# These may point at anything: a component, a ticket, a document.
-OPEN_ENDED = ("affects", "derives_from", "motivates", "implements")
 
 _REPLACES = r"(?:super[sc]ee?des|replaces)"
 _VERBS = {
@@ -72,7 +71,7 @@ def mentions(field: Field, folder: str, definitions: Mapping[str, str]) -> list[
     for value in values_of(field):
         at = max(field.text.find(value, at), 0)
         named = list(_in_prose(value, field.key, folder, definitions))
-        is_name = field.key in OPEN_ENDED and "](" not in value
+        is_name = field.key not in (*CLOSED_LINKS, SUPERSEDED_BY) and "](" not in value
         if is_name or (not named and (field.style == "yaml" or _NUMBER.fullmatch(value))):
             target = value if is_name else _target(value, folder)
             named = [Mention(Link(field.key, target), Span(0, len(value)))]

@@ -6,11 +6,12 @@ import re
 from collections.abc import Callable
 
 from neuro_decisions.rules.adr import statuses
-from neuro_decisions.rules.adr.fields import SUPERSEDED_BY, Field, Span
+from neuro_decisions.rules.adr.fields import Field, Span
 from neuro_decisions.rules.adr.front_matter import yaml_value
 from neuro_decisions.rules.adr.markdown import link_definitions
 from neuro_decisions.rules.adr.references import Mention, mentions, values_of
 from neuro_decisions.rules.adr.revision import Revision
+from neuro_decisions.rules.edges import SUPERSEDED_BY
 from neuro_decisions.rules.model import Link
 
 _JOINT = r"(?:\s*(?:,|\band\b|&)\s*)+"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from neuro_decisions.rules.adr.front_matter import yaml_value
 from neuro_decisions.rules.adr.markdown import contained, fenced
+from neuro_decisions.rules.adr.places import is_record_name
 
 SECTIONS = ("context", "decision", "alternatives", "consequences")
 LONGEST_SLUG = 60
@@ -29,7 +30,8 @@ def file_name(number: int, title: str) -> str:
     slug = "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", letters)))
     if len(slug) > LONGEST_SLUG:
         slug = slug[: LONGEST_SLUG + 1].rsplit("-", 1)[0][:LONGEST_SLUG]
-    return f"{number:04}-{slug or 'decision'}.md"
+    name = f"{number:04}-{slug or 'decision'}"
+    return f"{name}.md" if is_record_name(f"{name}.md") else f"{name}-choice.md"  # not a template
 
 
 def section_body(value: str | Sequence[str], level: int = 2, bullet: str = "-") -> str:

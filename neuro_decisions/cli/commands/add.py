@@ -1,0 +1,44 @@
+"""`add`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from neuro_decisions.cli.output import json_option, opened
+from neuro_decisions.cli.record_options import field_options, given, report
+from neuro_decisions.errors import DecisionsError
+from neuro_decisions.rules.model import LINK_TYPES, Link
+
+
+@click.command("add")
+@click.argument("title")
+@field_options
+@click.option("--dir", "folder", metavar="PATH", help="Write it in this folder of decisions.")
+@click.option("--force", is_flag=True, help="Write it even if it nearly repeats another.")
+@json_option
+def command(title: str, folder: str | None, force: bool, as_json: bool, **fields: Any) -> None:
+    """Write a decision file.
+
+    It is the next NNNN-slug.md in the repository's folder of decisions, or in docs/decisions, and
+    holds at once; commit it to share it. It is accepted, dated today and by git's author unless
+    you say otherwise. A Notion page given to --doc needs NOTION_TOKEN.
+
+    \b
+    Example:
+      neuro-decisions add "Keep the ledger in PostgreSQL" --area 'src/ledger/**' \\
+        --context "Postings must balance." --decision "One database, because of transactions." \\
+        --consequences "We run PostgreSQL." --alternative "DynamoDB: no joins"
+    """
+    from neuro_decisions.core import authoring, sources
+
+    fields = given(fields)
+    links = [Link(kind, to) for kind in LINK_TYPES for to in fields.pop(kind, ())]
+    with opened() as ws:
+        home = None if folder is None else ws.repo.relative(folder)
+        if folder is not None and home is None:
+            raise DecisionsError(f"{folder} is outside the repository; name a folder in it")
+        snapshots = [sources.snapshot(ws.repo, name) for name in fields.pop("documents", ())]
+        draft = authoring.Draft(title, links=links, folder=home, snapshots=snapshots, **fields)
+        report(ws, "Wrote", authoring.add(ws, draft, force=force), as_json)

@@ -1,0 +1,27 @@
+"""`approve`."""
+
+from __future__ import annotations
+
+import click
+
+from neuro_decisions.cli.output import json_option, opened
+from neuro_decisions.cli.record_options import report
+
+
+@click.command("approve")
+@click.argument("reference", metavar="ID")
+@click.option("--by", multiple=True, metavar="NAME", help="Record who approved it; repeatable.")
+@json_option
+def command(reference: str, by: tuple[str, ...], as_json: bool) -> None:
+    """Accept a PROPOSED decision file.
+
+    From then on it is recalled, and it retires what it supersedes.
+
+    \b
+    Example:
+      neuro-decisions approve ADR-7 --by "B. Lead"
+    """
+    from neuro_decisions.core import authoring
+
+    with opened() as ws:
+        report(ws, "Approved", authoring.approve(ws, reference, by), as_json)

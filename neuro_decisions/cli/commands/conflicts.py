@@ -1,0 +1,44 @@
+"""`conflicts`."""
+
+from __future__ import annotations
+
+import click
+
+from neuro_decisions.cli.output import json_option, opened, print_json, print_text
+from neuro_decisions.rules.text import printable
+from neuro_decisions.rules.titles import title_of
+
+
+@click.command("conflicts")
+@click.option("--fail", is_flag=True, help="Exit with 1 if there is any, as for CI.")
+@json_option
+def command(fail: bool, as_json: bool) -> None:
+    """List decisions and links that disagree.
+
+    Two decisions that supersede the same one, cycles, dangling links, a decision whose constraint
+    is retired, and one that chooses what another rejected. It settles none of them.
+
+    \b
+    Example:
+      neuro-decisions conflicts
+    """
+    from neuro_decisions.core.conflicts import conflicts
+    from neuro_decisions.core.lookup import load
+
+    with opened() as ws:
+        found = conflicts(ws)
+        known = {d.id: d for d in load(ws, (one for each in found for one in each.decisions))}
+    blocks = []
+    for conflict in found:
+        lines = [f"{conflict.kind.replace('_', ' ')}: {conflict.message}"]
+        lines += [
+            f"  {one}  {known[one].status}  {title_of(known[one])}" for one in conflict.decisions
+        ]
+        lines.append(f"  see {', '.join(conflict.citations)}")
+        blocks.append("\n".join(map(printable, lines)))
+    if as_json:
+        print_json([conflict.to_json() for conflict in found])
+    else:
+        print_text("\n\n".join(blocks) or "No conflicts.")
+    if found and fail:
+        raise SystemExit(1)

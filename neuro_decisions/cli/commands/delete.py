@@ -1,0 +1,35 @@
+"""`delete`."""
+
+from __future__ import annotations
+
+import click
+
+from neuro_decisions.cli.output import json_option, opened, print_json, print_text
+from neuro_decisions.rules.text import printable
+
+
+@click.command("delete")
+@click.argument("reference", metavar="ID")
+@json_option
+def command(reference: str, as_json: bool) -> None:
+    """Remove a decision file and the links to it (also `rm`).
+
+    The records that were linked to it stay. To retire a decision and keep its history, use
+    `edit --status deprecated` instead.
+
+    \b
+    Example:
+      neuro-decisions delete ADR-7
+    """
+    from neuro_decisions.core import authoring
+
+    with opened() as ws:
+        decision, unlinked, remaining = authoring.delete(ws, reference)
+        for place in remaining:
+            ws.warn(f"{place} still links to it")
+    if as_json:
+        print_json(decision.to_json())
+    else:
+        lines = [f"Deleted {decision.path} ({decision.id})"]
+        lines += [f"Removed the link to it from {path}" for path in unlinked]
+        print_text("\n".join(map(printable, lines)))

@@ -1,0 +1,34 @@
+"""`edit`."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import click
+
+from neuro_decisions.cli.output import json_option, opened
+from neuro_decisions.cli.record_options import field_options, given, report
+
+
+@click.command("edit")
+@click.argument("reference", metavar="ID")
+@click.option("--title", metavar="TEXT", help="Its title. The file keeps its name, and so its id.")
+@field_options
+@json_option
+def command(reference: str, as_json: bool, **fields: Any) -> None:
+    """Change some fields of a decision file.
+
+    Every other byte stays, and the file keeps its style. An option replaces its whole field or
+    section, so repeat it to give a list, and pass '' to clear it. --doc adds to what is there.
+
+    \b
+    Example:
+      neuro-decisions edit ADR-7 --status deprecated --area 'src/ledger/**'
+    """
+    from neuro_decisions.core import authoring, sources
+
+    if not (changes := given(fields)):
+        raise click.UsageError("Pass a field to change, such as --status or --decision.")
+    with opened() as ws:
+        snapshots = [sources.snapshot(ws.repo, name) for name in changes.pop("documents", ())]
+        report(ws, "Edited", authoring.edit(ws, reference, changes, snapshots), as_json)

@@ -1,0 +1,46 @@
+"""`graph`."""
+
+from __future__ import annotations
+
+import click
+
+from neuro_decisions.cli.output import json_option, opened, print_json
+
+
+@click.command("graph")
+@click.argument("reference", metavar="[ID]", required=False)
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(("mermaid", "dot"), case_sensitive=False),
+    default="mermaid",
+    show_default=True,
+)
+@click.option(
+    "--depth",
+    type=click.IntRange(min=0),
+    default=2,
+    show_default=True,
+    metavar="N",
+    help="With an ID, follow links this far from it.",
+)
+@click.option("--all", "unlinked", is_flag=True, help="Also draw commits' decisions with no link.")
+@json_option
+def command(reference: str | None, form: str, depth: int, unlinked: bool, as_json: bool) -> None:
+    """Print the links between decisions as Mermaid or DOT.
+
+    With no ID, it draws every decision file, and every other decision that has a link.
+
+    \b
+    Example:
+      neuro-decisions graph --format dot | dot -Tsvg > decisions.svg
+    """
+    from neuro_decisions.core.links import graph
+    from neuro_decisions.rules import diagram
+
+    with opened() as ws:
+        found = graph(ws, reference, depth=depth, unlinked=unlinked)
+    if as_json:
+        print_json(found.to_json())
+    else:
+        click.echo((diagram.dot if form == "dot" else diagram.mermaid)(found).encode())

@@ -1,0 +1,71 @@
+"""What `add`, `edit` and `approve` share: the fields of a decision file, and the report."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from neuro_decisions.cli.listing import decision_lines
+from neuro_decisions.cli.output import graded, print_json, print_text
+from neuro_decisions.rules.text import printable
+
+if TYPE_CHECKING:
+    from neuro_decisions.core.authoring import Written
+    from neuro_decisions.core.workspace import Workspace
+
+_ONE = (
+    ("--context", "TEXT", "What called for a decision."),
+    ("--decision", "TEXT", "What was decided, and why."),
+    ("--consequences", "TEXT", "What follows from it, good and bad."),
+    ("--status", "STATUS", "accepted, proposed, rejected, deprecated or superseded."),
+    ("--date", "YYYY-MM-DD", "When it was decided."),
+)
+_MANY = (
+    ("--alternative", "alternatives", "TEXT", "An option that was turned down"),
+    ("--area", "areas", "GLOB", "Files that it governs, from the top of the repository"),
+    ("--subject", "subjects", "NAME", "A name in the code that it is about"),
+    ("--author", "deciders", "NAME", "Who decided"),
+    ("--supersedes", "supersedes", "ID", "A decision that it retires"),
+    ("--overrides", "overrides", "ID", "A broader decision that it replaces within its areas"),
+    ("--constrains", "constrains", "ID", "A decision that must keep within it"),
+    ("--relates-to", "relates_to", "ID", "A decision to read with it"),
+    ("--motivates", "motivates", "ID|TEXT", "A decision or a ticket that it led to"),
+    ("--implements", "implements", "ID|TEXT", "A decision or a ticket that it carries out"),
+    ("--affects", "affects", "NAME", "A component that it affects"),
+    ("--derives-from", "derives_from", "ID|TEXT", "A source to cite without a snapshot"),
+    ("--doc", "documents", "FILE|URL", "A source document to snapshot into the record"),
+)
+
+
+def field_options(command: Callable[..., None]) -> Callable[..., None]:
+    for flag, name, metavar, text in reversed(_MANY):
+        option = click.option(
+            flag, name, metavar=metavar, multiple=True, help=f"{text}; repeatable."
+        )
+        command = option(command)
+    for flag, metavar, text in reversed(_ONE):
+        command = click.option(flag, metavar=metavar, help=text)(command)
+    return command
+
+
+def given(fields: dict[str, Any]) -> dict[str, Any]:
+    """The options that were passed, an empty one included."""
+    return {name: value for name, value in fields.items() if value not in (None, ())}
+
+
+def report(ws: Workspace, verb: str, written: Written, as_json: bool) -> None:
+    from neuro_decisions.core import conflicts, lookup
+
+    ws.refresh()
+    (decision,) = graded(ws, [lookup.get(ws, written.id)])
+    for glob in decision.areas if ws.repo.head else ():
+        if not any(ws.tree.matching(glob)):
+            ws.warn(f"the area {glob} matches no committed file yet")
+    for conflict in conflicts.conflicts_of(ws, [decision]):
+        ws.warn(conflict.message)
+    if as_json:
+        print_json(decision.to_json())
+    else:
+        print_text("\n".join([f"{verb} {printable(written.path)}", *decision_lines([decision])]))
