@@ -5,7 +5,6 @@ from __future__ import annotations
 from neuro_decisions.core.measuring import MissingBlob
 from neuro_decisions.git import history
 from neuro_decisions.rules.tuples import NamedTuple
-from neuro_decisions.store.files import Tree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,12 +62,11 @@ def _is_a_merge(ws: Workspace, step: Step) -> bool:
 
 def stale_commits(ws: Workspace, files: Sequence[WatchedFile]) -> tuple[str, ...]:
     """The commits that took these files from their baselines, the newest first."""
-    tree = Tree(ws.index)
     changed = [file for file in files if file.changed]
     found: set[str] = set()
     for since in {file.commit for file in changed}:
         group = [file for file in changed if file.commit == since]
-        trails = [tree.trail(file.origin) for file in group]
+        trails = [ws.tree.trail(file.origin) for file in group]
         for file, steps in zip(group, _steps(ws, trails, [since]), strict=True):
             settled = next((step.commit for step in steps if step.new == file.accepted), None)
             later = [
@@ -94,7 +92,7 @@ def redefining_commit(
                 break
             commit = ws.graph[commit.parents[0]]
         hidden.append(commit.hash)
-    (steps,) = _steps(ws, [Tree(ws.index).trail(file.origin)], hidden)
+    (steps,) = _steps(ws, [ws.tree.trail(file.origin)], hidden)
     steps.sort(key=lambda step: _is_a_merge(ws, step))
 
     def definition(blob: str | None) -> list[str]:

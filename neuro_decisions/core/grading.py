@@ -6,7 +6,7 @@ import json
 import time
 
 from neuro_decisions.core.progress import silent
-from neuro_decisions.rules.drift import Grade
+from neuro_decisions.rules.drift import LOST_AREAS, Grade
 from neuro_decisions.rules.model import DIRECT
 from neuro_decisions.store.sql import loaded
 
@@ -89,7 +89,7 @@ class _Grader:
 
     def explain(self, decision: Decision) -> Grade:
         if not decision.watched:  # a decision file, which is STALE for one reason only
-            return Grade(DIRECT, "its areas no longer match any file")
+            return Grade(DIRECT, LOST_AREAS)
         found = self.grade(decision.subjects, decision.watched)
         if found.subject:
             file = next(f for f in decision.watched if f.changed and f.path == found.path)

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from neuro_decisions.core.workspace import Workspace
     from neuro_decisions.rules.model import WatchedFile
 
-_VERSIONS_KEPT = 128
+_VERSIONS_KEPT = 400
 _SUBMODULE_MODE = b"160000"
 
 

@@ -19,7 +19,7 @@ GENERATED = "generated"
 OPAQUE = "opaque"  # a binary file or a submodule: there are no lines to look at
 DELETED = "deleted"
 
-INTACT = "its own lines are intact"
+LOST_AREAS = "its areas no longer match any file"
 _LONGEST_NAME = 80
 
 
@@ -131,7 +131,7 @@ def _incidental(changed: Mapping[str, FileDrift]) -> Grade:
         return Grade(INCIDENTAL, "only formatting or comments changed")
     if all(file.deleted for file in changed.values()) and changed:
         return Grade(INCIDENTAL, "what it deleted has not come back")
-    return Grade(INCIDENTAL, INTACT)
+    return Grade(INCIDENTAL, "its own lines are intact")
 
 
 def _name(name: str) -> str:

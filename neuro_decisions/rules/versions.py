@@ -4,8 +4,14 @@ from __future__ import annotations
 
 from functools import cached_property
 
-from neuro_decisions.rules import definitions
 from neuro_decisions.rules.code.canonical import LARGEST_READ_AS_CODE, Code, canonical, decode
+from neuro_decisions.rules.definitions import (
+    Definition,
+    definitions,
+    fingerprint,
+    may_define,
+    named,
+)
 
 _LFS_POINTER = b"version https://git-lfs.github.com/spec/"
 _SNIFFED = 8000  # as far as git looks for a NUL
@@ -33,16 +39,16 @@ class Version:
         return self.code.fingerprint()
 
     @cached_property
-    def definitions(self) -> list[definitions.Definition]:
-        return definitions.definitions(self.path, self.source)
+    def definitions(self) -> list[Definition]:
+        return definitions(self.path, self.source)
 
-    def defining(self, subject: str) -> list[definitions.Definition]:
-        if not definitions.may_define(self.path, self.source, subject):
+    def defining(self, subject: str) -> list[Definition]:
+        if not may_define(self.path, self.source, subject):
             return []
-        return definitions.named(self.path, self.definitions, subject)
+        return named(self.path, self.definitions, subject)
 
-    def fingerprints(self, found: list[definitions.Definition]) -> list[str]:
-        return sorted(definitions.fingerprint(self.path, [each.text]) for each in found)
+    def fingerprints(self, found: list[Definition]) -> list[str]:
+        return sorted(fingerprint(self.path, [each.text]) for each in found)
 
     def reads_as(self, other: Version) -> bool:
         """Whether the two differ in nothing but layout and comments."""

@@ -43,6 +43,8 @@ def align(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
 
 def _anchors(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
     """The rarest items that both sides have, paired in their order of appearance."""
+    if set(old).isdisjoint(new):
+        return []
     in_old, in_new = Counter(old), Counter(new)
     rarity = {item: count + in_new[item] for item, count in in_old.items() if item in in_new}
     rarest = min(rarity.values(), default=0)

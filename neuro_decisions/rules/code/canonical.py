@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import cache
 
 from neuro_decisions.rules.code import indentation
 from neuro_decisions.rules.code.masking import STRING, checksum, mask
@@ -18,6 +19,10 @@ from neuro_decisions.rules.code.syntax import (
     syntax_of,
 )
 from neuro_decisions.rules.tuples import NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
 
 LARGEST_READ_AS_CODE = 1 << 20  # bytes; a longer file is compared as plain lines
 
@@ -55,17 +60,20 @@ class Code(NamedTuple):
 
     def tokens(self, index: int) -> list[str]:
         """What is left of a line when its layout is forgotten altogether."""
-        return self._tokens(self.texts[index])
+        return _token(self.separators).findall(self.texts[index])
 
-    def stream(self) -> str:
-        """Quicker than the fingerprint, and always equal where that is."""
-        return "".join(self.keys).replace(",", "").replace(";", "")
+    def stream(self, lines: Iterable[int] | None = None) -> str:
+        """Quicker than the tokens of these lines, or of all, and always equal where those are."""
+        keys = self.keys if lines is None else [self.keys[index] for index in lines]
+        return "".join(keys).replace(",", "").replace(";", "")
 
     def fingerprint(self) -> int:
-        return checksum(" ".join(self._tokens("\n".join(self.texts))))
+        return checksum(" ".join(_token(self.separators).findall("\n".join(self.texts))))
 
-    def _tokens(self, text: str) -> list[str]:
-        return re.findall(rf"\w+|[^\s{self.separators}]", text)
+
+@cache
+def _token(separators: str) -> re.Pattern[str]:
+    return re.compile(rf"\w+|[^\s{separators}]")
 
 
 def decode(source: bytes) -> str:
@@ -77,7 +85,8 @@ def canonical(path: str, text: str, *, plain: bool = False) -> Code:
     text = _normalised(text, syntax)
     texts = text.split("\n")
     squeezed = text.replace(" ", "").replace("\t", "").split("\n")
-    keys = [key.strip().strip(syntax.separators) for key in squeezed]
+    separators = syntax.separators
+    keys = [key.strip().strip(separators) for key in squeezed]
     kept = [index for index, key in enumerate(keys) if key]
     return Code(
         numbers=[index + 1 for index in kept],

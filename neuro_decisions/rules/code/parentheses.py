@@ -6,6 +6,7 @@
 from __future__ import annotations
 
 import re
+from itertools import islice
 
 from neuro_decisions.rules.code.masking import CLOSES
 from neuro_decisions.rules.tuples import NamedTuple
@@ -17,18 +18,22 @@ _PIECE = re.compile(r"\w+|\?\.|\.\.\.|=>|->|[=!]==?|\*\*=?|//=?|&&|\|\||\?\?|<<|
 _COMMA, _LOOSE, _CHOICE, _PREFIX, _POSTFIX, _ATOM = 0, 1, 2, 20, 21, 22
 _ASSOCIATIVE = ("&&", "||", "??")
 _NEIGHBOURHOOD = 200
+_MOST_BRACKETS = 1000
 
 
 class _Dialect(NamedTuple):
     keywords: tuple[str, ...]  # after which a parenthesis groups, and does not call
     binding: dict[str, int]
+    opening: str  # a pattern that passes over most calls
 
 
 def _dialect(keywords: str, *loosest_first: str) -> _Dialect:
     levels = enumerate([",", *loosest_first, "<< >> >>>", "+ -", "* / // %", "**"])
     binding = {operator: level for level, listed in levels for operator in listed.split()}
     prefixes = dict.fromkeys(("!", "~", "await", "typeof"), _PREFIX)
-    return _Dialect(tuple(keywords.split()), binding | prefixes)
+    words = tuple(keywords.split())
+    after_a_keyword = "".join(rf"|(?<={word}\()" for word in words)
+    return _Dialect(words, binding | prefixes, rf"\((?!\))(?:(?<![\w)\]]\(){after_a_keyword})")
 
 
 _PYTHON = _dialect(
@@ -48,20 +53,9 @@ def without_idle_parentheses(text: str, *, python: bool) -> str:
     """`text`, which is masked, with a space for each such parenthesis."""
     dialect = _PYTHON if python else _BRACES
     edits: list[tuple[int, str]] = []
-    # For each open bracket that groups: where, and the edges of the text at its own level.
-    open_brackets: list[list[int] | None] = []
-    for found in _BRACKET.finditer(text):
-        at, bracket = found.start(), found[0]
-        if bracket in "([{":
-            if open_brackets and (outer := open_brackets[-1]):
-                outer.append(at)
-            groups = bracket == "(" and _groups(text, at, dialect)
-            open_brackets.append([at + 1] if groups else None)
-        elif open_brackets:
-            if (edges := open_brackets.pop()) and bracket == ")":
-                edits += _edits(text, [*edges, at], dialect)
-            if open_brackets and (outer := open_brackets[-1]):
-                outer.append(at + 1)
+    for found in re.finditer(dialect.opening, text):
+        if _groups(text, found.start(), dialect) and (edges := _own_level(text, found.end())):
+            edits += _edits(text, edges, dialect)
     pieces, done = [], 0
     for at, replacement in sorted(edits):
         pieces += [text[done:at], replacement]
@@ -69,13 +63,26 @@ def without_idle_parentheses(text: str, *, python: bool) -> str:
     return "".join([*pieces, text[done:]])
 
 
+def _own_level(text: str, start: int) -> list[int] | None:
+    """The edges of what stands directly inside a parenthesis. None if that is long or unclosed."""
+    edges, depth = [start], 0
+    for found in islice(_BRACKET.finditer(text, start), _MOST_BRACKETS):
+        if found[0] in "([{":
+            edges += [] if depth else [found.start()]
+            depth += 1
+        elif depth:
+            depth -= 1
+            edges += [] if depth else [found.end()]
+        else:
+            return [*edges, found.start()] if found[0] == ")" else None
+    return None
+
+
 def _before(text: str, at: int) -> str:
     return text[max(at - _NEIGHBOURHOOD, 0) : at].rstrip()[-12:]
 
 
 def _groups(text: str, at: int, dialect: _Dialect) -> bool:
-    if text[at - 1 : at].isalnum() and not text.endswith(dialect.keywords, 0, at):
-        return False
     before = _before(text, at)
     if not before[-1:].isalnum():
         return not before.endswith((")", "]", "_", "$", CLOSES))

@@ -28,13 +28,13 @@ def follow(old: Code, new: Code, wanted: Set[int] | None = None, *, moves: bool 
     if wanted <= places.keys():
         return places
     for olds, news in _unsettled(old, new, pairs):
-        if any(i in wanted and i not in places for i in olds):
-            places.update(_rewrapped(old, olds, new, news))
+        if sought := {i for i in olds if i in wanted and i not in places}:
+            places.update(_rewrapped(old, olds, new, news, sought))
     if moves and not wanted <= places.keys():
         places.update(_moved(old, new, places))
         left = [i for i in range(len(old.keys)) if i not in places]
-        if not wanted.isdisjoint(left):
-            found = _rewrapped(old, left, new, arrivals(new, places))
+        if sought := {i for i in left if i in wanted and len(old.keys[i]) >= DISTINCTIVE // 2}:
+            found = _rewrapped(old, left, new, arrivals(new, places), sought)
             for run in runs(sorted(found)):
                 if sum(len(old.keys[i]) for i in run) >= 2 * DISTINCTIVE:
                     places.update({i: found[i] for i in run})
@@ -101,9 +101,15 @@ def _tokens(code: Code, lines: Sequence[int]) -> tuple[list[str], list[int]]:
     return tokens, owners
 
 
-def _rewrapped(old: Code, olds: Sequence[int], new: Code, news: Sequence[int]) -> Places:
+def _rewrapped(
+    old: Code, olds: Sequence[int], new: Code, news: Sequence[int], sought: Set[int]
+) -> Places:
     """The lines whose tokens still stand together, with nothing new joined to either end."""
     if not news or len(olds) + len(news) > _MOST_LINES_AS_TOKENS:
+        return {}
+    # Far cheaper than aligning tokens, and settles every stretch that was simply rewritten.
+    stream = new.stream(news)
+    if not any(old.stream([index]) in stream for index in olds if index in sought):
         return {}
     (before, was_in), (after, is_in) = _tokens(old, olds), _tokens(new, news)
     pairs = align(before, after)

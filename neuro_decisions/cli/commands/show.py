@@ -1,0 +1,75 @@
+"""`show`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from neuro_decisions.cli.output import json_option, opened, print_json, print_text
+from neuro_decisions.rules.text import printable
+
+if TYPE_CHECKING:
+    from neuro_decisions.cli.record import Row
+    from neuro_decisions.core.card import Card
+    from neuro_decisions.core.history import Moment
+    from neuro_decisions.rules.model import Decision
+
+
+def _rows(decision: Decision, card: Card, moments: list[Moment], full: bool) -> list[Row]:
+    from neuro_decisions.cli.record import some
+
+    def told(moment: Moment) -> str:
+        by = f" ({moment.author})" if moment.author else ""
+        return printable(f"{(moment.date or '')[:10]:10}  {moment.text}{by}")
+
+    summary = [row for row in card.rows() if row != ("Status", (decision.status,))]
+    said = {"Title", *dict(card.rows())} if decision.path else set()
+    return [
+        ("Subjects", [", ".join(decision.subjects)]),
+        ("Reason", [decision.reason or ""]),
+        *summary,
+        ("Constraints", decision.constraints),
+        *((key, [value]) for key, value in decision.details if key not in said),
+        ("Links", [f"{link.type} {link.to}" for link in decision.links]),
+        ("Files", some([*map(printable, decision.files)], full)),
+        ("History", [told(moment) for moment in moments]),
+    ]
+
+
+@click.command("show")
+@click.argument("reference", metavar="ID")
+@click.option(
+    "--full", is_flag=True, help="Every file, commit and hunk, not just the telling ones."
+)
+@json_option
+def command(reference: str, full: bool, as_json: bool) -> None:
+    """Show a decision, its status history and the diff that made it stale.
+
+    The diff runs from the code that was decided, or last accepted, to the code at HEAD.
+
+    \b
+    Example:
+      neuro-decisions show 3fa9
+    """
+    from neuro_decisions.cli import record
+    from neuro_decisions.core.card import card
+    from neuro_decisions.core.evidence import stale_diff, with_evidence
+    from neuro_decisions.core.history import history
+    from neuro_decisions.core.lookup import get
+
+    with opened() as ws:
+        decision = with_evidence(ws, get(ws, reference))
+        summary, moments = card(ws, decision), history(ws, decision)
+        diff = stale_diff(ws, decision, full=full)
+        changes = [] if as_json else record.staleness(ws, decision, diff, full)
+    if as_json:
+        more = {
+            "card": summary.to_json(),
+            "history": [moment.to_json() for moment in moments],
+            "diff": [file.to_json() for file in diff],
+        }
+        print_json(decision.to_json() | more)
+    else:
+        rows = record.table(_rows(decision, summary, moments, full))
+        print_text("\n".join([*record.heading(decision), *rows, *changes]))
