@@ -1,0 +1,1 @@
+"""Following a repository as it changes, for `watch` and the dashboard."""
