@@ -1,0 +1,88 @@
+"""`lint`."""
+
+from __future__ import annotations
+
+import os
+import sys
+from typing import TYPE_CHECKING
+
+import click
+
+from neuro_decisions.cli.output import json_option, opened, print_json, print_text
+from neuro_decisions.errors import DecisionsError
+from neuro_decisions.rules.text import counted, printable
+
+if TYPE_CHECKING:
+    from neuro_decisions.core.workspace import Workspace
+    from neuro_decisions.git.ranges import Span
+    from neuro_decisions.rules.lint import Finding
+
+
+def _span(ws: Workspace, target: str | None, everything: bool) -> Span | None:
+    from neuro_decisions.git import ranges
+
+    head = ws.repo.head
+    if target and target != "HEAD":
+        try:
+            return ranges.resolve(ws.repo, target)
+        except DecisionsError:
+            if ".." in target.replace("../", "") or "^" in target:
+                raise
+            raise DecisionsError(
+                f"{target} is neither a file nor a range of commits, such as main..HEAD"
+            ) from None
+    if head and everything:
+        return ranges.Span(None, head, ws.repo.read("rev-list", head, "--").decode().split())
+    return ranges.resolve(ws.repo, f"{head}^!")._replace(commits=[head]) if head else None
+
+
+def _lint(ws: Workspace, target: str | None, everything: bool) -> tuple[list[Finding], str]:
+    """The findings, and what was checked."""
+    from neuro_decisions.core.linting import lint_text, read_draft
+    from neuro_decisions.rules.drafts import decode_draft
+
+    if target and (target == "-" or (os.path.exists(target) and not os.path.isdir(target))):
+        with click.open_file(target, "rb") as file:
+            return lint_text(ws, read_draft(ws.repo, decode_draft(file.read()))), "the message"
+    from neuro_decisions.core.linting_history import lint_commits
+
+    span = _span(ws, target, everything)
+    found = lint_commits(ws, span) if span else []
+    return found, counted(len(span.commits) if span else 0, "commit")
+
+
+@click.command("lint")
+@click.argument("target", metavar="[FILE|RANGE]", required=False)
+@click.option("--all", "everything", is_flag=True, help="Check every commit that HEAD reaches.")
+@click.option(
+    "--strict/--no-strict",
+    default=None,
+    help="Exit 1 on any warning.  [default: decisions.lintBlocks, which is off]",
+)
+@json_option
+def command(target: str | None, everything: bool, strict: bool | None, as_json: bool) -> None:
+    """Warn of mistakes in the trailers of commit messages.
+
+    FILE holds a message for what is staged, and - is standard input; its comments and the diff
+    below the scissors line are ignored. RANGE is as for `check`: main means main..HEAD. With
+    neither, checks the last commit.
+
+    \b
+    Example:
+      neuro-decisions lint main..HEAD --strict
+    """
+    if target and everything:
+        raise click.UsageError("--all takes no FILE or RANGE.")
+    with opened() as ws:
+        found, checked = _lint(ws, target, everything)
+        strict = ws.settings.lint_blocks if strict is None else strict
+    if as_json:
+        print_json([finding._asdict() for finding in found])
+    else:
+        if found:
+            source = "message" if target == "-" else printable(target or "")
+            print_text("\n".join(finding.text(source) for finding in found))
+        total = counted(len(found), "warning") if found else "No warnings"
+        click.echo(f"{total} in {checked}.", err=True)
+    if found and strict:
+        sys.exit(1)

@@ -1,0 +1,74 @@
+"""The commit-msg hook: `lint`, within a deadline. What there is no time for goes unchecked."""
+
+from __future__ import annotations
+
+import time
+
+from neuro_decisions.rules.drafts import above_scissors, decode_draft, worth_checking
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from neuro_decisions.git.repository import Repository
+    from neuro_decisions.rules.lint import Finding, Text
+
+_SECONDS_FOR_THE_TREE = 1.0
+_SECONDS_FOR_THE_INDEX = 1.0
+_MOST_SHOWN = 10
+
+
+def _against_the_index(repository: Repository, text: Text) -> list[Finding]:
+    if not (text.read.references or any(r.source == "trailer" for r in text.read.records)):
+        return []
+    from neuro_decisions.core.linting import index_findings
+    from neuro_decisions.core.workspace import open_workspace
+    from neuro_decisions.errors import Busy
+
+    try:
+        with open_workspace(repository, deadline=time.monotonic() + _SECONDS_FOR_THE_INDEX) as ws:
+            return index_findings(ws, text)
+    except Busy:
+        from neuro_decisions.core.background import catch_up
+
+        catch_up(repository)
+        return []
+
+
+def _blocks(repository: Repository) -> bool:
+    """Read without the index, so that a busy one does not let a commit through."""
+    from neuro_decisions.core.settings import load_settings
+    from neuro_decisions.git.history import tree_files
+    from neuro_decisions.rules.settings import FILE_NAME
+    from neuro_decisions.store import index
+    from neuro_decisions.store.files import write_tree
+
+    db = index.in_memory()
+    if repository.head:
+        write_tree(db, tree_files(repository, repository.head, [FILE_NAME]))
+    return load_settings(repository, db, index.Cache(db))[0].lint_blocks
+
+
+def check_message(repository: Repository, file: str) -> tuple[list[str], bool]:
+    """The lines to show, and whether to refuse the commit."""
+    with open(file, "rb") as opened:
+        written = decode_draft(opened.read())
+    if not worth_checking(above_scissors(written)):
+        return [], False
+    from neuro_decisions.core.linting import read_draft, tree_findings
+    from neuro_decisions.rules.lint import in_order, text_findings
+    from neuro_decisions.rules.text import counted, printable
+
+    text = read_draft(repository, written)
+    found = text_findings(text)
+    found += tree_findings(repository, text, deadline=time.monotonic() + _SECONDS_FOR_THE_TREE)
+    found = in_order(found + _against_the_index(repository, text))
+    if not found:
+        return [], False
+    lines = [f"neuro-decisions: {finding.text('message')}" for finding in found[:_MOST_SHOWN]]
+    if more := len(found[_MOST_SHOWN:]):
+        lines.append(f"neuro-decisions: and {counted(more, 'more warning')}")
+    if not _blocks(repository):
+        return [*lines, "neuro-decisions: `git commit --amend` corrects the message."], False
+    from shlex import quote
+
+    again = printable(f"git commit --edit --file {quote(file)}")
+    return [*lines, f"neuro-decisions: refused, as decisions.lintBlocks is set. Run: {again}"], True
