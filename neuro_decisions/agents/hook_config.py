@@ -1,4 +1,4 @@
-"""Our hooks as each host's settings spell them. What is installed is a promise: change with care."""
+"""Our hooks as each host's settings spell them. What is installed is a promise."""
 
 import os
 import shlex
@@ -61,6 +61,14 @@ def installed(settings: Settings) -> Iterator[tuple[str, str]]:
     for event, entries in _events(settings).items():
         for entry in entries:
             yield from ((event, found) for found in map(_command, _handlers(entry)) if found)
+
+
+def places(settings: Settings) -> Iterator[tuple[str, str]]:
+    """Each event that runs us, with the `group:handler` numbers by which Codex knows the hook."""
+    for event, entries in _events(settings).items():
+        for group, entry in enumerate(entries):
+            ours = (number for number, found in enumerate(_handlers(entry)) if _command(found))
+            yield from ((event, f"{group}:{number}") for number in ours)
 
 
 def _strip(entries: list[object]) -> int | None:

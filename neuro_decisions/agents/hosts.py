@@ -8,6 +8,13 @@ from neuro_decisions.rules.tuples import NamedTuple
 
 PROGRAM = "neuro-decisions-agent-hook"
 TIMEOUT = 15  # seconds that a host is told to wait for a hook
+_SWITCHES = ("NEURO_DECISIONS_INJECT", "NEURALMIND_PROVENANCE_INJECT")
+
+
+def silencer() -> str | None:
+    """The environment variable that turns the agent hooks off, if one does."""
+    off = ("0", "false", "no", "off")
+    return next((n for n in _SWITCHES if os.environ.get(n, "").strip().lower() in off), None)
 
 
 class Host(NamedTuple):
@@ -79,7 +86,8 @@ _HOSTS = (
         (
             ("BeforeAgent", None),
             ("AfterTool", "read_file|write_file|replace"),
-            ("PreCompress", None),
+            # Its "auto" fires before every request, whether or not anything is then compressed.
+            ("PreCompress", "manual"),
         ),
     ),
     Host(
@@ -103,6 +111,7 @@ _HOSTS = (
             ("postToolUse", "view|edit|create|apply_patch|str_replace_editor"),
             ("preCompact", None),
         ),
+        "Copilot runs a repository's hooks once you have trusted its folder.",
     ),
     Host("opencode", "OpenCode", ".config/opencode", "XDG_CONFIG_HOME", None, None, ()),
 )

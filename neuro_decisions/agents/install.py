@@ -117,7 +117,7 @@ def install(repository: Repository | None, hosts: Sequence[Host], *, mcp: bool) 
                 hook_config.add(path, settings, host, program if private else None, root is None)
             changes.append(drafts.change(host, "hooks", path))
             personal += [path] * private
-            if host.next_step and changes[-1].changed:
+            if host.next_step and changes[-1].changed and (root or host.name == "codex"):
                 notes.append(host.next_step)
         if mcp:
             changes.append(_register(drafts, host))
@@ -151,9 +151,13 @@ def _server_notes(root: str | None) -> list[str]:
             "The MCP server will not start while neuro-decisions is not on PATH; "
             "add it there, or use --user, which records its full path."
         )
-    if importlib.util.find_spec("mcp") is None:
-        notes.append(f"The MCP server will not start yet: {MissingExtra('mcp')}")
+    if missing := missing_server_extra():
+        notes.append(f"The MCP server will not start yet: {missing}")
     return notes
+
+
+def missing_server_extra() -> str | None:
+    return None if importlib.util.find_spec("mcp") else str(MissingExtra("mcp"))
 
 
 def uninstall(repository: Repository | None, hosts: Sequence[Host]) -> Outcome:

@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from neuro_decisions.agents.touches import Touch, text_at, touches
+import os
+
+from neuro_decisions.agents.touches import text_at, touches
+from neuro_decisions.rules.focus import Touch
+from neuro_decisions.rules.text import printable
 from neuro_decisions.rules.tuples import NamedTuple
 
 PROMPT = "prompt"
@@ -17,7 +21,7 @@ class Event(NamedTuple):
     host: str  # who really sent it, whichever host's settings named the hook
     kind: str
     name: str  # the host's own name for it
-    conversation: str  # empty when the host does not say
+    conversation: str | None  # None when the host does not say
     folders: tuple[str, ...]  # where the agent works, the current folder first
     prompt: str = ""
     touches: tuple[Touch, ...] = ()
@@ -32,6 +36,22 @@ def sender(configured: str, payload: dict[str, object]) -> str:
     return "copilot" if "timestamp" in payload and "permission_mode" not in payload else "claude"
 
 
+def _last_summary(transcript: str) -> int:
+    """Where Gemini last put a summary in place of its history. No event of its own says that."""
+    import mmap
+
+    try:
+        if not os.path.isfile(transcript):
+            return -1
+        with (
+            open(transcript, "rb") as file,
+            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content,
+        ):
+            return content.rfind(b"</state_snapshot>")
+    except (OSError, ValueError):
+        return -1
+
+
 def read_event(configured: str, payload: dict[str, object]) -> Event | None:
     """None for an event that we have no part in."""
     name = text_at(payload, "hook_event_name")
@@ -43,11 +63,16 @@ def read_event(configured: str, payload: dict[str, object]) -> Event | None:
     # A subagent shares its parent's session, and none of its context.
     if conversation and (agent := text_at(payload, "agent_id")):
         conversation += f"/{agent}"
-    event = Event(host, PROMPT, name, conversation, folders)
+    if conversation and host == "gemini":
+        conversation += f"@{_last_summary(text_at(payload, 'transcript_path'))}"
+    event = Event(host, PROMPT, name, printable(conversation) or None, folders)
 
     cleared = name == "SessionStart" and payload.get("source") in ("compact", "clear")
     if cleared or name.lower() in _COMPACTIONS or (not name and "trigger" in payload):
-        return event._replace(kind=COMPACT)
+        only_considered = host == "gemini" and payload.get("trigger") == "auto"
+        return None if only_considered else event._replace(kind=COMPACT)
+    if host == "cursor" and name.lower() == "pretooluse":
+        return None  # it would drop the answer, which would then count as told
     if "tool_input" in payload or "toolArgs" in payload:
         touched = tuple(touches(payload.get("tool_input", payload.get("toolArgs"))))
         return event._replace(kind=FILE, touches=touched) if touched else None

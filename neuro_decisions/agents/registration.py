@@ -45,7 +45,7 @@ def _entry(host: Host, program: str) -> Settings:
 
 
 def _key(host: Host) -> str:
-    return "mcp" if host.name == "opencode" else "mcpServers"
+    return {"opencode": "mcp", "codex": "mcp_servers"}.get(host.name, "mcpServers")
 
 
 def _holder(settings: Settings, host: Host) -> tuple[Settings, str]:
@@ -61,6 +61,17 @@ def _holder(settings: Settings, host: Host) -> tuple[Settings, str]:
 def add(path: Path, settings: Settings, host: Host, program: str) -> None:
     servers = member(path, *_holder(settings, host), {})
     member(path, servers, SERVER, {}).update(_entry(host, program))
+
+
+def registered(settings: object, host: Host) -> str | None:
+    """The program that these settings start as our server."""
+    if not isinstance(settings, dict):
+        return None
+    holder, key = _holder(settings, host)
+    match holder.get(key):
+        case {"neuro-decisions": {"command": str(program) | [str(program), *_]}}:
+            return program
+    return None
 
 
 def remove(settings: Settings, host: Host) -> None:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import json
+import os
 
-from neuro_decisions.rules.tuples import NamedTuple
+from neuro_decisions.rules.focus import Touch
 
 MOST_FILES = 200
 
@@ -17,16 +18,10 @@ _PATH_KEYS = (
     "target_file",
 )
 _OLD_KEYS = ("old_string", "old_str", "oldString")
+_NEW_KEYS = ("new_string", "new_str", "newString")
 _WHOLE_KEYS = ("content", "contents", "file_text")
 _PATCH_HEADS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
 _READERS = ("cat", "sed", "head", "tail", "nl", "bat", "less", "awk", "type", "get-content")
-
-
-class Touch(NamedTuple):
-    path: str  # as the host gave it
-    replaced: str = ""  # the text that an edit takes away, or that stands around an insertion
-    lines: tuple[int, int] | None = None  # the part that is read, counted from 1
-    written: str | None = None  # the whole new content, when a tool overwrites the file
 
 
 def text_at(fields: dict[str, object], *keys: str) -> str:
@@ -44,19 +39,27 @@ def touches(arguments: object) -> list[Touch]:
     if isinstance(arguments, dict):
         if path := text_at(arguments, *_PATH_KEYS):
             written = text_at(arguments, *_WHOLE_KEYS) or None
-            return [Touch(path, _replaced(arguments), _lines(arguments), written)]
-        arguments = arguments.get("command") or text_at(arguments, "cmd", "patch", "input")
+            return [Touch(path, _edits(arguments), _lines(arguments), written)]
+        folder = text_at(arguments, "workdir", "dir_path")
+        command = arguments.get("command") or text_at(arguments, "cmd", "patch", "input")
+        return [t._replace(path=os.path.join(folder, t.path)) for t in _in_text(command)]
+    return _in_text(arguments)
+
+
+def _in_text(arguments: object) -> list[Touch]:
     if isinstance(arguments, list):
-        arguments = "\n".join(word for word in arguments if isinstance(word, str))
+        words = [word for word in arguments if isinstance(word, str)]
+        arguments = words[-1] if words[1:2] in (["-c"], ["-lc"]) else " ".join(words)
     if not isinstance(arguments, str):
         return []
     return (_in_patch(arguments) or _in_command(arguments))[:MOST_FILES]
 
 
-def _replaced(arguments: dict[str, object]) -> str:
+def _edits(arguments: dict[str, object]) -> tuple[tuple[str, str], ...]:
     several = arguments.get("edits")
     edits = several if isinstance(several, list) else [arguments]
-    return "\n".join(text_at(edit, *_OLD_KEYS) for edit in edits if isinstance(edit, dict))
+    pairs = [(text_at(e, *_OLD_KEYS), text_at(e, *_NEW_KEYS)) for e in edits if isinstance(e, dict)]
+    return tuple(pair for pair in pairs if pair[0])
 
 
 def _lines(arguments: dict[str, object]) -> tuple[int, int] | None:
@@ -68,24 +71,35 @@ def _lines(arguments: dict[str, object]) -> tuple[int, int] | None:
             return (first, last) if first <= last else None
         case {"offset": int(first), "limit": int(count)}:
             return first, first + count - 1
+        case {"limit": int(count)}:
+            return 1, count
     return None
 
 
 def _in_patch(patch: str) -> list[Touch]:
-    """The files of an `apply_patch` envelope, each with the lines that it loses."""
-    removed: dict[str, list[str]] = {}
-    around: dict[str, list[str]] = {}
-    path = None
-    for line in patch.splitlines():
-        if line.startswith(_PATCH_HEADS):
-            named = line.partition(": ")[2].strip()
-            removed.setdefault(named, [])
-            around.setdefault(named, [])
-            if path is None or not line.startswith("*** Move to: "):
-                path = named
-        elif path is not None and line.startswith(("-", " ", "@@")):
-            (removed if line[0] == "-" else around)[path].append(line[1:].lstrip("@"))
-    return [Touch(name, "\n".join(removed[name] or around[name])) for name in removed]
+    """The files of an `apply_patch` envelope, each with the two sides of its hunks."""
+    hunks: dict[str, list[list[str]]] = {}
+    current: list[list[str]] = []
+    for line in patch.replace("\r\n", "\n").split("\n"):
+        if line.startswith("*** End Patch"):
+            current = []
+        elif line.startswith(_PATCH_HEADS):
+            named = hunks.setdefault(line.partition(": ")[2].strip(), [])
+            if not line.startswith("*** Move to: "):
+                current = named
+                current.append([])
+        elif current and line.startswith("@@"):
+            current.append([])
+        elif current and line[:1] in ("", " ", "-", "+"):
+            current[-1].append(line)
+
+    def side(hunk: list[str], other: str) -> str:
+        return "\n".join(line[1:] for line in hunk if line[:1] != other).strip("\n")
+
+    return [
+        Touch(path, tuple((old, side(hunk, "-")) for hunk in its if (old := side(hunk, "+"))))
+        for path, its in hunks.items()
+    ]
 
 
 def _in_command(command: str) -> list[Touch]:
@@ -103,14 +117,17 @@ def _in_command(command: str) -> list[Touch]:
         return []
     found = []
     program = lines = None
+    folder = ""
     for word in words:
         first, _, last = word.removesuffix("p").partition(",")
         if not word.strip(";&|()"):
             program = lines = None
         elif program is None:
             program = word.rpartition("/")[2].lower()
+        elif program == "cd":
+            folder = os.path.join(folder, word)
         elif program == "sed" and first.isdecimal() and last.isdecimal():
             lines = (int(first[:9]), int(last[:9]))
         elif program in _READERS and not word.startswith("-"):
-            found.append(Touch(word, lines=lines))
+            found.append(Touch(os.path.join(folder, word), lines=lines))
     return found

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING
 import click
 
 from neuro_decisions.agents.hosts import HOSTS
+from neuro_decisions.cli.output import opened
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.rules.text import printable
+from neuro_decisions.rules.text import counted, printable
 
 if TYPE_CHECKING:
     from neuro_decisions.agents import install as agents
@@ -18,6 +19,19 @@ if TYPE_CHECKING:
 def say(*lines: str) -> None:
     for line in lines:
         click.echo(printable(line, keep="\n"))
+
+
+def scan_once(path: str | None) -> int:
+    """Builds the index, so that no hook has to. Returns the number of decisions."""
+    from neuro_decisions.core.lookup import all_ids
+
+    with opened(path) as ws:
+        return len(all_ids(ws))
+
+
+def say_total(total: int) -> None:
+    hint = "" if total else " A `Decision:` line in a commit message records one."
+    say(f"Found {counted(total, 'decision')}.{hint}")
 
 
 def git_hooks_json(outcome: githooks.Outcome) -> dict[str, object]:
@@ -33,14 +47,14 @@ def say_git_hooks(outcome: githooks.Outcome) -> None:
     say(*(f"Installed {state.hook} ({state.where})" for state in running), *outcome.notes)
 
 
-def require_running(outcome: githooks.Outcome) -> None:
+def require_running(outcome: githooks.Outcome, *refusals: str) -> None:
     failures = [
         f"git will not run {state.hook}: {state.problem}. Fix: {state.fix}"
         for state in outcome.hooks
         if state.problem
     ]
-    if failures:
-        raise DecisionsError("\n".join(failures))
+    if failures or refusals:
+        raise DecisionsError("\n".join([*failures, *refusals]))
 
 
 def agents_json(outcome: agents.Outcome) -> dict[str, object]:

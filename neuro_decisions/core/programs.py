@@ -21,3 +21,14 @@ def program_path(name: str) -> str:
     if found is None:
         raise DecisionsError(f"{name} is not installed; reinstall neuro-decisions with pip or uv")
     return Path(found).absolute().as_posix()
+
+
+def can_start(program: str) -> bool:
+    """Whether a path, or a name on PATH, leads to a script whose interpreter is still there."""
+    found = shutil.which(program)
+    if found is None:
+        return False
+    with open(found, "rb") as file:
+        first = file.readline(4096)
+    words = first[2:].split() if first.startswith(b"#!") else []
+    return not words or os.path.exists(words[0])

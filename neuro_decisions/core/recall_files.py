@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+import time
+
 from neuro_decisions.core.path_hits import path_hits
 from neuro_decisions.core.selection import Recalled, select
-from neuro_decisions.rules.ranking import ASKED, Hit, rarity
+from neuro_decisions.rules.focus import wording
+from neuro_decisions.rules.keys import DEFINED, MENTIONED, STATED, WORD, excerpt
+from neuro_decisions.rules.ranking import ASKED, Hit
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +16,22 @@ if TYPE_CHECKING:
 
     from neuro_decisions.core.selection import Skip
     from neuro_decisions.core.workspace import Workspace
+    from neuro_decisions.rules.focus import Touch
+
+# What a name in the text at stake is worth, where having written a line that is changed is 1.
+_WORTH = {STATED: 1.0, MENTIONED: 0.5, DEFINED: 0.2, WORD: 0.1}
+_FURTHER_LINES = 0.3  # one line that is surely its own counts for more than many that may be
+_WHOLE_FILE = 0.01  # of a file that is read whole, the newest lines are the likeliest to change
+_OUTWEIGHS_A_FILE = 1000
+_SECONDS_FOR_FINGERPRINTS = 1.0
+_MOST_FILES_LOOKED_INTO = 40
+
+
+def _by_name(ws: Workspace, text: str, governing: Collection[str]) -> list[Hit]:
+    from neuro_decisions.core.name_hits import name_hits
+
+    named = name_hits(ws, excerpt(text).encode(errors="replace").decode(), as_code=True)
+    return [hit for hit in named if hit.decision in governing]
 
 
 def recall_files(
@@ -19,23 +39,58 @@ def recall_files(
     paths: Collection[str],
     *,
     focus: str = "",
-    first: Sequence[str] = (),
     limit: int,
     skip: Skip | None = None,
     deadline: float | None = None,
 ) -> Recalled:
-    """`focus` is the text being edited, and `first` the decisions known to be behind its lines."""
+    """Those about the names in `focus` come first."""
     hits, _ = path_hits(ws, paths)
     governing = {hit.decision for hit in hits}
     if focus and len(governing) > 1:
-        from neuro_decisions.core.name_hits import name_hits
-        from neuro_decisions.rules.keys import excerpt
+        hits += _by_name(ws, focus, governing)
+    return select(ws, hits, limit, skip, deadline)
 
-        named = name_hits(ws, excerpt(focus).encode(errors="replace").decode(), as_code=True)
-        hits += [hit for hit in named if hit.decision in governing]
-    hits += [
-        Hit(decision, ASKED, "", rarity(place), "its commit wrote these lines", 0)
-        for place, decision in enumerate(first, 1)
-        if decision in governing
-    ]
+
+def _nearness(
+    ws: Workspace, touch: Touch, governing: Collection[str], deadline: float
+) -> dict[str, float]:
+    """How much each decision of a file has to do with the part that is touched."""
+    from neuro_decisions.core import authorship
+
+    at_stake = authorship.focus_of(ws, touch)
+    claimed = authorship.claims(ws, touch.path, at_stake, deadline)
+    scores = {}
+    for age, (decision, claims) in enumerate(claimed.items(), 1):
+        size = sum(claims) ** 0.5
+        if at_stake.whole:
+            scores[decision] = _WHOLE_FILE * size / age
+        else:
+            scores[decision] = max(claims) + _FURTHER_LINES * size
+    named: dict[str, float] = {}
+    for hit in _by_name(ws, text, governing) if (text := wording(at_stake)) else ():
+        named[hit.decision] = max(named.get(hit.decision, 0), _WORTH[hit.tier] * hit.weight)
+    return {d: scores.get(d, 0) + named.get(d, 0) for d in governing if d in scores or d in named}
+
+
+def recall_touches(
+    ws: Workspace,
+    touches: Sequence[Touch],
+    *,
+    limit: int,
+    skip: Skip | None = None,
+    deadline: float | None = None,
+) -> Recalled:
+    """For an agent's tool call: those about the lines or names that it touches come first."""
+    hits, _ = path_hits(ws, {touch.path for touch in touches})
+    governing: dict[str, set[str]] = {}
+    for hit in hits:
+        governing.setdefault(hit.term, set()).add(hit.decision)
+    stop = min(time.monotonic() + _SECONDS_FOR_FINGERPRINTS, deadline or float("inf"))
+    nearness: dict[str, float] = {}
+    if len({hit.decision for hit in hits}) > 1:
+        for touch in [t for t in touches if t.path in governing][:_MOST_FILES_LOOKED_INTO]:
+            for decision, score in _nearness(ws, touch, governing[touch.path], stop).items():
+                nearness[decision] = max(nearness.get(decision, 0), score)
+    because = "it is about the lines that are touched"
+    hits += [Hit(d, ASKED, "", n * _OUTWEIGHS_A_FILE, because, 0) for d, n in nearness.items()]
     return select(ws, hits, limit, skip, deadline)

@@ -1,13 +1,15 @@
 """Whether git would really run each of our hooks."""
 
 import os
-import shutil
 from pathlib import Path
 from typing import NamedTuple
 
+from neuro_decisions.core.health import OFF, OK, PROBLEM, Finding
+from neuro_decisions.core.programs import can_start
 from neuro_decisions.core.userfiles import display
+from neuro_decisions.git.repository import Repository
 from neuro_decisions.githooks import managers, scripts
-from neuro_decisions.githooks.site import LINT_HOOK, Site, config_section
+from neuro_decisions.githooks.site import HOOKS, LINT_HOOK, Site, config_section, survey
 from neuro_decisions.githooks.slots import content, is_ours
 
 
@@ -42,9 +44,25 @@ def examine(site: Site, hook: str) -> HookState:
     program = scripts.program_in(content(script))
     if program is None or not os.access(script, os.X_OK):
         return HookState(hook, True, where, "it is not turned on in this clone", again)
-    if not os.access(program, os.X_OK) and not shutil.which(scripts.PROGRAM):
-        return HookState(hook, True, where, f"{program} is gone", again)
+    if not can_start(program if os.access(program, os.X_OK) else scripts.PROGRAM):
+        return HookState(hook, True, where, f"{program} is gone, or its Python is", again)
     return HookState(hook, True, where)
+
+
+def findings(repository: Repository) -> list[Finding]:
+    if repository.root is None:
+        return []
+    site = survey(repository)
+    states = [examine(site, hook) for hook in (*HOOKS, LINT_HOOK)]
+    if not any(state.installed for state in states):
+        return [Finding("git hooks", OFF, "not installed", "neuro-decisions init-hook")]
+    return [
+        Finding(hook, PROBLEM, f"git will not run it: {problem}", fix)
+        if problem
+        else Finding(hook, OK, f"git runs it from {where}")
+        for hook, installed, where, problem, fix in states
+        if installed or hook != LINT_HOOK
+    ]
 
 
 def _entry(site: Site, hook: str) -> Path | None:

@@ -29,10 +29,14 @@ class _Plan(NamedTuple):
     manager_file: Path | None = None
 
 
-def install(repository: Repository, *, lint: bool = False) -> Outcome:
-    site = survey(repository)
+def require_work_tree(repository: Repository) -> None:
     if repository.root is None:
         raise DecisionsError("a bare repository has no commit hooks; run this in a clone of it")
+
+
+def install(repository: Repository, *, lint: bool = False) -> Outcome:
+    require_work_tree(repository)
+    site = survey(repository)
     if site.folder.exists() and not site.folder.is_dir():
         raise DecisionsError(
             f"git's hooks are turned off: {site.folder} is not a folder; "

@@ -1,17 +1,17 @@
 """`init-hook`."""
 
-import json
-
 import click
 
-from neuro_decisions.cli.setup_output import git_hooks_json, require_running, say, say_git_hooks
+from neuro_decisions.cli import setup_output
+from neuro_decisions.cli.output import json_option, print_json
+from neuro_decisions.cli.setup_output import say
 
 
 @click.command("init-hook")
 @click.argument("path", required=False)
 @click.option("--lint", is_flag=True, help="Add a commit-msg hook that checks trailers.")
 @click.option("--uninstall", is_flag=True, help="Remove the hooks, and put yours back.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def command(path: str | None, lint: bool, uninstall: bool, as_json: bool) -> None:
     """Install git hooks that say when a decision goes STALE.
 
@@ -30,14 +30,17 @@ def command(path: str | None, lint: bool, uninstall: bool, as_json: bool) -> Non
         outcome = install.uninstall(repository)
         names = [state.hook for state in outcome.hooks]
         if as_json:
-            click.echo(json.dumps({"removed": names, "notes": outcome.notes}, indent=2))
+            print_json({"removed": names, "notes": outcome.notes})
         else:
             say(f"Removed {', '.join(names)}" if names else "No hook of ours was installed.")
             say(*outcome.notes)
         return
+    install.require_work_tree(repository)
+    total = setup_output.scan_once(path)
     outcome = install.install(repository, lint=lint)
     if as_json:
-        click.echo(json.dumps(git_hooks_json(outcome), indent=2))
+        print_json({"total": total} | setup_output.git_hooks_json(outcome))
     else:
-        say_git_hooks(outcome)
-    require_running(outcome)
+        setup_output.say_total(total)
+        setup_output.say_git_hooks(outcome)
+    setup_output.require_running(outcome)

@@ -1,10 +1,9 @@
 """`install-hooks`."""
 
-import json
-
 import click
 
 from neuro_decisions.agents.hosts import HOSTS
+from neuro_decisions.cli.output import json_option, print_json
 from neuro_decisions.cli.setup_output import agents_json, say, say_agents
 from neuro_decisions.errors import DecisionsError
 
@@ -20,7 +19,7 @@ from neuro_decisions.errors import DecisionsError
 @click.option("--mcp", is_flag=True, help="Register the MCP server too.")
 @click.option("--user", is_flag=True, help="For every repository, in your own settings.")
 @click.option("--uninstall", is_flag=True, help="Remove the hooks and the MCP server.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def command(names: tuple[str, ...], mcp: bool, user: bool, uninstall: bool, as_json: bool) -> None:
     """Hand decisions to a coding agent as it works.
 
@@ -48,7 +47,7 @@ def command(names: tuple[str, ...], mcp: bool, user: bool, uninstall: bool, as_j
     else:
         outcome = install.install(repository, hosts, mcp=mcp)
     if as_json:
-        click.echo(json.dumps(agents_json(outcome), indent=2))
+        print_json(agents_json(outcome))
     elif outcome.changes:
         say_agents(outcome, "Removed" if uninstall else "Installed")
     elif uninstall:

@@ -1,0 +1,107 @@
+"""What the agents' hooks run: one event on stdin, and one JSON object or nothing on stdout.
+
+It always exits 0, as any other code can cost the user a prompt or a tool call.
+"""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+import time
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from neuro_decisions.agents.protocol import Event
+    from neuro_decisions.git.repository import Repository
+
+LARGEST_INPUT = 32 << 20
+_SECONDS = 10.0  # of the 15 that hosts are told to allow
+_SECONDS_VARIABLE = "NEURO_DECISIONS_HOOK_SECONDS"
+_LOGGED_AS = "agent-hook"
+
+
+def _read_input() -> bytes:
+    raw = sys.stdin.buffer.read(LARGEST_INPUT + 1)
+    while sys.stdin.buffer.read(1 << 20):
+        pass  # a host that cannot finish writing reports the hook as failed
+    return raw
+
+
+def _payload(raw: bytes) -> dict[str, object]:
+    import json
+
+    if len(raw) > LARGEST_INPUT:
+        raise ValueError(f"the event is over {LARGEST_INPUT >> 20} MiB, and was skipped")
+    payload = json.loads(raw.decode("utf-8", "replace").removeprefix("\ufeff"), strict=False)
+    if not isinstance(payload, dict):
+        raise ValueError("the event is not a JSON object")
+    return payload
+
+
+def _brief(repository: Repository, event: Event, hook: str, deadline: float) -> str:
+    from neuro_decisions.agents.briefing import brief
+    from neuro_decisions.errors import Busy, IndexDiscarded
+
+    try:
+        try:
+            return brief(repository, event, hook, deadline)
+        except IndexDiscarded:
+            return brief(repository, event, hook, deadline)
+    except Busy:
+        from neuro_decisions.core.background import catch_up
+        from neuro_decisions.store.log import log
+
+        catch_up(repository)
+        log(repository.status_folder, _LOGGED_AS, "out of time; indexing goes on in the background")
+        return ""
+
+
+def _log(repository: Repository | None, error: BaseException) -> None:
+    from neuro_decisions.git.repository import locate
+    from neuro_decisions.store.log import log_fault
+
+    log_fault((repository or locate(offline=True)).status_folder, _LOGGED_AS, error)
+
+
+def _answer(arguments: list[str]) -> str:
+    from neuro_decisions.agents.hosts import HOSTS, silencer
+
+    started = time.monotonic()
+    raw = _read_input()
+    if silencer():
+        return ""
+    repository = None
+    try:
+        import json
+
+        from neuro_decisions.agents.places import places
+        from neuro_decisions.agents.protocol import read_event, reply
+
+        host = arguments[0] if arguments else "claude"
+        if host not in HOSTS:
+            raise ValueError(f"{host} is not an agent that this version knows")
+        deadline = started + float(os.environ.get(_SECONDS_VARIABLE) or _SECONDS)
+        payload = _payload(raw)
+        event = read_event(host, payload)
+        for repository, there in places(event) if event else ():
+            if context := _brief(repository, there, " ".join(arguments), deadline):
+                return json.dumps(reply(there, payload, context)) + "\n"
+    except BaseException as error:  # noqa: BLE001 - a parser's panic is not an Exception
+        _log(repository, error)
+    return ""
+
+
+def main() -> None:
+    gc.disable()  # the process is too short to need it
+    try:
+        if sys.stdin.isatty():
+            print(
+                "An agent runs this, with an event on stdin: see `neuro-decisions install-hooks`."
+            )
+        else:
+            sys.stdout.write(_answer(sys.argv[1:]))
+        sys.stdout.flush()
+    except BaseException:  # noqa: BLE001 - with no repository there is no log to write to
+        pass
+    os._exit(0)  # everything is closed, and tidying the interpreter would only cost time

@@ -1,0 +1,77 @@
+"""Which repositories an event is about. A file may be in a submodule, or in another worktree."""
+
+from __future__ import annotations
+
+import os
+
+from neuro_decisions.errors import NotARepository
+from neuro_decisions.git.repository import locate
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence
+
+    from neuro_decisions.agents.protocol import Event
+    from neuro_decisions.git.repository import Repository
+    from neuro_decisions.rules.focus import Touch
+
+_MOST_REPOSITORIES = 4
+
+
+def _located(folder: str) -> Repository | None:
+    try:
+        return locate(folder, offline=True)
+    except NotARepository:
+        return None
+
+
+def _top(path: str) -> str | None:
+    """The nearest folder with a `.git` in it. The path itself need not exist yet."""
+    while not os.path.lexists(os.path.join(path, ".git")):
+        path, name = os.path.split(path)
+        if not name:
+            return None
+    return path
+
+
+def _is_within(path: str, folder: str) -> bool:
+    return os.path.normcase(os.path.join(path, "")).startswith(
+        os.path.normcase(os.path.join(folder, ""))
+    )
+
+
+def _is_at_work_in(repository: Repository, folders: Sequence[str]) -> bool:
+    """A stranger's repository that the agent only glances at gets no index, and no say."""
+    if any(_is_within(repository.root or "", _top(folder) or folder) for folder in folders):
+        return True
+    own = _located(folders[0])
+    return own is not None and own.common_dir == repository.common_dir
+
+
+def _by_top(touches: Sequence[Touch], folder: str) -> dict[str, list[Touch]]:
+    grouped: dict[str, list[Touch]] = {}
+    for touch in touches:
+        if "\0" not in touch.path:
+            path = os.path.join(folder, os.path.expanduser(touch.path))
+            # A decision is about the file that is changed, not about a link to it.
+            path = os.path.realpath(path)
+            if top := _top(os.path.dirname(path)):
+                grouped.setdefault(top, []).append(touch._replace(path=path))
+    return grouped
+
+
+def places(event: Event) -> Iterator[tuple[Repository, Event]]:
+    """Each repository, with the event as it concerns that one: its paths are from the root."""
+    given = [folder for folder in event.folders if os.path.isdir(folder)]
+    folders = list(dict.fromkeys(map(os.path.realpath, given or [os.curdir])))
+    if not event.touches:
+        tops = dict.fromkeys(_top(folder) or folder for folder in folders)
+        found = filter(None, map(_located, list(tops)[:_MOST_REPOSITORIES]))
+        yield from ((repository, event) for repository in found)
+        return
+    for top, touches in list(_by_top(event.touches, folders[0]).items())[:_MOST_REPOSITORIES]:
+        repository = _located(top)
+        if repository and _is_at_work_in(repository, folders):
+            named = ((touch, repository.relative(touch.path)) for touch in touches)
+            if inside := tuple(touch._replace(path=path) for touch, path in named if path):
+                yield repository, event._replace(touches=inside)

@@ -1,0 +1,52 @@
+"""`init`."""
+
+import click
+
+from neuro_decisions.cli import setup_output
+from neuro_decisions.cli.output import json_option, print_json
+from neuro_decisions.errors import DecisionsError
+
+
+@click.command("init")
+@click.option("--lint", is_flag=True, help="Add a commit-msg hook that checks trailers.")
+@click.option("--mcp", is_flag=True, help="Register the MCP server with the agents too.")
+@json_option
+def command(lint: bool, mcp: bool, as_json: bool) -> None:
+    """Set up the git hooks and every coding agent found.
+
+    The same as `init-hook` and then `install-hooks --agent all`; each of those has an
+    --uninstall. It is safe to repeat.
+
+    \b
+    Example:
+      neuro-decisions init
+    """
+    from neuro_decisions.agents import install as agents
+    from neuro_decisions.git.repository import locate
+    from neuro_decisions.githooks import install as githooks
+
+    repository = locate()
+    githooks.require_work_tree(repository)
+    total = setup_output.scan_once(None)
+    hooks, hosts, refusals = githooks.Outcome([], []), agents.Outcome([], []), []
+    # Neither half needs the other, so one that is refused does not cost the user both.
+    try:
+        hooks = githooks.install(repository, lint=lint)
+    except DecisionsError as error:
+        refusals.append(str(error))
+    found = agents.found_hosts(repository.root)
+    try:
+        hosts = agents.install(repository, found, mcp=mcp)
+    except DecisionsError as error:
+        refusals.append(f"no agent was set up: {error}")
+
+    if as_json:
+        halves = setup_output.git_hooks_json(hooks) | setup_output.agents_json(hosts)
+        print_json({"total": total} | halves | {"notes": hooks.notes + hosts.notes})
+    else:
+        setup_output.say_total(total)
+        setup_output.say_git_hooks(hooks)
+        setup_output.say_agents(hosts)
+        if not any(host.events or mcp for host in found):
+            setup_output.say("No coding agent was found; `install-hooks --agent NAME` sets one up.")
+    setup_output.require_running(hooks, *refusals)

@@ -1,0 +1,107 @@
+"""What each agent conversation has been told. Losing it only means telling something again."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import os
+import sqlite3
+
+from neuro_decisions.rules.tuples import NamedTuple
+from neuro_decisions.store.log import log_fault
+from neuro_decisions.store.sql import is_damage
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+FILE_NAME = "conversations.db"
+_KEPT = 5000
+_WAIT = 2.0
+_TABLES = """
+CREATE TABLE IF NOT EXISTS injections (
+    number INTEGER PRIMARY KEY, conversation TEXT, remembered INTEGER NOT NULL, body TEXT NOT NULL
+);
+CREATE INDEX IF NOT EXISTS injections_conversation ON injections (conversation, remembered);
+"""
+
+
+class Injection(NamedTuple):
+    """One handing-over. It holds none of the prompt, which may hold secrets."""
+
+    time: float
+    host: str
+    hook: str  # the arguments of the installed hook, which tell it from another that also runs
+    event: str
+    files: list[str]
+    decisions: dict[str, str]  # each id, with the status that it was shown with
+    characters: int
+
+
+@contextlib.contextmanager
+def _opened(folder: str) -> Iterator[sqlite3.Connection]:
+    """A failure is logged and goes no further: a repeated decision is better than none."""
+    path = os.path.join(folder, FILE_NAME)
+    try:
+        db = sqlite3.connect(path, timeout=_WAIT, isolation_level=None)
+    except sqlite3.Error:
+        db = sqlite3.connect(":memory:", isolation_level=None)
+    try:
+        with contextlib.closing(db):
+            yield db
+    except sqlite3.Error as error:
+        log_fault(folder, FILE_NAME, error)
+        if is_damage(error):
+            with contextlib.suppress(OSError):
+                os.remove(path)
+
+
+def _select(db: sqlite3.Connection, clause: str, value: object) -> list[Injection]:
+    if not db.execute("PRAGMA schema_version").fetchone()[0]:
+        return []
+    rows = db.execute(f"SELECT body FROM injections {clause}", (value,))
+    return [Injection._make(json.loads(body)) for (body,) in rows]
+
+
+def _read(folder: str, clause: str, value: object) -> list[Injection]:
+    if os.path.exists(os.path.join(folder, FILE_NAME)):
+        with _opened(folder) as db:
+            return _select(db, clause, value)
+    return []
+
+
+_REMEMBERED = "WHERE conversation = ? AND remembered ORDER BY number"
+
+
+def remembered(folder: str, conversation: str | None) -> list[Injection]:
+    """What a conversation still has in its context, the oldest first."""
+    return _read(folder, _REMEMBERED, conversation)
+
+
+def latest(folder: str, limit: int) -> list[Injection]:
+    return _read(folder, "ORDER BY number DESC LIMIT ?", limit)
+
+
+def record(
+    folder: str, conversation: str | None, injection: Injection, known: list[Injection]
+) -> bool:
+    """False, and nothing is stored, if a hook beside this one has added to `known` meanwhile."""
+    with contextlib.suppress(OSError):
+        os.makedirs(folder, exist_ok=True)
+    with _opened(folder) as db:
+        db.executescript(f"PRAGMA synchronous = OFF; BEGIN IMMEDIATE; {_TABLES}")
+        if _select(db, _REMEMBERED, conversation) != known:
+            return False
+        sql = "INSERT INTO injections VALUES (NULL, ?, 1, ?)"
+        number = db.execute(sql, (conversation, json.dumps(injection))).lastrowid
+        db.execute("DELETE FROM injections WHERE number <= ? - ?", (number, _KEPT))
+        db.execute("COMMIT")
+    return True
+
+
+def forget(folder: str, conversation: str | None) -> None:
+    """The conversation's context was compacted, and may have lost any of it."""
+    if remembered(folder, conversation):
+        with _opened(folder) as db:
+            sql = "UPDATE injections SET remembered = 0 WHERE conversation = ?"
+            db.execute(sql, (conversation,))
