@@ -34,7 +34,7 @@ from neuro_decisions.store.records import decisions_named
 
 
 @contextlib.contextmanager
-def _as_of(ws: Workspace, commit: str) -> Iterator[Workspace]:
+def as_of(ws: Workspace, commit: str) -> Iterator[Workspace]:
     """The workspace with `commit` for its HEAD. The index on disk stays where it is."""
     if commit == ws.repo.head:
         yield ws
@@ -145,11 +145,11 @@ def check(ws: Workspace, pending: Pending, message: str = "") -> list[Touch]:
     if pending.base is None or not pending.changes:
         return []
     with Measurer(ws, uncommitted=pending.contents) as measurer:
-        with _as_of(ws, pending.base) as base:
+        with as_of(ws, pending.base) as base:
             touches = [touch for touch in _touches(base, measurer, pending) if touch]
         if not touches:
             return []
-        with _as_of(ws, pending.tip) as tip:
+        with as_of(ws, pending.tip) as tip:
             ids = [touch.decision.id for touch in touches]
             later = {decision.id: decision for decision in load_ungraded(tip, ids, tip.tree)}
             verdicts = _verdicts(tip, later, pending, message)

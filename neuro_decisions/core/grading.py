@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from neuro_decisions.rules.model import Decision, WatchedFile
 
 # Raise this whenever the same files could be measured or judged differently.
-_RULES_VERSION = 1
+_RULES_VERSION = 2
 _PRIME = 2**128 - 159
 _NOT_FOUND, _NOT_FOUND_YET = "", "?"
 

@@ -63,7 +63,8 @@ def decisions_at(ws: Workspace, path: str, first: int, last: int) -> list[str]:
         version = _as_edited(ws, path, committed)
         if not version.exists:
             raise DecisionsError(f"there is no file {path}; ask without a line for a deleted one")
-        if not 0 < first <= (length := len(version.source.splitlines())):
+        length = len(version.source.splitlines())
+        if not 0 < first <= length:
             raise DecisionsError(f"{path} has {counted(length, 'line')}, and no line {first}")
         place = Place(version, first, min(last, length))
 

@@ -16,6 +16,8 @@ class Pending:
         self._repo = repo
         if repo.root is None and (staged or not revisions):
             raise DecisionsError("a bare repository has nothing uncommitted; give a RANGE")
+        if revisions == "":  # an unset variable in a script must not pass for "nothing changed"
+            raise DecisionsError("an empty RANGE is not a range; give one such as main..HEAD")
         head = repo.head
         span = ranges.resolve(repo, revisions) if revisions else ranges.Span(head, head or "", [])
         if staged and span.tip != (head or ""):

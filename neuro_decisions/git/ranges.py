@@ -24,12 +24,16 @@ def resolve(repository: Repository, spelling: str) -> Span:
     written = f"{spelling}..HEAD" if single else spelling.replace("...", "..")
     parsed = None if spelling.startswith("-") else repository.ask("rev-parse", written, "--")
     ends = (parsed or "").removesuffix("--").split()
-    tips = [repository.ask("rev-parse", "--verify", f"{e}^{{commit}}") for e in ends if e[0] != "^"]
-    if len(tips) != 1 or (tip := tips[0]) is None:
+    commits = {
+        e: repository.ask("rev-parse", "--verify", f"{e.lstrip('^')}^{{commit}}") for e in ends
+    }
+    tips = [commit for end, commit in commits.items() if commit and end[0] != "^"]
+    if len(tips) != 1 or None in commits.values():
         raise DecisionsError(
             f"{spelling} is not a range of commits in this clone. Give one such as main..HEAD, "
             "and fetch its ends if they are not here"
         )
+    (tip,) = tips
     hidden = [end for end in ends if end[0] == "^"][:1]  # of a merge's parents, the first
     base = repository.ask("merge-base", hidden[0][1:], tip) if hidden else None
     if hidden and base is None:

@@ -6,7 +6,8 @@ from typing import BinaryIO
 
 import click
 
-from neuro_decisions.cli.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.output import SHALLOW, json_option, opened, print_json, print_text
+from neuro_decisions.errors import DecisionsError
 from neuro_decisions.rules.model import DRIFTS
 from neuro_decisions.rules.text import counted
 
@@ -62,6 +63,8 @@ def command(
         raise click.UsageError("give either --json or --format.")
     message = decode_message(message_file.read()) if message_file else ""
     with opened() as ws:
+        if fail_on and ws.meta.get("shallow"):
+            raise DecisionsError(f"--fail-on cannot vouch for this change: {SHALLOW}")
         pending = Pending(ws.repo, revisions, staged=staged)
         touches = check(ws, pending, message)
     if as_json:

@@ -8,23 +8,29 @@ from neuro_decisions.cli.output import json_option, opened, print_json, print_te
 
 
 @click.command("import")
-@click.argument("source", type=click.Choice(["neuralmind"]), metavar="neuralmind")
+@click.argument("source", metavar="FILE|neuralmind")
 @click.argument("store", metavar="[DATABASE]", required=False)
 @json_option
 def command(source: str, store: str | None, as_json: bool) -> None:
-    """Bring verdicts in from neuralmind.
+    """Bring in the verdicts and journal of an export, or neuralmind's invalidations.
 
-    `import neuralmind` carries invalidations and their reasons over from DATABASE, by default
-    .neuralmind/memory.db. It only reads that file, and is safe to repeat.
+    FILE is what `export` wrote in another clone; - is stdin. `import neuralmind` carries
+    invalidations and their reasons over from DATABASE, by default .neuralmind/memory.db, which it
+    only reads. Both are safe to repeat.
 
     \b
     Example:
+      neuro-decisions import decisions.jsonl
       neuro-decisions import neuralmind
     """
     from neuro_decisions.core.neuralmind import import_invalidations
+    from neuro_decisions.core.transfer import import_file
 
+    foreign = source == "neuralmind"
+    if store and not foreign:
+        raise click.UsageError("give one FILE; DATABASE goes only with `import neuralmind`.")
     with opened() as ws:
-        imported = import_invalidations(ws, store)
+        imported = import_invalidations(ws, store) if foreign else import_file(ws, source)
     if as_json:
         print_json(imported.to_json())
     else:

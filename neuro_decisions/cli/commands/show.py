@@ -53,23 +53,13 @@ def command(reference: str, full: bool, as_json: bool) -> None:
       neuro-decisions show 3fa9
     """
     from neuro_decisions.cli import record
-    from neuro_decisions.core.card import card
-    from neuro_decisions.core.evidence import stale_diff, with_evidence
-    from neuro_decisions.core.history import history
-    from neuro_decisions.core.lookup import get
+    from neuro_decisions.core.showing import show
 
     with opened() as ws:
-        decision = with_evidence(ws, get(ws, reference))
-        summary, moments = card(ws, decision), history(ws, decision)
-        diff = stale_diff(ws, decision, full=full)
-        changes = [] if as_json else record.staleness(ws, decision, diff, full)
+        shown = show(ws, reference, full=full)
+        changes = [] if as_json else record.staleness(ws, shown.decision, shown.diff, full)
     if as_json:
-        more = {
-            "card": summary.to_json(),
-            "history": [moment.to_json() for moment in moments],
-            "diff": [file.to_json() for file in diff],
-        }
-        print_json(decision.to_json() | more)
+        print_json(shown.to_json())
     else:
-        rows = record.table(_rows(decision, summary, moments, full))
-        print_text("\n".join([*record.heading(decision), *rows, *changes]))
+        rows = record.table(_rows(shown.decision, shown.card, shown.history, full))
+        print_text("\n".join([*record.heading(shown.decision), *rows, *changes]))

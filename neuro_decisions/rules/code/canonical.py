@@ -7,7 +7,7 @@ from functools import cache
 
 from neuro_decisions.rules.code import indentation
 from neuro_decisions.rules.code.masking import STRING, checksum, mask
-from neuro_decisions.rules.code.parentheses import without_idle_parentheses
+from neuro_decisions.rules.code.parentheses import ONE_TUPLE, without_idle_parentheses
 from neuro_decisions.rules.code.syntax import (
     PLAIN,
     PROSE,
@@ -35,16 +35,20 @@ _REWRITES = {
         (rf"[uU](?<!\w.)(?={STRING})", ""),
         (rf"F(?<!\w.)(?=[rR]?[{STRING}«])", "f"),
         (rf"B(?<!\w.)(?=[rR]?[{STRING}«])", "b"),
-        (r"(class \w+) *\(\)", r"\1"),
+        (rf"b(?<!\w.)([rR])(?=[{STRING}«])", r"\1b"),
+        (rf"((?:{indentation.DEPTH}|for )[\w.]++),(?= *(?:=(?!=)|in\b))", rf"\1{ONE_TUPLE}"),
+        (r"(class +\w+) *\( *\)", r"\1"),
     ),
     SCRIPT.name: (
         (r"([=:(<,\[]\s*+)\|(?!\|)", r"\1"),  # the leading bar of a wrapped union type
+        (r"\((typeof [\w.]++)\)(?=\[)", r" \1"),
         (r"(new [\w.]++) *\(\)", r"\1"),
         (rf"\{{{_SPACE}\}}", " "),  # how JSX keeps a space at the end of a line
     ),
     PROSE.name: (
         (r"(?m)^[ \t>]*+(?:[-+*]|\d++[.)])(?= |$)", ""),
         (r"(?m)^[-=:| \t]++$", ""),
+        (r" -(?= )", ""),  # the marker of a list that was folded into a paragraph
         (r"[*_\\\"'`,;()|#]+", " "),
     ),
 }

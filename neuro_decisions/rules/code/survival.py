@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import takewhile
 
 from neuro_decisions.rules.code.alignment import align
 from neuro_decisions.rules.code.canonical import Code
@@ -15,6 +16,8 @@ DISTINCTIVE = 20  # characters; less than this turns up elsewhere by chance
 _FIRM_RUN = 3  # equal lines in a row; fewer may be a coincidence of wrapping
 _MOST_LINES_AS_TOKENS = 20_000
 _MOST_CANDIDATES = 8
+_MOST_COMPARISONS = 40_000
+_ALIKE = 0.3  # the share of their words that an edited line and its original have in common
 _CONTINUES = frozenset([*".+-*/%|&?", "and", "or"])
 
 Places = dict[int, range]  # a line of the old version, and the lines that hold it in the new
@@ -32,6 +35,7 @@ def follow(old: Code, new: Code, wanted: Set[int] | None = None, *, moves: bool 
             places.update(_rewrapped(old, olds, new, news, sought))
     if moves and not wanted <= places.keys():
         places.update(_moved(old, new, places))
+        _pair_the_displaced(old, new, places)
         left = [i for i in range(len(old.keys)) if i not in places]
         if sought := {i for i in left if i in wanted and len(old.keys[i]) >= DISTINCTIVE // 2}:
             found = _rewrapped(old, left, new, arrivals(new, places), sought)
@@ -56,14 +60,41 @@ def heirs(old: Code, new: Code, lines: Set[int]) -> set[int]:
         if lines.isdisjoint(run):
             continue
         above, below = places.get(run[0] - 1), places.get(run[-1] + 1)
-        start = above[-1] + 1 if above else 0
-        end = below[0] - 1 if below else len(new.keys) - 1
-        for j, step in ((start, 1), (end, -1)):
-            while j in fresh:
-                fresh.remove(j)
-                found.add(j)
-                j += step
+        downwards = range(above[-1] + 1 if above else 0, len(new.keys))
+        upwards = range(below[0] - 1 if below else len(new.keys) - 1, -1, -1)
+        stretches = [[*takewhile(fresh.__contains__, way)] for way in (downwards, upwards)]
+        if not above and not below:
+            stretches = [sorted(fresh)]
+        elif not (above and below) and stretches[0][-1:] != stretches[1][:1]:
+            del stretches[bool(above)]  # its neighbour has moved away from the edge of the file
+        gap = sorted({j for stretch in stretches for j in stretch})
+        found.update(_replacements(old, run, lines, new, gap))
     return found
+
+
+def _replacements(
+    old: Code, run: list[int], lines: Set[int], new: Code, gap: list[int]
+) -> list[int]:
+    """Of a gap that took a run's place, what stands for `lines`, and was not merely added there."""
+    if len(gap) <= 2 * len(run) and all(i in lines for i in run):
+        return gap
+    affordable = len(run) * len(gap) <= _MOST_COMPARISONS
+    words = {j: _words(new, j) for j in gap} if affordable else {}
+    found = []
+    for offset, i in enumerate(run):
+        if i in lines:
+            own = _words(old, i)
+            likeness = {j: len(own & each) / (len(own | each) or 1) for j, each in words.items()}
+            best = max(likeness, key=likeness.__getitem__, default=None)
+            if best is not None and likeness[best] >= _ALIKE:
+                found.append(best)
+            else:
+                found += gap[offset : offset + 1]
+    return found
+
+
+def _words(code: Code, line: int) -> set[str]:
+    return {token for token in code.tokens(line) if token[0].isalpha() or len(token) > 1}
 
 
 def runs(indices: list[int]) -> list[list[int]]:
@@ -130,6 +161,21 @@ def _rewrapped(
         ):
             places[index] = range(is_in[j], is_in[stop - 1] + 1)
     return places
+
+
+def _pair_the_displaced(old: Code, new: Code, places: Places) -> None:
+    """When two blocks change places, one's `}` may have been paired with the other's."""
+    spare: dict[str, list[int]] = {}
+    for j in arrivals(new, places):
+        spare.setdefault(new.keys[j], []).append(j)
+    for i, key in enumerate(old.keys):
+        if i in places or not spare.get(key):
+            continue
+        above, below = places.get(i - 1), places.get(i + 1)
+        beside = ([above[-1] + 1] if above else []) + ([below[0] - 1] if below else [])
+        if any(0 <= j < len(new.keys) and new.keys[j] == key for j in beside):
+            j = spare[key].pop(0)
+            places[i] = range(j, j + 1)
 
 
 def _moved(old: Code, new: Code, places: Places) -> Places:
