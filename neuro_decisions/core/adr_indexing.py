@@ -38,7 +38,8 @@ def _entry(owner: str, path: str, content: bytes | str) -> Entry:
         else:
             if adr is None:
                 return Entry(owner, 0, ())
-            return Entry(owner, level_of(adr), [record_of(adr)], references_of(adr))
+            warnings = [_storable(f"{path}: {warning}") for warning in adr.warnings]
+            return Entry(owner, level_of(adr), [record_of(adr)], references_of(adr), warnings)
     return Entry(owner, 0, (), warnings=[_storable(f"{path} is skipped: {content}")])
 
 

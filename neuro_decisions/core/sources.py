@@ -76,7 +76,9 @@ def _page(url: str) -> str:
     try:
         text = reply.body.decode(reply.headers.get_content_charset() or "utf-8-sig")
     except (UnicodeDecodeError, LookupError):
-        raise Unreadable("it is not text; save it as text and pass the file") from None
+        text = None
+    if text is None or "\0" in text:
+        raise Unreadable("it is not text; save it as text and pass the file")
     if "html" in reply.headers.get_content_subtype():
         visible = _VisibleText()
         visible.feed(text)

@@ -25,7 +25,7 @@ _TICKET = (
 _STANDARDS = "ADR AES CRC CVE CWE ECMA GPL GPT HTTP IEEE ISO MD PEP RFC RSA SHA TLS UCS UTC UTF"
 _TEST = (
     r"(?:^|/)(?:tests?|__tests__|e2e|t)/|(?:^|/)(?:tests?|conftest)[_.-][^/]*$"
-    r"|[._-](?:tests?|spec)\.\w+$|[a-z0-9](?:Tests?|Spec|IT)\.\w+$"
+    r"|(?:^|/)spec/.*\.(?:rb|[jt]sx?)$|[._-](?:tests?|spec)\.\w+$|[a-z0-9](?:Tests?|Spec|IT)\.\w+$"
 )
 
 

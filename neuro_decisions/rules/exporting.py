@@ -19,7 +19,7 @@ def _text(words: str) -> str:
         return found[0] if found[1] else f"\\{found[0]}"
 
     line = re.sub(r"(?<!`)(`[^`]+`)(?!`)|[\\`*_<\[\]~&|]", escaped, printable(words))
-    return re.sub(r"^(?:\d+(?=[.)] )|(?=[#>+-]))", r"\g<0>\\", line.strip())
+    return re.sub(r"^(?:\d+(?=[.)] )|(?=[#>+=-]))", r"\g<0>\\", line.strip())
 
 
 def _entry(decision: Decision) -> Iterator[str]:

@@ -60,14 +60,16 @@ def text_hit(line: str, exists: Callable[[str], bool]) -> Hit | None:
     line = _COLOUR.sub("", line)
     if line.strip() in ("", "--"):
         return None
-    if quoted := _QUOTED.match(line):
+    # `git grep PATTERN REVISION` puts the revision first.
+    revision = line.find(":") + 1
+    quoted = _QUOTED.match(line) or _QUOTED.match(line, revision)
+    if quoted and not (quoted.start() and exists(line[: revision - 1])):
         raw = quoted[1].encode("utf-8", "surrogateescape")
         name = codecs.decode(raw, "unicode_escape").encode("latin-1")
         rest = line[quoted.end() :]
         path = name.decode("utf-8", "surrogateescape")
         return None if rest.startswith(("-", "=")) else _after(path, rest)
     marks = [found.start() for found in re.finditer(r"[:\0]|$", line[:_LONGEST_PATH])]
-    # `git grep PATTERN REVISION` puts the revision first.
     for start in (0, marks[0] + 1):
         for end in marks[:_MOST_GUESSES]:
             if start < end and "\0" not in line[start:end] and exists(line[start:end]):

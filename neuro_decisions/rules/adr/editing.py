@@ -9,8 +9,9 @@ from neuro_decisions.rules.adr import statuses
 from neuro_decisions.rules.adr.fields import EDGES, Field, Span
 from neuro_decisions.rules.adr.front_matter import yaml_value
 from neuro_decisions.rules.adr.markdown import is_definition
+from neuro_decisions.rules.adr.options import options_in
 from neuro_decisions.rules.adr.outline import Section, without_number
-from neuro_decisions.rules.adr.record import deciding_field
+from neuro_decisions.rules.adr.record import deciding_field, parse
 from neuro_decisions.rules.adr.revision import Revision
 from neuro_decisions.rules.adr.unlinking import mentions_in, remove_links
 from neuro_decisions.rules.adr.writing import SECTIONS, Snapshot, section_body, snapshot_section
@@ -207,6 +208,8 @@ def _set_section(revision: Revision, path: str, key: str, value: Value) -> None:
         changes = [(Span(other.heading.start, other.body.end), "") for other in others]
         if re.match(r"\W*(?:positive|negative)", text[slice(*first.title)], re.IGNORECASE):
             changes.append((first.title, key.capitalize()))
+        if first.key == "options" and not isinstance(value, str):
+            value = _with_the_chosen(revision, path, first, value)
         revision.replace(_new_body(text, first, value), *changes)
     elif value:
         level = _section_level(revision)
@@ -215,6 +218,17 @@ def _set_section(revision: Revision, path: str, key: str, value: Value) -> None:
         at = next((section.heading.start for section in after), len(text))
         block = f"{'#' * level} {key.capitalize()}\n\n{section_body(value, level)}"
         revision.insert_block(at, block)
+
+
+def _with_the_chosen(
+    revision: Revision, path: str, section: Section, rejected: Sequence[str]
+) -> list[str]:
+    """A list of considered options holds the one that was taken too, and that keeps its place."""
+    adr, options = parse(path, revision.encoded()), list(rejected)
+    for at, (name, written) in enumerate(options_in(revision.text, section).items()):
+        if adr and name not in (*adr.rejected, *rejected):
+            options.insert(at, written)
+    return options
 
 
 def _new_body(text: str, section: Section, value: Value) -> tuple[Span, str]:

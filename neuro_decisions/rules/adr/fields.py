@@ -32,7 +32,8 @@ _SYNONYMS = {
     "chosen option, solution, proposed solution, resolution, decision and rationale",
     "alternatives": "alternatives considered, considered alternatives, rejected alternatives, "
     "alternatives rejected, rejected options, other options, other options considered, "
-    "alternative approaches, alternative solutions, alternative options",
+    "alternative approaches, alternative solutions, alternative options, "
+    "rejected, ruled out, alternatives ruled out, rejected approaches",
     "options": "considered options, options considered",
     "consequences": "positive consequences, negative consequences, implications, consequence",
     "confirmation": "validation",

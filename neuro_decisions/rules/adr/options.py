@@ -13,13 +13,18 @@ MOST_OPTIONS = 50
 LONGEST_OPTION = 400
 
 _CHOSEN = re.compile(r"chosen (?:option|alternative|solution)s?\W*?[:\s]\s*(.+)", re.IGNORECASE)
-_MARKED = re.compile(r"[(\[—–-] ?(?:chosen|selected|accepted|preferred)\b|✅", re.IGNORECASE)
+_MARKED = re.compile(
+    r"[(\[—–-] ?(?:chosen|selected|accepted|preferred)(?: option)?(?:[)\]:.,]|$)|✅", re.IGNORECASE
+)
 _LABEL = re.compile(r"\b(?:option|alternative) #?(\d+|[a-z])\b", re.IGNORECASE)
 _NO_OPTION = re.compile(r"(?:n/a\b.*|none|tbd|pros|cons|pros and cons)?\W*", re.IGNORECASE)
 
 
-def options_in(text: str, section: Section) -> list[str]:
-    """Its subheadings; failing those its list items, its table's rows, or its paragraphs."""
+def options_in(text: str, section: Section) -> dict[str, str]:
+    """Its subheadings; failing those its list items, its table's rows, or its paragraphs.
+
+    Each as plain text, with the Markdown that it came from.
+    """
     found: dict[str, list[str]] = {"heading": [], "item": [], "row": [], "paragraph": []}
     tokens = section.tokens
     top = min((token.tag for token in tokens if token.type == "subheading"), default="")
@@ -36,10 +41,12 @@ def options_in(text: str, section: Section) -> list[str]:
         elif token.level == 1:
             found["paragraph"].append(token.content)
     for passages in found.values():
-        options = [shorten(plain(passage), LONGEST_OPTION) for passage in passages[:MOST_OPTIONS]]
-        if options := [option for option in options if not _NO_OPTION.fullmatch(option)]:
+        options = {shorten(plain(raw), LONGEST_OPTION): raw for raw in passages[:MOST_OPTIONS]}
+        if options := {
+            name: raw for name, raw in options.items() if not _NO_OPTION.fullmatch(name)
+        }:
             return options
-    return []
+    return {}
 
 
 def not_chosen(options: list[str], title: str, decision: str, *, has_winner: bool) -> list[str]:

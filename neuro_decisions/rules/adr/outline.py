@@ -80,7 +80,7 @@ def outline(text: str) -> Outline:
     parts = list(_parts(text, starts, tokens))
 
     title, number, header_end = None, None, front.end
-    if len(parts) > 1 and not parts[1].key and not _is_status_heading(text, parts[1]):
+    if len(parts) > 1 and _may_be_title(text, parts[1], parts[2:], front):
         first = parts[1]
         if first.level == 1 or not any(field.key == "title" for field in front.fields):
             number, name = without_number(text[slice(*first.title)])
@@ -96,6 +96,16 @@ def outline(text: str) -> Outline:
         elif section.key and section.key not in (*PROSE, "confirmation"):
             fields += fields_in(text, starts, Block(section.key, section.body, section.tokens))
     return Outline(front, title, number, header_end, tuple(fields), tuple(sections))
+
+
+def _may_be_title(text: str, first: Section, rest: list[Section], front: FrontMatter) -> bool:
+    """A record may well be called "Validation" or "Metadata", as a section is."""
+    declared = (field.text for field in front.fields if field.key == "title")
+    if text[slice(*first.title)] in declared:
+        return True
+    above_all = first.level == 1 and min((part.level for part in rest), default=1) > 1
+    named = first.key and (first.key == "status" or not above_all)
+    return not named and not _is_status_heading(text, first)
 
 
 def _is_status_heading(text: str, section: Section) -> bool:

@@ -45,6 +45,7 @@ class Adr(NamedTuple):
     rejected: tuple[str, ...]
     links: tuple[Link, ...]
     details: tuple[tuple[str, str], ...]
+    warnings: tuple[str, ...] = ()
 
     @property
     def rationale(self) -> str:
@@ -93,9 +94,9 @@ def parse(path: str, raw: bytes) -> Adr | None:
         status = SUPERSEDED
     rejected = [plain(value) for value in _values(found, "alternatives")]
     for section in found.named("alternatives")[:5] + found.named("options")[:5]:
-        options = options_in(text, section)
+        options = list(options_in(text, section))
         rejected += not_chosen(options, title, summary, has_winner=section.key == "options")
-    return Adr(
+    adr = Adr(
         path=path,
         number=found.number if number is None else number,
         declared_id=next(iter(_values(found, "id")), None),
@@ -109,6 +110,24 @@ def parse(path: str, raw: bytes) -> Adr | None:
         rejected=tuple(dict.fromkeys(rejected)),
         links=links,
         details=_details(text, found, deciding),
+    )
+    return _within_limits(adr)
+
+
+def _within_limits(adr: Adr) -> Adr:
+    lists = {name: getattr(adr, name) for name in ("deciders", "areas", "subjects", "links")}
+    crowded = [name for name, values in lists.items() if len(values) > MOST_VALUES]
+    warnings = [f"only its first {MOST_VALUES} {name} are read" for name in crowded]
+    if len(adr.title) > LONGEST_TITLE:
+        warnings.append(f"its title is cut to {LONGEST_TITLE} characters")
+    # Notes hold snapshots, which are expected to be long.
+    long = [key for key, text in adr.details if len(text) > LONGEST_SECTION and key != "Notes"]
+    warnings += [f"its {key} is cut to {LONGEST_SECTION:,} characters" for key in long]
+    return adr._replace(
+        title=shorten(adr.title, LONGEST_TITLE),
+        details=tuple((key, shorten(text, LONGEST_SECTION)) for key, text in adr.details),
+        warnings=tuple(warnings),
+        **{name: values[:MOST_VALUES] for name, values in lists.items()},
     )
 
 
@@ -127,7 +146,7 @@ def deciding_field(found: Outline) -> Field | None:
 
 def _values(found: Outline, key: str) -> tuple[str, ...]:
     values = (value for field in found.all(key) for value in values_of(field))
-    return tuple(dict.fromkeys(values))[:MOST_VALUES]
+    return tuple(dict.fromkeys(values))[: MOST_VALUES + 1]
 
 
 def _title(path: str, found: Outline) -> str:
@@ -137,7 +156,7 @@ def _title(path: str, found: Outline) -> str:
         if field is not found.title and number == places.number_of(path):
             name = rest
         if name:
-            return shorten(name, LONGEST_TITLE)
+            return name
     stem = path.rpartition("/")[2].rpartition(".")[0]
     words = re.sub(r"^(?:adr)?[\d_-]+(?=\D)", "", stem, flags=re.IGNORECASE)
     return re.sub("[-_]+", " ", words).encode("utf-8", "replace").decode().capitalize()
@@ -160,12 +179,14 @@ def _summary(found: Outline) -> str:
 def _links(path: str, text: str, found: Outline) -> tuple[Link, ...]:
     folder, definitions = path.rpartition("/")[0], link_definitions(text)
     links = (m.link for field in found.fields for m in mentions(field, folder, definitions))
-    return tuple(dict.fromkeys(links))[:MOST_VALUES]
+    return tuple(dict.fromkeys(links))
 
 
 def _date(found: Outline) -> str | None:
-    for field in found.all("date"):
-        written = _DATE.search(re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", field.text[:200]))
+    for field in (*found.all("date"), *found.all("status")[:1]):  # "Accepted (2026-03-01)"
+        written = _DATE.search(
+            re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", re.sub(r"\[.*\]\(.*", "", field.text[:200]))
+        )
         for form in _DATE_FORMATS if written else ():
             with contextlib.suppress(ValueError):
                 words = " ".join(re.findall(r"\w+", written[0] if written else ""))
@@ -187,4 +208,4 @@ def _details(text: str, found: Outline, status: Field | None) -> tuple[tuple[str
     details["Inferred"] = ", ".join(_values(found, "inferred"))
     others = (s for s in found.sections if s.key in (None, "confirmation"))
     details["Notes"] = "".join(text[s.heading.start : s.body.end] for s in others).strip()
-    return tuple((key, shorten(value, LONGEST_SECTION)) for key, value in details.items() if value)
+    return tuple((key, value) for key, value in details.items() if value)

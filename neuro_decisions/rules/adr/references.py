@@ -26,7 +26,7 @@ _VERBS = {
 }
 _VERB = "|".join(rf"(?<![^\W_])(?P<{edge}>{verb})(?![^\W_])" for edge, verb in _VERBS.items())
 _TARGET = (
-    r"\[(?P<label>[^\[\]]*)\](?:\(\s*(?P<inline><[^<>]*>|[^()\s]*)[^()]*\)|\[(?P<key>[^\[\]]*)\])?"
+    r"\[(?P<label>[^\[\]]*)\](?:\(\s*+(?P<inline><[^<>()]*+>|[^()\s]*+)[^()]*+\)|\[(?P<key>[^\[\]]*)\])?"
     r"|(?P<bare>(?:https?|decision)://[^\s<>()`]*[^\s<>().,;`]|(?<![\w./-])[\w./-]+\.md\b"
     r"|\bADR[-_ #]{0,2}[0-9]{1,6}\b|\b[0-9a-f]{12}\b)"
 )
@@ -35,7 +35,14 @@ _OPENING = re.compile(
     rf"[\W_]*(?:this (?:adr |decision |record )?(?:is |was |has been )?)?(?:{_VERB})", re.IGNORECASE
 )
 _NUMBER = re.compile(r"(?:ADR[-_ ]?#?)?([0-9]{1,6})", re.IGNORECASE)
-_AFTER_VERB = re.compile(r"[*_ ]*(?:by[*_ ]*)?:?[*_ ]*#?([0-9]{1,4})(?![\w/-])")
+_AFTER_VERB = re.compile(r"[*_ ]*+(?:by[*_ ]*+)?:?[*_ ]*+#?([0-9]{1,4})(?![\w/-])")
+# "Supersedes ADR-2's runtime clause", "section 3 of ADR-2", "nothing. See ADR-2".
+_PART_BEFORE = re.compile(
+    r"(?<!\d)[.;·] |\b(?:nothing|none)\b|\b(?:(?<!all )of|in|from|against)\W*$", re.IGNORECASE
+)
+_PART_AFTER = re.compile(
+    rf"[*_]*(?:['’]s\b|[ ,(—–-]*(?:§|(?:{PARTLY}|only|sections?|parts?)\b))", re.IGNORECASE
+)
 _NOTHING = ("", "-", "—", "n/a", "na", "none", "nothing", "tbd", "no")
 
 
@@ -64,6 +71,25 @@ def mentions(field: Field, folder: str, definitions: Mapping[str, str]) -> list[
     """The links in one field of a file in `folder`."""
     if field.key not in (*EDGES, "status", "links"):
         return []
+    return list(_sparing_the_rest(field, _as_written(field, folder, definitions), folder))
+
+
+def _sparing_the_rest(field: Field, found: list[Mention], folder: str) -> Iterator[Mention]:
+    """To supersede a part of a record retires nothing, and nor does naming it in a remark."""
+    end, in_remark = 0, False
+    for mention in found:
+        if mention.link.type == "supersedes":
+            *verbs, lead = re.split(f"(?i){_REPLACES}", field.text[end : mention.span.start])
+            in_remark = (in_remark and not verbs) or bool(_PART_BEFORE.search(lead))
+            if (in_remark and not field.items) or _PART_AFTER.match(field.text, mention.span.end):
+                mention = mention._replace(link=Link("relates_to", mention.link.to))
+                in_remark = True
+        end = mention.span.end
+        if not in_remark or _may_be_decision(mention.link.to, folder):
+            yield mention
+
+
+def _as_written(field: Field, folder: str, definitions: Mapping[str, str]) -> list[Mention]:
     if field.key not in EDGES or field.style == "statement":
         return list(_in_prose(field.text, field.key, folder, definitions))
     found = []
@@ -81,7 +107,7 @@ def mentions(field: Field, folder: str, definitions: Mapping[str, str]) -> list[
 
 def _in_prose(text: str, key: str, folder: str, known: Mapping[str, str]) -> Iterator[Mention]:
     edge = key if key in EDGES else None
-    superseded = key == SUPERSEDED_BY or status_of(text) == SUPERSEDED
+    superseded = status_of(f"superseded by {text}" if key == SUPERSEDED_BY else text) == SUPERSEDED
     for token in _TOKEN.finditer(text):
         written, span = token["bare"], Span(*token.span())
         if token["label"] is not None:

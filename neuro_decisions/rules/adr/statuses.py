@@ -31,6 +31,7 @@ _WHOLLY_REPLACED = re.compile(
     r"[\W\d]*(?:(?:and|but|then|now|later|since|fully|this|adr|decision|record|is|was|it|has|been"
     rf"|accepted|deprecated|status)\W+)*{REPLACED}(?! {PARTLY})"
 )
+_IN_PART = re.compile(rf"{REPLACED} by \S+(?: \d+)?[ ,(—–-]+{PARTLY}\b")
 _ALONE = re.compile(r"\W*$|\W*\d|\s*[,.(—–-]| (?:by|on|in|as of|since)\b")
 
 
@@ -44,7 +45,7 @@ def _cleaned(text: str) -> str:
 def status_of(text: str) -> str | None:
     """What a status line says, or None when it names no status."""
     text = re.split("→|->|=>", _cleaned(text))[-1]
-    if any(_WHOLLY_REPLACED.match(clause) for clause in _CLAUSE.split(text)):
+    if not _IN_PART.search(text) and any(map(_WHOLLY_REPLACED.match, _CLAUSE.split(text))):
         return SUPERSEDED
     found = WORD.search(text)
     if not found:

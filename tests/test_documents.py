@@ -1,0 +1,160 @@
+"""`--doc`, against a server on this machine that answers as Notion's API documents."""
+
+import json
+import threading
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qs, urlsplit
+
+import pytest
+
+PAGE = "0123456789abcdef0123456789abcdef"
+LINK = f"https://www.notion.so/team/Ledger-plan-{PAGE}?pvs=4"
+TOKEN = "ntn_for_this_test"
+
+
+def rich(text):
+    return [{"type": "text", "plain_text": text, "href": None}]
+
+
+def block(kind, text, name=None):
+    body = {"title": text} if kind == "child_page" else {"rich_text": rich(text)}
+    return {"object": "block", "id": name, "type": kind, "has_children": bool(name), kind: body}
+
+
+CHILDREN = {
+    PAGE: [
+        block("heading_1", "Goals"),
+        *(block("paragraph", f"Point {number}.") for number in range(230)),
+        block("toggle", "Risks", "risks"),
+        block("child_page", "Minutes", "minutes"),
+    ],
+    "risks": [block("bulleted_list_item", "Lock-in")],
+}
+
+
+class Handler(BaseHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+    def send(self, status, body, kind="application/json", **headers):
+        self.send_response(status)
+        for name, value in {"Content-Type": kind, **headers}.items():
+            self.send_header(name.replace("_", "-"), value)
+        self.end_headers()
+        self.wfile.write(body if isinstance(body, bytes) else json.dumps(body).encode())
+
+    def refuse(self, status, code):
+        error = {"object": "error", "status": status, "code": code, "message": f"It is {code}."}
+        self.send(status, error, Retry_After="0")
+
+    def do_GET(self):
+        url = urlsplit(self.path)
+        self.server.asked.append((url.path, self.headers["Authorization"]))
+        if url.path in self.server.pages:
+            return self.send(200, *self.server.pages[url.path])
+        if not url.path.startswith("/v1/"):
+            return self.send(404, b"")
+        if self.server.failures:
+            return self.refuse(*self.server.failures.pop())
+        if self.headers["Authorization"] != f"Bearer {TOKEN}":
+            return self.refuse(401, "unauthorized")
+        if not self.headers["Notion-Version"]:
+            return self.refuse(400, "missing_version")
+        _, _, kind, name, *_ = url.path.split("/")
+        if name not in CHILDREN:
+            return self.refuse(404, "object_not_found")
+        if kind == "pages":
+            title = {"type": "title", "title": rich("Ledger plan")}
+            return self.send(200, {"object": "page", "properties": {"Name": title}})
+        query = parse_qs(url.query)
+        start = int(query.get("start_cursor", [0])[0])
+        end = start + min(int(query.get("page_size", [100])[0]), 100)
+        more = end < len(CHILDREN[name])
+        paging = {"has_more": more, "next_cursor": str(end) if more else None}
+        return self.send(200, {"object": "list", "results": CHILDREN[name][start:end], **paging})
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        server.asked, server.failures, server.pages = [], [], {}
+        monkeypatch.setenv("NOTION_API_URL", server.url)
+        monkeypatch.setenv("NOTION_TOKEN", TOKEN)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        yield server
+        server.shutdown()
+
+
+def sources(decision):
+    return [link["to"] for link in decision["links"] if link["type"] == "derives_from"]
+
+
+def text_of(repo, decision):
+    return (repo.path / decision["path"]).read_text("utf-8")
+
+
+def test_a_file_is_snapshotted_as_text_and_outlives_its_source(repo, tmp_path):
+    plan = "## Status\n\nRejected\n\n```\nSupersedes ADR-9 with zeppelins\n```\n"
+    repo.write({"notes/plan.md": plan.encode("utf-16")})
+    made = repo.json("add", "A", "--doc", "plan.md", cwd="notes")
+    assert (made["status"], len(made["links"]), sources(made)) == ("ACTIVE", 1, ["notes/plan.md"])
+    assert plan in text_of(repo, made)
+    repo.write({"notes/plan.md": None})
+    assert [decision["id"] for decision in repo.json("query", "zeppelins")] == [made["id"]]
+    (tmp_path / "mail.txt").write_text("Agreed.")
+    edited = repo.json("edit", made["id"], "--doc", tmp_path / "mail.txt")
+    assert sources(edited) == ["notes/plan.md", "mail.txt"]
+
+
+def test_a_web_page_is_snapshotted_without_its_markup_or_our_token(repo, server):
+    page = "<h1>Plan</h1><script>track()</script><p>Café &amp; ledger</p>"
+    server.pages["/plan"] = (page.encode("latin-1"), "text/html; charset=iso-8859-1")
+    made = repo.json("add", "A", "--doc", f"{server.url}/plan")
+    assert "```text\nPlan\n\nCafé & ledger\n```" in text_of(repo, made)
+    assert server.asked == [("/plan", None)]
+
+
+def test_a_page_that_is_missing_too_large_or_not_text_is_refused(repo, server):
+    server.pages = {"/big": (b"x" * 600_000, "text/plain"), "/zip": (b"\xff\xfe\x80", "app/zip")}
+    server.pages["/nul"] = (b"a\0b", "text/plain")
+    for path, cause in (
+        ("/no", "404"),
+        ("/big", "over"),
+        ("/zip", "not text"),
+        ("/nul", "not text"),
+    ):
+        done = repo.cli("add", "A", "--doc", server.url + path, check=False)
+        assert done.returncode == 1 and cause in done.stderr
+    assert repo.decisions() == []
+
+
+def test_a_notion_page_is_read_through_paging_nesting_and_a_rate_limit(repo, server):
+    server.failures = [(429, "rate_limited"), (503, "service_unavailable")]
+    made = repo.json("add", "A", "--doc", LINK)
+    text = text_of(repo, made)
+    assert sources(made) == [LINK]
+    assert "# Ledger plan\n\n# Goals\n\n" + "".join(f"Point {n}.\n\n" for n in range(230)) in text
+    assert "- Risks\n    - Lock-in\n" in text and "(subpage: Minutes)" in text
+    assert TOKEN not in text
+
+
+@pytest.mark.parametrize(
+    ("token", "link", "failures", "cause"),
+    [
+        ("", LINK, [], "needs NOTION_TOKEN"),
+        ("wrong", LINK, [], "check NOTION_TOKEN"),
+        (TOKEN, LINK.replace("0123", "ffff"), [], "share the page"),
+        (TOKEN, "https://www.notion.so/team", [], "names no Notion page"),
+        (TOKEN, LINK, [(403, "restricted_resource")], "right to read"),
+        (TOKEN, LINK, [(429, "rate_limited")] * 9, "Notion answered 429"),
+    ],
+)
+def test_a_notion_error_names_its_cause_and_writes_nothing(
+    repo, server, token, link, failures, cause
+):
+    server.failures = list(failures)
+    done = repo.cli("add", "A", "--doc", link, check=False, env={"NOTION_TOKEN": token})
+    assert done.returncode == 1 and cause in done.stderr
+    assert not (repo.path / "docs").exists()

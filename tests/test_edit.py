@@ -1,0 +1,117 @@
+import os
+
+import pytest
+from adr_samples import (
+    CONTEXT,
+    DECISION,
+    ENCODINGS,
+    STYLES,
+    TITLE,
+    by_path,
+    nygard,
+    styled,
+    with_fields,
+)
+
+from neuro_decisions.rules.adr.editing import edit
+from neuro_decisions.rules.adr.record import parse
+
+PATH = "docs/adr/0007-ledger.md"
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("encode", ENCODINGS.values(), ids=ENCODINGS)
+def test_only_the_bytes_of_the_field_change(style, encode):
+    for key, value, old, new in (
+        ("status", "deprecated", "Accepted", "Deprecated"),
+        ("title", "One store", f" {TITLE}\n", " One store\n"),
+        ("context", "Two\n\nparagraphs.", CONTEXT, "Two\n\nparagraphs."),
+        ("decision", "PostgreSQL 17.", DECISION, "PostgreSQL 17."),
+    ):
+        edited = edit(PATH, encode(styled(style)), {key: value})
+        assert edited == encode(styled(style).replace(old, new)), key
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_new_field_only_adds_lines_and_is_read_back(style):
+    changes = {"areas": ["src/**", "lib/{a,b}/*"], "deciders": ["B. Lead"], "overrides": ["ADR-2"]}
+    edited = edit(PATH, styled(style).encode(), changes)
+    adr = parse(PATH, edited)
+    assert (adr.areas, adr.deciders) == (("src/**", "lib/{a,b}/*"), ("B. Lead",))
+    assert (adr.status, adr.links) == ("ACTIVE", (("overrides", "ADR-2"),))
+    remaining = iter(edited.decode().splitlines())
+    assert all(line in remaining for line in styled(style).splitlines())
+    cleared = parse(PATH, edit(PATH, edited, dict.fromkeys(changes, ())))
+    assert cleared == parse(PATH, styled(style).encode())
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_the_alternatives_that_are_given_are_those_read_back(style):
+    edited = edit(PATH, styled(style).encode(), {"alternatives": ["A ledger in SQLite", "Paper"]})
+    assert parse(PATH, edited).rejected == ("A ledger in SQLite", "Paper")
+
+
+def test_a_block_list_stays_one_and_comments_stay():
+    text = "---\nareas:\n  - a/**\n  - b/**\n# ours\nstatus: 'accepted'\n---\n# A\n"
+    edited = edit(PATH, text.encode(), {"areas": ["c/**"], "status": "rejected"})
+    assert edited.decode() == "---\nareas:\n  - c/**\n# ours\nstatus: 'rejected'\n---\n# A\n"
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_a_superseded_record_can_be_accepted_again(style):
+    raw = styled(style, "Superseded by [B](0009-b.md)").encode()
+    adr = parse(PATH, edit(PATH, raw, {"status": "accepted"}))
+    assert (adr.status, adr.links) == ("ACTIVE", ())
+
+
+def test_edit_keeps_the_id_the_name_and_the_mode(repo):
+    repo.commit("add", {PATH: styled("nygard")})
+    (repo.path / PATH).chmod(0o640)
+    mode, before = (repo.path / PATH).stat().st_mode, repo.only()
+    after = repo.json("edit", "ADR-7", "--title", "One store")
+    assert (after["id"], after["rationale"]) == (before["id"], f"One store — {DECISION}")
+    assert (repo.path / PATH).stat().st_mode == mode
+    assert os.listdir(repo.path / "docs/adr") == ["0007-ledger.md"]
+
+
+def test_an_edit_that_is_refused_changes_nothing(repo):
+    repo.commit("add", {PATH: styled("madr")})
+    assert repo.cli("edit", "ADR-7", check=False).returncode == 2
+    for change in (("--supersedes", "ADR-7"), ("--status", "maybe"), ("--context", "x\n" * 21_000)):
+        assert repo.cli("edit", "ADR-7", "--title", "B", *change, check=False).returncode == 1
+    assert repo.git("status", "--porcelain") == ""
+
+
+@pytest.mark.parametrize("command", [["edit", "--title", "A"], ["delete"], ["approve"]])
+def test_a_trailer_is_refused_with_a_pointer_to_invalidate(billing, command):
+    decision = billing.only()["id"]
+    done = billing.cli(*command, decision, check=False)
+    assert done.returncode == 1 and f"invalidate {decision}" in done.stderr
+
+
+def test_a_proposal_does_nothing_until_it_is_approved(billing):
+    old = billing.only()["id"]
+    proposal = ("add", "Round the total", "--area", "src/**", "--supersedes", old)
+    new = billing.json(*proposal, "--status", "proposed")["id"]
+    assert [decision["id"] for decision in billing.json("why", "src/fees.ts")] == [old]
+    approved = billing.json("approve", new, "--by", "B. Lead")
+    assert {"key": "Approved by", "value": "B. Lead"} in approved["details"]
+    assert [decision["id"] for decision in billing.json("why", "src/fees.ts")] == [new]
+    assert "only a PROPOSED" in billing.cli("approve", new, check=False).stderr
+
+
+def test_delete_removes_the_file_and_the_links_to_it_for_good(repo):
+    before_and_after = {
+        "adr/0001-a.md": [nygard("A", s) for s in ("Superseded by [B](0002-b.md)", "Superseded")],
+        "adr/0003-c.md": [with_fields("C", relates_to=v) for v in ("[ADR-2, ADR-1]", "[ADR-1]")],
+        "adr/0004-d.md": [nygard("D", f"Accepted{s}") for s in ("\n\nAmends [B](0002-b.md)", "")],
+        "adr/0005-e.md": [nygard("E") + "\n## Context\n\nSee [B](0002-b.md).\n"] * 2,
+    }
+    repo.write({path: before for path, (before, _) in before_and_after.items()})
+    repo.commit("add\n\nImplements: ADR-2", {"adr/0002-b.md": nygard("B")})
+    done = repo.cli("rm", "ADR-2")
+    assert "adr/0003-c.md" in done.stdout and "still links to it" in done.stderr
+    repo.cli("scan", "--rebuild")
+    assert sorted(by_path(repo)) == sorted(before_and_after)
+    for path, (_, after) in before_and_after.items():
+        assert (repo.path / path).read_text() == after
