@@ -23,5 +23,42 @@ def _verdicts_and_journal(db: Database) -> None:
     verdicts.create_index(["uid"], unique=True)
     verdicts.create_index(["decision"])
 
+    # An entry never changes and its id is random, so the journals of two clones merge by union.
+    db.create_table(
+        "journal",
+        {
+            "number": int,  # the order in which they came here; never shown
+            "id": str,
+            "node_type": str,
+            "title": str,
+            "description": str,
+            "confidence": int,
+            "parent_id": str,  # an entry's, or a decision's
+            "edge_type": str,
+            "author": str,
+            "date": str,
+            "head": str,  # the commit that was checked out
+            "branch": str,
+        },
+        pk="number",
+        not_null={"id", "node_type", "title", "description", "author", "date"},
+    ).create_index(["id"], unique=True)
+    changes = db.create_table(
+        "journal_changes",
+        {
+            "number": int,  # of an entry's changes, the last decides its status
+            "uid": str,
+            "entry": str,
+            "kind": str,  # the status that it was given, or "promoted"
+            "note": str,  # of a promotion, the id of the decision that it became
+            "author": str,
+            "date": str,
+        },
+        pk="number",
+        not_null={"uid", "entry", "kind", "note", "author", "date"},
+    )
+    changes.create_index(["uid"], unique=True)
+    changes.create_index(["entry"])
+
 
 MIGRATIONS = (_verdicts_and_journal,)

@@ -1,0 +1,162 @@
+"""The server: which tools it has, and how one call is run."""
+
+from __future__ import annotations
+
+import difflib
+import inspect
+import sqlite3
+import time
+from collections.abc import Callable
+from typing import Any
+
+import anyio.to_thread
+from mcp.server.mcpserver import MCPServer
+from mcp.server.mcpserver.exceptions import ResourceError, ResourceNotFoundError, ToolError
+from mcp.types import CallToolResult, InputRequiredResult, Resource, TextContent, ToolAnnotations
+from pydantic import ValidationError
+
+from neuro_decisions import __version__
+from neuro_decisions.agents.mcp import journal, reading, writing
+from neuro_decisions.agents.mcp.instructions import INSTRUCTIONS
+from neuro_decisions.agents.mcp.results import Result, as_text, bounded, quoted
+from neuro_decisions.core import background
+from neuro_decisions.core.requests import answer
+from neuro_decisions.core.search import query
+from neuro_decisions.core.workspace import Workspace
+from neuro_decisions.errors import Busy, DecisionsError, UnknownDecision
+from neuro_decisions.git.repository import locate
+from neuro_decisions.rules.identity import SCHEME
+from neuro_decisions.rules.titles import title_of
+
+Tool = Callable[..., Result]
+
+_READS = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+_ADDS = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
+_SETS = _ADDS.model_copy(update={"idempotent_hint": True})
+_OVERRULES = _SETS.model_copy(update={"destructive_hint": True})
+_TOOLS: tuple[tuple[Tool, str, ToolAnnotations], ...] = (
+    (reading.why, "Why is this code so?", _READS),
+    (reading.decision_search, "Search decisions", _READS),
+    (reading.decision_show, "Show a decision", _READS),
+    (reading.governed_by, "Decisions that govern files", _READS),
+    (reading.impact, "What a decision touches", _READS),
+    (reading.check, "Check a change", _READS),
+    (writing.invalidate, "Retract a decision", _OVERRULES),
+    (writing.restore, "Say that a decision holds", _OVERRULES),
+    (writing.propose, "Propose a decision", _ADDS),
+    (journal.decision_log, "Add to the journal", _ADDS),
+    (journal.decision_update, "Complete or abandon an entry", _SETS),
+    (journal.decision_query, "Read the journal", _READS),
+)
+
+_SECONDS_FOR_A_CALL = 45  # Codex gives up after 60
+_SECONDS_FOR_A_LISTING = 3  # a host lists resources while it starts
+_MOST_RESOURCES = 100
+_LONGEST_ERROR = 1_000
+_JSON = "application/json"
+_EXPECTED = (DecisionsError, OSError, sqlite3.Error)
+
+
+def _run(work: Callable[[Workspace], Result], seconds: float = _SECONDS_FOR_A_CALL) -> Result:
+    """Nothing stays open between calls, so each sees HEAD as it is, and no server holds a lock."""
+
+    def with_warnings(ws: Workspace) -> Result:
+        result = work(ws)
+        if ws.meta.get("shallow"):
+            ws.warn("this clone is shallow, so older decisions are missing")
+        return result | {"warnings": ws.warnings} if ws.warnings else result
+
+    repository = locate()
+    try:
+        return answer(repository, with_warnings, deadline=time.monotonic() + seconds)
+    except Busy as error:
+        background.catch_up(repository)
+        raise Busy(f"{error}. Call again in a minute, or run `neuro-decisions scan`.") from None
+
+
+def _handler(tool: Tool) -> Callable[..., CallToolResult]:
+    """The tool as the SDK sees it: without its workspace."""
+
+    def handle(**arguments: Any) -> CallToolResult:
+        try:
+            result = bounded(_run(lambda ws: tool(ws, **arguments)))
+        except _EXPECTED as error:
+            return _refusal(str(error))
+        # Some hosts show a model only the one, and some only the other.
+        text = TextContent(type="text", text=as_text(result))
+        return CallToolResult(content=[text], structured_content=result)
+
+    _, *parameters = inspect.signature(tool).parameters.values()
+    vars(handle)["__signature__"] = inspect.Signature(parameters, return_annotation=CallToolResult)
+    handle.__annotations__ = {p.name: p.annotation for p in parameters} | {"return": CallToolResult}
+    handle.__name__ = tool.__name__
+    return handle
+
+
+def _refusal(message: str) -> CallToolResult:
+    text = TextContent(type="text", text=quoted(message, _LONGEST_ERROR))
+    return CallToolResult(content=[text], is_error=True)
+
+
+def _read_decision(id: str) -> str:
+    try:
+        return as_text(bounded(_run(lambda ws: reading.decision_show(ws, id))))
+    except _EXPECTED as error:
+        kind = ResourceNotFoundError if isinstance(error, UnknownDecision) else ResourceError
+        raise kind(quoted(str(error), _LONGEST_ERROR)) from None
+
+
+def _newest_decisions() -> list[Resource]:
+    def listed(ws: Workspace) -> Result:
+        return {"titles": {d.id: title_of(d) for d in query(ws, limit=_MOST_RESOURCES)}}
+
+    try:
+        titles = _run(listed, _SECONDS_FOR_A_LISTING)["titles"]
+    except _EXPECTED:
+        return []  # an error here would make a host drop the server; a tool's call will explain
+    return [
+        Resource(uri=SCHEME + one, name=one, title=quoted(title, 200), mime_type=_JSON)
+        for one, title in titles.items()
+    ]
+
+
+class _Server(MCPServer[None]):
+    async def list_resources(self) -> list[Resource]:
+        return await anyio.to_thread.run_sync(_newest_decisions)
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Any = None
+    ) -> CallToolResult | InputRequiredResult:
+        """Takes null for "not given", and says in a line what is wrong with the arguments."""
+        tool = next((tool for tool, *_ in _TOOLS if tool.__name__ == name), None)
+        _, *known = inspect.signature(tool).parameters if tool else ("",)
+        given = {key: value for key, value in arguments.items() if value is not None}
+        # The SDK drops what it does not know. Hosts add arguments of their own, so only a near
+        # miss is refused: `parent` would otherwise store an entry with no parent.
+        for key in given.keys() - set(known):
+            if meant := difflib.get_close_matches(key[:100], set(known) - given.keys(), 1):
+                return _refusal(f"{name} has no argument `{key}`; did you mean `{meant[0]}`?")
+        try:
+            return await super().call_tool(name, given, context)
+        except ToolError as error:
+            if not isinstance(error.__cause__, ValidationError):
+                raise
+            faults = (f"`{e['loc'][0]}`: {e['msg']}" for e in error.__cause__.errors())
+            return _refusal(f"{'; '.join(faults)}. {name} takes {', '.join(known)}.")
+
+
+def serve() -> None:
+    """Answers on stdin and stdout, for the repository around the current folder."""
+    server = _Server(
+        "neuro-decisions", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING"
+    )
+    for tool, title, hints in _TOOLS:
+        description = " ".join((tool.__doc__ or "").split())
+        server.add_tool(_handler(tool), title=title, description=description, annotations=hints)
+    server.resource(
+        f"{SCHEME}{{id}}",
+        name="decision",
+        description="A decision or a journal entry, as decision_show gives it.",
+        mime_type=_JSON,
+    )(_read_decision)
+    server.run()

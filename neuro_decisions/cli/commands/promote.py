@@ -1,0 +1,69 @@
+"""`promote`."""
+
+from __future__ import annotations
+
+import click
+
+from neuro_decisions.cli.listing import decision_lines
+from neuro_decisions.cli.output import json_option, opened, print_json, print_text
+from neuro_decisions.rules.text import printable
+
+
+@click.command("promote")
+@click.argument("reference", metavar="ID")
+@click.option("--adr", is_flag=True, help="Write a PROPOSED decision file, not trailers.")
+@click.option(
+    "--subject",
+    "subjects",
+    multiple=True,
+    metavar="NAME",
+    help="A name in the code that it is about; repeatable.",
+)
+@click.option(
+    "--supersedes", multiple=True, metavar="ID", help="A decision that it retires; repeatable."
+)
+@click.option(
+    "--area",
+    "areas",
+    multiple=True,
+    metavar="GLOB",
+    help="With --adr: files that it governs; repeatable.",
+)
+@click.option("--force", is_flag=True, help="With --adr: write it even if it repeats another.")
+@json_option
+def command(
+    reference: str,
+    adr: bool,
+    subjects: tuple[str, ...],
+    supersedes: tuple[str, ...],
+    areas: tuple[str, ...],
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Turn a journal decision into trailers or a proposed ADR.
+
+    Its blocked options become rejected alternatives. The trailers are only printed: end a commit
+    message with them.
+
+    \b
+    Example:
+      git commit -m "Round fees by line" -m "$(neuro-decisions promote c04d --subject roundFee)"
+      neuro-decisions promote c04d --adr --area 'src/billing/**'
+    """
+    from neuro_decisions.core import promotion
+
+    if (areas or force) and not adr:
+        raise click.UsageError(f"{'--area' if areas else '--force'} goes with --adr.")
+    with opened() as ws:
+        prepared = promotion.prepare(ws, reference, subjects=subjects, supersedes=supersedes)
+        written = promotion.to_file(ws, prepared, areas=areas, force=force) if adr else None
+        if prepared.entry.promoted_to and not adr:
+            ws.warn(f"{prepared.entry.id} has already become {prepared.entry.promoted_to}")
+    if as_json:
+        print_json(prepared.to_json(written))
+    elif written:
+        approve = f"`neuro-decisions approve {written.id}` puts it in force."
+        wrote = f"Wrote {printable(written.path or '')}"
+        print_text("\n".join([wrote, *decision_lines([written]), approve]))
+    else:
+        click.echo(prepared.trailers)

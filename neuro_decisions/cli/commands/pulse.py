@@ -1,0 +1,81 @@
+"""`pulse`."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from neuro_decisions.cli.journal_lines import entry_lines
+from neuro_decisions.cli.listing import decision_lines
+from neuro_decisions.cli.output import json_option, opened, print_json, print_text
+from neuro_decisions.rules.text import counted
+
+if TYPE_CHECKING:
+    from neuro_decisions.core.pulse import Pulse
+
+
+def _lines(found: Pulse, days: int) -> list[str]:
+    counts = (
+        counted(found.active_goals, "active goal"),
+        f"{counted(found.recent_decisions, 'decision')} in {counted(days, 'day')}",
+        counted(found.pending_actions, "pending action"),
+        counted(found.completed_outcomes, "completed outcome"),
+    )
+    least = [entry for entry in found.least_confident if entry not in found.most_confident]
+    sections = (
+        ("Active goals", entry_lines(found.goals), found.active_goals),
+        ("Pending actions", entry_lines(found.actions), found.pending_actions),
+        ("Most confident", entry_lines(found.most_confident), 0),
+        ("Least confident", entry_lines(least), 0),
+        ("STALE, waiting for `review`", decision_lines(found.stale), found.stale_decisions),
+        (
+            "PROPOSED, waiting for `approve`",
+            decision_lines(found.proposed),
+            found.proposed_decisions,
+        ),
+    )
+    lines = [f"Journal: {', '.join(counts)}"]
+    for heading, listed, total in sections:
+        rest = [f"and {total - len(listed):,} more"] if total > len(listed) else []
+        if listed or rest:
+            lines += ["", click.style(heading, bold=True), *(f"  {x}" for x in listed + rest)]
+    return lines
+
+
+@click.command("pulse")
+@click.option(
+    "--limit",
+    type=click.IntRange(min=0),
+    default=10,
+    show_default=True,
+    metavar="N",
+    help="Show at most N in each list.",
+)
+@click.option(
+    "--days",
+    type=click.IntRange(min=1),
+    default=7,
+    show_default=True,
+    metavar="N",
+    help="A decision is recent for this long.",
+)
+@json_option
+def command(limit: int, days: int, as_json: bool) -> None:
+    """Show what is open in the journal, and what waits for review.
+
+    Active goals, pending actions, the most and least confident decisions, and the STALE and
+    PROPOSED decisions that need a person.
+
+    \b
+    Example:
+      neuro-decisions pulse --days 30
+    """
+    from neuro_decisions.core.pulse import pulse
+
+    with opened() as ws:
+        found = pulse(ws, limit=limit, days=days)
+    if as_json:
+        print_json(found.to_json())
+    else:
+        print_text("\n".join(_lines(found, days)))

@@ -1,0 +1,51 @@
+"""All that is known of one decision, or of one journal entry."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from neuro_decisions.core import journal, lookup
+from neuro_decisions.core.card import Card, card
+from neuro_decisions.core.evidence import stale_diff, with_evidence
+from neuro_decisions.core.history import Moment, history
+from neuro_decisions.core.workspace import Workspace
+from neuro_decisions.rules.hunks import FileDiff
+from neuro_decisions.rules.journal import Entry
+from neuro_decisions.rules.model import Decision
+from neuro_decisions.rules.promotion import Outline
+
+
+class Shown(NamedTuple):
+    decision: Decision
+    card: Card
+    history: list[Moment]
+    diff: list[FileDiff]
+    entry: Entry | None = None  # when it is one of the journal's
+    children: Sequence[Entry] = ()  # the entries that were logged under it
+
+    def to_json(self) -> dict[str, object]:
+        return self.decision.to_json() | {
+            "card": self.card.to_json(),
+            "history": [moment.to_json() for moment in self.history],
+            "diff": [file.to_json() for file in self.diff],
+            "entry": self.entry.to_json() if self.entry else None,
+            "children": [child.to_json() for child in self.children],
+        }
+
+
+def show(ws: Workspace, reference: str, *, full: bool = False) -> Shown:
+    """`full` keeps the hunks that do not bear on the decision."""
+    named, entries = journal.entry_named(ws, reference), journal.read(ws)
+    outline = Outline(entries)
+    if named:
+        entry = entries[named]
+        decision = journal.as_decision(entry, outline)
+        empty = Card._make(() for _ in Card._fields)
+        summary = empty._replace(alternatives=decision.rejected, status=(decision.status,))
+        shown = Shown(decision, summary, journal.history(entry), [], entry)
+    else:
+        decision = with_evidence(ws, lookup.get(ws, reference))
+        diff = stale_diff(ws, decision, full=full)
+        shown = Shown(decision, card(ws, decision), history(ws, decision), diff)
+    return shown._replace(children=outline.children(decision.id))
