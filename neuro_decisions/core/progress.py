@@ -1,11 +1,9 @@
 """How long work reports on itself."""
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable
+from collections.abc import Callable
 
-    # What is being done, how much of it is done, and how much there is, if that is known.
-    Progress = Callable[[str, int, int | None], None]
+# What is being done, how much of it is done, and how much there is, if that is known.
+Progress = Callable[[str, int, int | None], None]
 
 
 def silent(label: str, done: int, total: int | None) -> None:

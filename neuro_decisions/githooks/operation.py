@@ -20,25 +20,28 @@ class Side(NamedTuple):
     changes: list[Change]  # from it to HEAD
 
 
-def _rebase_state(ws: Workspace, name: str) -> str | None:
-    for folder in ("rebase-merge", "rebase-apply"):
-        try:
-            with open(os.path.join(ws.repo.git_dir, folder, name), encoding="ascii") as file:
-                return file.read().strip()
-        except FileNotFoundError:
-            continue
-    return None
-
-
 def _commit(ws: Workspace, revision: str) -> str | None:
     return ws.repo.ask("rev-parse", "--verify", "--quiet", revision)
+
+
+def _rebase_starts(ws: Workspace) -> list[str | None]:
+    """The branch as it was, and the commit that it was put onto."""
+    starts: list[str | None] = []
+    try:
+        for name in ("orig-head", "onto"):
+            with open(os.path.join(ws.repo.git_dir, "rebase-merge", name), "rb") as file:
+                starts.append(file.read().decode().strip())
+    except FileNotFoundError:  # `rebase --apply` keeps neither
+        last_start = ("--walk-reflogs", "-1", "--fixed-strings", "--grep-reflog= (start): ")
+        plain = ("--no-show-signature", "--encoding=UTF-8", "--format=%H")
+        return [_commit(ws, "ORIG_HEAD"), ws.repo.ask("log", *last_start, *plain, "HEAD", "--")]
+    return starts
 
 
 def _starts(ws: Workspace, hook: str, arguments: list[str], head: str) -> list[str | None]:
     parents = ws.graph[head].parents
     if hook == "post-rewrite":
-        start = _rebase_state(ws, "orig-head") or _commit(ws, "ORIG_HEAD")
-        return [start, _rebase_state(ws, "onto")] if arguments[:1] == ["rebase"] else []
+        return _rebase_starts(ws) if arguments[:1] == ["rebase"] else []
     if hook == "post-merge":
         if arguments[:1] == ["1"]:  # a squash: HEAD moves with the commit that follows
             return []

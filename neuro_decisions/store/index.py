@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 FILE_NAME = "index.db"
 _MOST_CACHED = 200_000
 _CACHE_WAIT = 0.2
+_OWN_PATH = "SELECT CAST(file AS BLOB) FROM pragma_database_list WHERE name = 'main'"
 
 
 def connect(path: str, wait: float) -> sqlite3.Connection:
@@ -135,10 +136,10 @@ class Cache:
             return
         items, self._unsaved = self._unsaved, {}
         with contextlib.suppress(sqlite3.Error):
-            path = self._db.execute("PRAGMA database_list").fetchone()[2]
+            path = self._db.execute(_OWN_PATH).fetchone()[0]
             if not path or not os.path.exists(path):
                 return
-            with contextlib.closing(connect(path, _CACHE_WAIT)) as db:
+            with contextlib.closing(connect(os.fsdecode(path), _CACHE_WAIT)) as db:
                 db.execute("BEGIN IMMEDIATE")
                 db.executemany("INSERT OR REPLACE INTO cache VALUES (?, ?)", items.items())
                 oldest = "(SELECT max(rowid) FROM cache) - ?"

@@ -29,8 +29,9 @@ def each(db: sqlite3.Connection, sql: str, values: Iterable[object]) -> Iterator
 
 
 def read_only_uri(path: str, *options: str) -> str:
-    escaped = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
-    return f"file:{escaped}?{'&'.join(('mode=ro', *options))}"
+    from pathlib import Path
+
+    return f"{Path(path).absolute().as_uri()}?{'&'.join(('mode=ro', *options))}"
 
 
 def _code(error: sqlite3.Error) -> int:

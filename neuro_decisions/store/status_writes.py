@@ -44,8 +44,11 @@ def _draft(path: str) -> str:
 
 def _back_up(path: str, backup: str) -> None:
     draft = _draft(backup)
-    with contextlib.closing(sqlite3.connect(path, timeout=_WAIT)) as db:
-        db.execute("VACUUM INTO ?", (draft,))
+    with (
+        contextlib.closing(sqlite3.connect(path, timeout=_WAIT)) as db,
+        contextlib.closing(sqlite3.connect(draft)) as copy,
+    ):
+        db.backup(copy)
     os.replace(draft, backup)
 
 
