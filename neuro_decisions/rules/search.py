@@ -15,6 +15,11 @@ _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 _HUMPED_WORD = re.compile(r"\b[A-Z]*[a-z0-9]+[A-Z]\w*")
 _TERM = re.compile(r'"([^"]*)"|(\S+)')
 _MOST_TERMS = 64
+# The Porter stemmer gives the forms of these everyday words different stems.
+_STEMMED_APART = (
+    ("add", "adds", "added", "adding"),
+    ("queue", "queues", "queued", "queuing", "queueing"),
+)
 _WORDS_OF_ANY_QUESTION = """
     a an and are as at be by did do does for from how i in is it like of on or so that the this to
     was we what when where which why with
@@ -49,5 +54,8 @@ def search_terms(text: str) -> list[str]:
             term = f'"{typed}"{"*" if word.endswith("*") else ""}'
             if _HUMP.search(word):
                 term = f'({term} OR "{_HUMP.sub(" ", typed)}")'
+            for forms in _STEMMED_APART:
+                if word.lower().strip("?.,") in forms:
+                    term = f"({' OR '.join(forms)})"
             terms[term] = word.lower().rstrip("?") in _FILLERS
     return ([term for term, filler in terms.items() if not filler] or list(terms))[:_MOST_TERMS]
