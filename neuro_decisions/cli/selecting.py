@@ -7,7 +7,7 @@ import click
 from neuro_decisions.rules.model import IN_FORCE, STATUSES
 
 
-def _statuses(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+def parse_statuses(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
     named = [word.strip().upper() for value in given for word in value.split(",")]
     for word in named:
         if word not in (*STATUSES, "ALL"):
@@ -19,7 +19,7 @@ status_option = click.option(
     "--status",
     "statuses",
     multiple=True,
-    callback=_statuses,
+    callback=parse_statuses,
     metavar="S",
     help=f"{', '.join(STATUSES)} or ALL; repeatable.  [default: ACTIVE and STALE]",
 )

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from neuro_decisions.core.lookup import all_ids, load
 from neuro_decisions.core.standing import REVERTED_BY
+from neuro_decisions.rules.citations import CLOSED_LINKS
 from neuro_decisions.rules.model import STATUSES
+from neuro_decisions.rules.records import INVALIDATES, REAFFIRMS
 from neuro_decisions.rules.text import shorten
 from neuro_decisions.store.records import read_records
 from neuro_decisions.store.schema import FILE_OWNER
@@ -17,10 +19,7 @@ if TYPE_CHECKING:
 
 _BATCH = 500
 # The other links may name a ticket, a component or a document.
-_MUST_NAME_A_DECISION = (
-    *("supersedes", "superseded_by", "invalidates", "reaffirms"),
-    *("overrides", "constrains", "relates_to"),
-)
+_MUST_NAME_A_DECISION = (*CLOSED_LINKS, "superseded_by", INVALIDATES, REAFFIRMS)
 
 
 class Survey(NamedTuple):

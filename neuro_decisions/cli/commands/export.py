@@ -7,7 +7,8 @@ import json
 import click
 
 from neuro_decisions.cli.output import graded, json_option, opened, print_json
-from neuro_decisions.cli.selecting import _statuses
+from neuro_decisions.cli.selecting import parse_statuses
+from neuro_decisions.rules.model import STATUSES
 
 
 @click.command("export")
@@ -23,7 +24,7 @@ from neuro_decisions.cli.selecting import _statuses
     "statuses",
     multiple=True,
     default=["ALL"],
-    callback=_statuses,
+    callback=parse_statuses,
     metavar="S",
     help="Only decisions of this status; repeatable.  [default: ALL]",
 )
@@ -31,19 +32,24 @@ from neuro_decisions.cli.selecting import _statuses
 def command(form: str, statuses: tuple[str, ...], as_json: bool) -> None:
     """Print every decision as JSON Lines or Markdown.
 
+    JSON Lines also carry what git does not, this clone's verdicts and its journal; `import` reads
+    them in another clone.
+
     \b
     Example:
       neuro-decisions export --format markdown --status ACTIVE,STALE > DECISIONS.md
     """
     from neuro_decisions.core.search import query
+    from neuro_decisions.core.transfer import export_records
     from neuro_decisions.rules.exporting import markdown
 
     with opened() as ws:
         decisions = query(ws, statuses=statuses)
-        if as_json:
-            print_json([decision.to_json() for decision in graded(ws, decisions)])
-        elif form == "jsonl":
-            for decision in graded(ws, decisions):
-                click.echo(json.dumps(decision.to_json()))
-        else:
+        if form != "jsonl" and not as_json:
             click.echo(markdown(decisions).encode())
+            return
+        records = export_records(ws, graded(ws, decisions), whole=set(statuses) == set(STATUSES))
+    if as_json:
+        print_json(records)
+    else:
+        click.echo("".join(f"{json.dumps(record)}\n" for record in records), nl=False)
