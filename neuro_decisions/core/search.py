@@ -1,20 +1,25 @@
-"""Full-text search, and lists of decisions."""
+"""Search by word and by meaning, and lists of decisions."""
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from neuro_decisions.core.lookup import all_ids, load
+from neuro_decisions.rules import meaning
 from neuro_decisions.rules.globs import matches
-from neuro_decisions.rules.model import IN_FORCE, Decision
+from neuro_decisions.rules.model import IN_FORCE, STATUSES, Decision
 from neuro_decisions.rules.search import search_terms
+from neuro_decisions.store.records import read_records
 
 if TYPE_CHECKING:
     from neuro_decisions.core.workspace import Workspace
 
+KEYWORD, SEMANTIC, HYBRID = MODES = ("keyword", "semantic", "hybrid")
+
 _BATCH = 500
+_DEPTH = 50  # how far down a ranking of loose matches is read, unless more are asked for
 _TERMS_OF_A_QUESTION = 3
 
 
@@ -84,6 +89,78 @@ def admitted(
     return found[:limit]
 
 
+class _Collection(NamedTuple):
+    """What a search needs of the index, or of the journal."""
+
+    newest_first: Callable[[], list[str]]
+    with_words: Callable[[str, bool], list[str]]  # every word of a text, or any; the best first
+    passages: Callable[[], Mapping[str, str]]
+    admit: Callable[[Iterable[str], int | None], list[Decision]]
+
+
+def _index(ws: Workspace, statuses: Collection[str], filters: Filters) -> _Collection:
+    def passages() -> dict[str, str]:
+        stated = read_records(ws.index, all_ids(ws)).items()
+        return {one: max((meaning.passage(r) for _, r in said), key=len) for one, said in stated}
+
+    return _Collection(
+        lambda: all_ids(ws),
+        lambda text, any_word: ranked_ids(ws, text, any_word=any_word),
+        passages,
+        lambda ids, limit: admitted(ws, ids, statuses, limit, filters),
+    )
+
+
+def _by_meaning(ws: Workspace, among: _Collection, text: str, limit: int | None) -> list[Decision]:
+    """Only the ids come from the vectors. Whether a decision stands is asked as for any other."""
+    from neuro_decisions.core.semantic.model_files import require_extra
+
+    require_extra()
+    from neuro_decisions.core.semantic.vectors import similarities
+
+    scores = similarities(ws, text, among.passages())
+    near = sorted(
+        (-score, one) for one, score in scores.items() if score >= meaning.LEAST_SIMILARITY
+    )
+    best = among.admit((one for _, one in near), 1)
+    floor = scores[best[0].id] - meaning.WIDEST_GAP if best else 1
+    return among.admit((one for _, one in near if scores[one] >= floor), limit)
+
+
+def _search(
+    ws: Workspace, among: _Collection, text: str, mode: str, limit: int | None
+) -> list[Decision]:
+    if mode == SEMANTIC:
+        return _by_meaning(ws, among, text, limit)
+    exact = among.with_words(text, False)
+    if mode == KEYWORD:
+        is_question = not exact and len(search_terms(text)) >= _TERMS_OF_A_QUESTION
+        return among.admit(among.with_words(text, True) if is_question else exact, limit)
+    rankings = (
+        among.admit(exact, limit and max(limit, _DEPTH)),
+        _by_meaning(ws, among, text, max(limit or 0, _DEPTH)),
+        among.admit(among.with_words(text, True), max(limit or 0, _DEPTH)),
+    )
+    return meaning.fuse(rankings)[:limit]
+
+
+def _journal(ws: Workspace, statuses: Collection[str], filters: Filters) -> _Collection:
+    from neuro_decisions.core import journal
+    from neuro_decisions.rules.promotion import Outline
+
+    entries = journal.read(ws)
+    outline = Outline(entries)
+    shaped = {one: journal.as_decision(entry, outline) for one, entry in entries.items()}
+    wanted = STATUSES if statuses == IN_FORCE else statuses  # no entry is ever in force
+    passing = {one for one, d in shaped.items() if d.status in wanted and filters.admit(d)}
+    return _Collection(
+        lambda: list(reversed(shaped)),
+        lambda text, _: [entry.id for entry in journal.search(list(entries.values()), text)],
+        lambda: {one: meaning.passage(decision) for one, decision in shaped.items()},
+        lambda ids, limit: [shaped[one] for one in ids if one in passing][:limit],
+    )
+
+
 def query(
     ws: Workspace,
     text: str = "",
@@ -91,15 +168,14 @@ def query(
     statuses: Collection[str] = IN_FORCE,
     limit: int | None = None,
     filters: Filters = NO_FILTERS,
+    mode: str = KEYWORD,
 ) -> list[Decision]:
     """The best matches first; with no text, every decision, the newest first.
 
-    A match has every word. Only when none has, and the text is long enough to be a question,
-    will some of the words do.
+    By keyword, a match has every word. Only when none has, and the text is long enough to be a
+    question, will some of the words do. The other modes need the model, and never download it.
     """
+    among = (_journal if filters.source == "journal" else _index)(ws, statuses, filters)
     if not text.strip():
-        return admitted(ws, all_ids(ws), statuses, limit, filters)
-    ids = ranked_ids(ws, text)
-    if not ids and len(search_terms(text)) >= _TERMS_OF_A_QUESTION:
-        ids = ranked_ids(ws, text, any_word=True)
-    return admitted(ws, ids, statuses, limit, filters)
+        return among.admit(among.newest_first(), limit)
+    return _search(ws, among, text, mode, limit)

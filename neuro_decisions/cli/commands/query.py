@@ -2,22 +2,75 @@
 
 from __future__ import annotations
 
+from datetime import datetime
+
 import click
 
 from neuro_decisions.cli.listing import print_decisions
 from neuro_decisions.cli.output import graded, json_option, opened
 from neuro_decisions.cli.selecting import limit_option, status_option
+from neuro_decisions.errors import DecisionsError
+from neuro_decisions.rules.dates import read_moment
+from neuro_decisions.rules.model import SOURCES
+from neuro_decisions.rules.text import printable
+
+
+def _moment(_: click.Context, __: click.Parameter, given: str | None) -> datetime | None:
+    try:
+        return None if given is None else read_moment(given, datetime.now().astimezone())
+    except ValueError:
+        raise click.BadParameter(
+            f"{given!r} is not a date such as 2026-03-01, yesterday or '2 weeks ago'."
+        ) from None
+
+
+def _provide_model() -> None:
+    from neuro_decisions.core.semantic import model_files as model
+
+    model.require_extra()
+    if model.missing():
+        place = printable(str(model.folder()))
+        click.echo(f"Downloading {model.NAME} ({model.MEGABYTES} MB), once, to {place}", err=True)
+        model.download()
 
 
 @click.command("query")
 @click.argument("text", nargs=-1)
+@click.option(
+    "--mode",
+    type=click.Choice(["keyword", "semantic", "hybrid"], case_sensitive=False),
+    default="keyword",
+    show_default=True,
+    help="Match words, meaning or both. The last two download a 24 MB model on first use.",
+)
 @status_option
+@click.option("--path", metavar="PATH", help="Only those about a file, a folder or a glob.")
+@click.option("--author", metavar="NAME", help="Only those by someone with this in their name.")
+@click.option(
+    "--since",
+    metavar="DATE",
+    callback=_moment,
+    help="Only those made since 2026-03-01, yesterday or '2 weeks ago'.",
+)
+@click.option(
+    "--source",
+    type=click.Choice(SOURCES, case_sensitive=False),
+    help="Only those of one kind. The journal is searched only when it is named.",
+)
 @limit_option
 @json_option
 def command(
-    text: tuple[str, ...], statuses: tuple[str, ...], limit: int | None, as_json: bool
+    text: tuple[str, ...],
+    statuses: tuple[str, ...],
+    path: str | None,
+    author: str | None,
+    since: datetime | None,
+    source: str | None,
+    limit: int | None,
+    as_json: bool,
+    mode: str,
 ) -> None:
-    """Search the text of decisions.
+    """Search decisions by their words or their meaning.
 
     Any text is a valid query, and a word finds its other forms. Quotes make a phrase, and a
     closing * a prefix. With no TEXT, lists them all, the newest first.
@@ -25,9 +78,20 @@ def command(
     \b
     Example:
       neuro-decisions query "rounding invoices" --status ALL
+      neuro-decisions query "why are bills summed like this" --mode hybrid --path src
     """
-    from neuro_decisions.core.search import query
+    from neuro_decisions.core.search import KEYWORD, Filters, query
 
+    words = " ".join(text)
     with opened() as ws:
-        found = graded(ws, query(ws, " ".join(text), statuses=statuses, limit=limit))
-    print_decisions(found, as_json, "No decision matches." if text else "No decisions.")
+        inside = ws.repo.relative(path) if path else ""
+        if inside is None:
+            raise DecisionsError(f"{path} is outside the repository; name a path in it")
+        if mode != KEYWORD and words.strip():
+            _provide_model()
+        filters = Filters(inside or None, author, since, source)
+        found = query(ws, words, statuses=statuses, limit=limit, filters=filters, mode=mode)
+        found = graded(ws, found)
+    print_decisions(
+        found, as_json, "No decision matches." if text or any(filters) else "No decisions."
+    )
