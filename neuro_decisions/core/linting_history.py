@@ -1,6 +1,6 @@
 """Checking the messages of commits that have been made."""
 
-from neuro_decisions.core.checking import _as_of as as_of
+from neuro_decisions.core.checking import as_of as as_of
 from neuro_decisions.core.linting import lint_text
 from neuro_decisions.core.workspace import Workspace
 from neuro_decisions.git import history

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def _span(ws: Workspace, target: str | None, everything: bool) -> Span | None:
-    from neuro_decisions.git import ranges
+    from neuro_decisions.git import ranges, spans
 
     head = ws.repo.head
     if target and target != "HEAD":
@@ -31,8 +31,8 @@ def _span(ws: Workspace, target: str | None, everything: bool) -> Span | None:
             raise DecisionsError(
                 f"{target} is neither a file nor a range of commits, such as main..HEAD"
             ) from None
-    if head and everything:
-        return ranges.Span(None, head, ws.repo.read("rev-list", head, "--").decode().split())
+    if everything:
+        return spans.chosen(ws.repo, None)
     return ranges.resolve(ws.repo, f"{head}^!")._replace(commits=[head]) if head else None
 
 

@@ -1,0 +1,34 @@
+"""`suggest`."""
+
+from __future__ import annotations
+
+import click
+
+from neuro_decisions.cli.output import json_option, opened, print_json, print_text
+
+
+@click.command("suggest")
+@json_option
+def command(as_json: bool) -> None:
+    """Print trailers to fill in for what is staged.
+
+    The subjects are the definitions that the change alters. The decisions that it may supersede
+    follow as comments, so that none is retired unless you say so.
+
+    \b
+    Example:
+      neuro-decisions suggest
+      git commit --edit -m "billing: round the total" -m "$(neuro-decisions suggest)"
+    """
+    from neuro_decisions.core.suggesting import Suggestion, suggest
+
+    with opened() as ws:
+        suggestion = suggest(ws)
+    if suggestion is None:
+        click.echo("Nothing is staged; `git add` the change first.", err=True)
+    if as_json:
+        print_json(
+            suggestion.to_json() if suggestion else Suggestion().to_json() | {"trailers": ""}
+        )
+    elif suggestion:
+        print_text(suggestion.text())

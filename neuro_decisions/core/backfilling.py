@@ -1,0 +1,108 @@
+"""Old commits whose prose gives a reason, and proposals made of them."""
+
+import re
+from collections.abc import Collection, Iterator
+from typing import NamedTuple
+
+from neuro_decisions.core import authoring
+from neuro_decisions.core.changed_names import changed_names, written_paths
+from neuro_decisions.core.workspace import Workspace
+from neuro_decisions.git import history
+from neuro_decisions.git.ranges import Span
+from neuro_decisions.rules import inference
+from neuro_decisions.rules.adr.record import LONGEST_TITLE
+from neuro_decisions.rules.adr.writing import Snapshot
+from neuro_decisions.rules.identity import decision_id
+from neuro_decisions.rules.message import read_sections
+from neuro_decisions.rules.reverts import WHOLE_COMMIT
+from neuro_decisions.rules.sections import split_sections
+from neuro_decisions.rules.text import printable, shorten
+
+_LONGEST_MESSAGE = 20_000
+_MOST_SUBJECTS = 5
+_MOST_AREAS = 20  # a wider commit is a sweep, and governs none of its files in particular
+
+
+class Candidate(NamedTuple):
+    commit: str
+    parent: str | None
+    date: str
+    author: str
+    title: str
+    reason: str
+    confidence: str
+    message: str
+
+    def to_json(self) -> dict[str, object]:
+        shown = ("commit", "date", "author", "title", "reason", "confidence")
+        return {field: getattr(self, field) for field in shown}
+
+
+def _settled(ws: Workspace) -> set[str]:
+    """Commits that were reverted, or that a decision file of any status was derived from."""
+    sql = (
+        "SELECT target FROM refs WHERE type = 'derives_from' "
+        f"UNION SELECT owner FROM reverted WHERE section = {WHOLE_COMMIT}"
+    )
+    return {commit for (commit,) in ws.index.execute(sql)}
+
+
+def _candidate(commit: str, parents: list[str], raw: bytes) -> Candidate | None:
+    if not inference.MAY_EXPLAIN.search(raw):
+        return None
+    date, author, whole = history.split_text(raw)
+    sections = split_sections(whole)
+    if author.endswith("[bot]") or read_sections(sections).records:
+        return None
+    message = whole[:_LONGEST_MESSAGE]
+    found = filter(None, (inference.infer(section, message) for section in sections[:50]))
+    best = max(found, key=lambda one: inference.rank(one.confidence), default=None)
+    return best and Candidate(commit, next(iter(parents), None), date, author, *best, message)
+
+
+def _read(ws: Workspace, span: Span) -> Iterator[Candidate]:
+    wanted = set(span.commits)
+    for done, (commit, parents, _, raw) in enumerate(
+        history.read_commits(ws.repo, span.tip, span.base)
+    ):
+        if not done % 200:
+            ws.progress("Reading messages", done, len(wanted))
+        # A merge repeats what its commits say.
+        if commit in wanted and len(parents) < 2 and (found := _candidate(commit, parents, raw)):
+            yield found
+
+
+def candidates(
+    ws: Workspace, span: Span, confidences: Collection[str] = inference.CONFIDENCES
+) -> list[Candidate]:
+    """The likeliest first, then the newest. A message that was picked or rebased counts once."""
+    settled = _settled(ws)
+    copies: dict[str, list[Candidate]] = {}
+    for found in _read(ws, span):
+        copies.setdefault(decision_id(f"{found.title} {found.reason}"), []).append(found)
+    left = [same[0] for same in copies.values() if settled.isdisjoint(c.commit for c in same)]
+    listed = (found for found in left if found.confidence in confidences)
+    return sorted(listed, key=lambda found: -inference.rank(found.confidence))
+
+
+def _draft(ws: Workspace, found: Candidate) -> authoring.Draft:
+    changes = history.commit_changes(ws.repo, [(found.commit, found.parent)]).get(found.commit, [])
+    paths = written_paths(ws, changes)
+    focused = len(paths) <= _MOST_AREAS
+    title = printable(" ".join(found.title.split()))
+    return authoring.Draft(
+        title=shorten(title, LONGEST_TITLE),
+        decision=printable(found.reason),
+        areas=[re.sub(r"[*?]", r"[\g<0>]", p) for p in paths if focused and p.isprintable()],
+        subjects=changed_names(ws, changes)[:_MOST_SUBJECTS] if focused else (),
+        deciders=[printable(found.author)],
+        status="proposed",
+        inferred=f"from commit {found.commit[:7]}",
+        date=found.date,
+        snapshots=[Snapshot(found.commit, printable(found.message, keep="\r\n\t"))],
+    )
+
+
+def record(ws: Workspace, found: Candidate) -> authoring.Written:
+    """Writes it as a PROPOSED decision file. Raises NearDuplicate."""
+    return authoring.add(ws, _draft(ws, found))
