@@ -121,6 +121,7 @@ def test_only_a_decision_in_force_is_a_duplicate(billing):
         ("Use tabs, not spaces", "Use spaces, not tabs", False),
         ("Cache the sessions", "Do not cache the sessions", False),
         ("Replace Redis with Valkey", "Replace Valkey with Redis", False),
+        ("Cache prices, because the feed is slow", "Cache prices — Our vendor throttles us.", True),
         ("Write it in C", "Write it in C++", False),
         ("Use pnpm — it is faster", "Use ripgrep — it is faster", False),
     ],

@@ -51,6 +51,20 @@ def test_the_alternatives_that_are_given_are_those_read_back(style):
     assert parse(PATH, edited).rejected == ("A ledger in SQLite", "Paper")
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("**Accepted** (2026-07-26), by the owner", "**Proposed** (2026-07-26), by the owner"),
+        ("✅ ACCEPTED", "PROPOSED"),
+        ("Accepted\n\nAmended by [B](0009-b.md)", "Proposed\n\nAmended by [B](0009-b.md)"),
+        ("Amended by [B](0009-b.md)", "Proposed\n\nAmended by [B](0009-b.md)"),
+    ],
+)
+def test_what_stands_beside_a_status_stays(before, after):
+    edited = edit(PATH, nygard("A", before).encode(), {"status": "proposed"})
+    assert (edited.decode(), parse(PATH, edited).status) == (nygard("A", after), "PROPOSED")
+
+
 def test_a_block_list_stays_one_and_comments_stay():
     text = "---\nareas:\n  - a/**\n  - b/**\n# ours\nstatus: 'accepted'\n---\n# A\n"
     edited = edit(PATH, text.encode(), {"areas": ["c/**"], "status": "rejected"})
@@ -105,6 +119,10 @@ def test_delete_removes_the_file_and_the_links_to_it_for_good(repo):
         "adr/0001-a.md": [nygard("A", s) for s in ("Superseded by [B](0002-b.md)", "Superseded")],
         "adr/0003-c.md": [with_fields("C", relates_to=v) for v in ("[ADR-2, ADR-1]", "[ADR-1]")],
         "adr/0004-d.md": [nygard("D", f"Accepted{s}") for s in ("\n\nAmends [B](0002-b.md)", "")],
+        "adr/0006-f.md": [
+            f"# F\n\n- Related: {name}, whose limits we chose to keep\n"
+            for name in ("[B](0002-b.md)", "a former record")
+        ],
         "adr/0005-e.md": [nygard("E") + "\n## Context\n\nSee [B](0002-b.md).\n"] * 2,
     }
     repo.write({path: before for path, (before, _) in before_and_after.items()})

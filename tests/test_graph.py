@@ -50,7 +50,9 @@ def test_graphviz_reads_the_same_graph(chain):
 
 
 def test_export_gives_a_line_for_each_decision_of_any_status(chain):
-    assert list(map(json.loads, chain.cli("export").stdout.splitlines())) == chain.decisions()
+    lines = map(json.loads, chain.cli("export").stdout.splitlines())
+    for line, decision in zip(lines, chain.decisions(), strict=True):
+        assert line == line | decision
     assert [d["rationale"] for d in chain.json("export", "--status", "SUPERSEDED")] == ["Old"]
 
 

@@ -8,8 +8,9 @@ from __future__ import annotations
 
 import json
 import os
+import time
 
-from neuro_decisions.core.stamps import listing_checksum, stamp
+from neuro_decisions.core.stamps import MARKDOWN, POINTER, checksum, listing_checksum, stamp
 from neuro_decisions.store.index import read_meta, write_meta
 
 TYPE_CHECKING = False
@@ -22,14 +23,15 @@ if TYPE_CHECKING:
     from neuro_decisions.rules.settings import Settings
 
 
-def _basis(repository: Repository, settings: Settings, meta: Mapping[str, str]) -> str:
-    return json.dumps([repository.root, meta.get("listing"), settings.adr_dirs])
+def _basis(repository: Repository, settings: Settings) -> str:
+    return json.dumps([repository.root, settings.adr_dirs])
 
 
-def is_current(
+def _looks_the_same(
     repository: Repository, db: sqlite3.Connection, settings: Settings, meta: Mapping[str, str]
 ) -> bool:
-    if meta.get("adr_basis") != _basis(repository, settings, meta):
+    """Whether all that the last refresh looked at is as it was."""
+    if meta.get("adr_basis") != _basis(repository, settings):
         return False
     if meta["adr_unfetched"] and not repository.offline:
         return False
@@ -48,23 +50,47 @@ def is_current(
     return True
 
 
+def is_current(
+    repository: Repository, db: sqlite3.Connection, settings: Settings, meta: Mapping[str, str]
+) -> bool:
+    same_files = meta.get("adr_listing") == meta.get("listing", "")
+    return same_files and _looks_the_same(repository, db, settings, meta)
+
+
+def _telling_paths(db: sqlite3.Connection) -> str:
+    """A checksum of those paths at HEAD that could show where decision files are."""
+    from neuro_decisions.rules.adr.places import MANIFESTS
+
+    sql = (
+        f"SELECT hex(path) FROM tree WHERE {MARKDOWN} "
+        f"UNION ALL SELECT hex(path) FROM tree WHERE name IN {(POINTER, *MANIFESTS)}"
+    )
+    return str(checksum(sorted(path for (path,) in db.execute(sql))))
+
+
 def refresh(
     repository: Repository, db: sqlite3.Connection, settings: Settings, progress: Progress
 ) -> None:
     """Reads the decision files that have changed. Call this inside a write transaction."""
+    meta = read_meta(db)
+    paths = _telling_paths(db)
+    write_meta(db, adr_listing=meta.get("listing", ""), adr_paths=paths)
+    if paths == meta.get("adr_paths") and _looks_the_same(repository, db, settings, meta):
+        return  # a commit added or removed some other file
+
     from neuro_decisions.core.adr_folders import survey
     from neuro_decisions.core.adr_indexing import update_records
     from neuro_decisions.core.adr_reading import Reader
 
-    meta = read_meta(db)
     with Reader(repository, db) as reader:
-        paths = survey(reader, settings).files
-        versions = update_records(db, reader, paths, json.loads(meta.get("adr", "{}")), progress)
+        files = survey(reader, settings).files
+        versions = update_records(db, reader, files, json.loads(meta.get("adr", "{}")), progress)
     write_meta(
         db,
         adr=json.dumps(versions),
-        adr_basis=_basis(repository, settings, meta),
+        adr_basis=_basis(repository, settings),
         adr_stamps=json.dumps(list(reader.stamps.values())),
         adr_blobs=json.dumps(reader.blobs),
         adr_unfetched="1" * reader.unfetched,
+        adr_edition=str(time.time_ns()),  # for the keys of what is cached about them
     )

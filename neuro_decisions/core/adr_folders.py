@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from neuro_decisions.core.stamps import POINTER
+from neuro_decisions.core.stamps import MARKDOWN, POINTER
 from neuro_decisions.rules.adr import places
 from neuro_decisions.rules.adr.limits import Unreadable
 from neuro_decisions.rules.tuples import NamedTuple
@@ -18,14 +18,9 @@ if TYPE_CHECKING:
 DEEPEST = 4  # folders within a folder of decisions
 MOST_PACKAGES = 100
 
-_MANIFESTS = (
-    *("package.json", "pyproject.toml", "setup.py", "cargo.toml", "go.mod", "pom.xml"),
-    *("build.gradle", "build.gradle.kts", "composer.json", "gemfile", "mix.exs"),
-)
 _ON_THE_WAY = ("doc", "docs", "documentation", "architecture", "design", "source", ".github")
-_WORTH_A_LOOK = """
-    SELECT path FROM tree INDEXED BY tree_name
-    WHERE (name GLOB '*.md' OR name GLOB '*.mdx' OR name GLOB '*.markdown')
+_WORTH_A_LOOK = f"""
+    SELECT path FROM tree WHERE {MARKDOWN}
     AND (CAST(path AS TEXT) LIKE '%adr%' OR CAST(path AS TEXT) LIKE '%decision%')
 """
 
@@ -109,10 +104,11 @@ def _named(reader: Reader, settings: Settings, packages: list[str]) -> Iterator[
 
 
 def survey(reader: Reader, settings: Settings) -> Survey:
-    manifests = {"", *map(_parent, _with_name(reader, *_MANIFESTS))}
+    manifests = {"", *map(_parent, _with_name(reader, *places.MANIFESTS))}
     packages = sorted(manifests, key=lambda path: (path.count("/"), path))[:MOST_PACKAGES]
     named = list(dict.fromkeys(_named(reader, settings, packages)))
-    likely = [loaded(path) for (path,) in reader.db.execute(_WORTH_A_LOOK)]
+    rows = reader.db.execute(_WORTH_A_LOOK)
+    likely = [path for (raw,) in rows if (path := loaded(raw)).lower().endswith(places.SUFFIXES)]
     found = {folder for package in packages for folder in _near(reader, package)}
     usual = sorted(found.union(filter(None, map(places.usual_folder, likely))))
 

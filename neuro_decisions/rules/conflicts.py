@@ -1,10 +1,14 @@
-"""Where the links between decisions disagree. Nothing here settles anything."""
+"""Where decisions, or the links between them, disagree. Nothing here settles anything."""
 
 from __future__ import annotations
 
 from neuro_decisions.rules.edges import SUPERSEDED_BY, cycles
+from neuro_decisions.rules.globs import matches
+from neuro_decisions.rules.keys import fold
 from neuro_decisions.rules.model import DEPRECATED, IN_FORCE, INVALIDATED, PROPOSED, SUPERSEDED
 from neuro_decisions.rules.records import SUPERSEDES
+from neuro_decisions.rules.text import shorten
+from neuro_decisions.rules.titles import cite
 from neuro_decisions.rules.tuples import NamedTuple
 
 TYPE_CHECKING = False
@@ -12,6 +16,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterator, Mapping, Sequence
 
     from neuro_decisions.rules.edges import Edge
+    from neuro_decisions.rules.model import Decision
 
 _ONE_WAY = (SUPERSEDES, "overrides", "constrains", "motivates", "implements", "derives_from")
 _WITHDRAWN = (INVALIDATED, DEPRECATED)
@@ -114,3 +119,32 @@ def link_conflicts(edges: Sequence[Edge], status: Mapping[str, str]) -> list[Con
     """`status` is that of each decision at either end of an edge."""
     finders = (_doubles, _cycles, _dangling, _retired_constraints)
     return [conflict for finder in finders for conflict in finder(edges, status)]
+
+
+def _governs(one: Decision, other: Decision) -> bool:
+    return any(matches(glob, path) for glob in one.areas for path in (*other.areas, *other.files))
+
+
+def _share_a_subject(one: Decision, other: Decision) -> bool:
+    shared = set(map(fold, one.subjects)) & set(map(fold, other.subjects))
+    return bool(shared) or _governs(one, other) or _governs(other, one)
+
+
+def _is_deliberate(one: Decision, other: Decision) -> bool:
+    return any(to == other.id and kind in ("overrides", "supersedes") for kind, to in one.links)
+
+
+def contradiction(chooser: Decision, rejecter: Decision, option: str) -> Iterator[Conflict]:
+    """The conflict, if it is one, when a decision in force chooses what another rejected."""
+    deliberate = _is_deliberate(chooser, rejecter) or _is_deliberate(rejecter, chooser)
+    if not deliberate and _share_a_subject(chooser, rejecter):
+        yield Conflict(
+            "rejected_choice",
+            (chooser.id, rejecter.id),
+            f"{chooser.id} chooses '{shorten(option, 80)}', which {rejecter.id} rejected",
+            (cite(chooser.commit, chooser.path), cite(rejecter.commit, rejecter.path)),
+            (
+                (chooser.id, f"it chooses what {rejecter.id} rejected"),
+                (rejecter.id, f"{chooser.id} chooses what it rejected"),
+            ),
+        )

@@ -1,17 +1,12 @@
-"""A decision that chooses what another, on the same subject, rejected."""
+"""Which decisions choose, by their words, what others rejected."""
 
 from __future__ import annotations
 
-from neuro_decisions.rules.conflicts import Conflict
-from neuro_decisions.rules.globs import matches
-from neuro_decisions.rules.keys import fold
 from neuro_decisions.rules.similarity import chosen_part, option_name, terms
-from neuro_decisions.rules.text import shorten
-from neuro_decisions.rules.titles import cite
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Sequence
 
     from neuro_decisions.rules.model import Decision
     from neuro_decisions.rules.records import Record
@@ -40,32 +35,3 @@ def echoes(rejecters: Sequence[Stated], choosers: Sequence[Stated]) -> set[tuple
                 takers = set.intersection(*sorted((choosing[word] for word in words), key=len))
                 found |= {(taker, rejecter.id, name) for taker in takers - {rejecter.id}}
     return found
-
-
-def _governs(one: Decision, other: Decision) -> bool:
-    return any(matches(glob, path) for glob in one.areas for path in (*other.areas, *other.files))
-
-
-def _share_a_subject(one: Decision, other: Decision) -> bool:
-    shared = set(map(fold, one.subjects)) & set(map(fold, other.subjects))
-    return bool(shared) or _governs(one, other) or _governs(other, one)
-
-
-def _is_deliberate(one: Decision, other: Decision) -> bool:
-    return any(to == other.id and kind in ("overrides", "supersedes") for kind, to in one.links)
-
-
-def contradiction(chooser: Decision, rejecter: Decision, option: str) -> Iterator[Conflict]:
-    """The conflict, if any, between two decisions in force of which one `echoes` the other."""
-    deliberate = _is_deliberate(chooser, rejecter) or _is_deliberate(rejecter, chooser)
-    if not deliberate and _share_a_subject(chooser, rejecter):
-        yield Conflict(
-            "rejected_choice",
-            (chooser.id, rejecter.id),
-            f"{chooser.id} chooses '{shorten(option, 80)}', which {rejecter.id} rejected",
-            (cite(chooser.commit, chooser.path), cite(rejecter.commit, rejecter.path)),
-            (
-                (chooser.id, f"it chooses what {rejecter.id} rejected"),
-                (rejecter.id, f"{chooser.id} chooses what it rejected"),
-            ),
-        )

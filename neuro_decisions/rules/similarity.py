@@ -89,8 +89,9 @@ def closeness(one: str, other: str) -> float:
 
 
 def readings(rationale: str) -> list[str]:
-    head, dash, rest = rationale.partition(" — ")
-    if not dash:
-        return [rationale]
+    parts = re.split(r" — |,? because ", rationale, maxsplit=1)
+    if len(parts) == 1:
+        return parts
+    head, rest = parts
     # A few words of reason, such as "it is faster", are shared by unrelated decisions.
     return [rationale, head, *([rest] if len(terms(rest)) >= 6 else [])]

@@ -152,11 +152,8 @@ def _set_status(revision: Revision, path: str, word: str) -> None:
         _add_field(revision, "status", word)
         return
     deciding = deciding or stated[0]
-    if (
-        deciding.style == "statement"
-        and not statuses.status_of(deciding.text)
-        and (mentions_in(revision, path, deciding))
-    ):
+    is_remark = deciding.style == "statement" and not statuses.opens_with_status(deciding.text)
+    if is_remark and mentions_in(revision, path, deciding):  # "Amended by …" stays
         revision.insert_block(deciding.whole.start, word.capitalize())
         return
     changes = [_restated(revision, path, deciding, word)]
@@ -180,10 +177,12 @@ def _restated(revision: Revision, path: str, field: Field, word: str) -> tuple[S
     sample = old[0] if old else "x" if field.style == "yaml" else "Xx"
     word = word.upper() if sample.isupper() else word.capitalize() if sample[0].isupper() else word
     if old:
-        kept = field.text[: old.start()] + word + field.text[old.end() :]
-        only_markup = not (field.text[: old.start()] + field.text[old.end() :]).strip("*_`. ")
+        # A date or a remark beside the word stays. An emoji spoke of the old status, and goes.
+        before = field.text[: old.start()]
+        before = before if re.search(r"\w", before) else re.sub(r"[^*_`(\[]", "", before)
+        kept = before + word + field.text[old.end() :]
         same = statuses.status_of(kept) == statuses.status_of(word)
-        if only_markup or (same and mentions_in(revision, path, field)):
+        if same and (statuses.opens_with_status(kept) or mentions_in(revision, path, field)):
             word = kept
     return _rewritten(revision, field, word)
 

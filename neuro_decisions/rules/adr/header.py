@@ -74,7 +74,8 @@ def _unwrapped(text: str, lines: list[Span], key: str, item_end: int) -> list[Sp
         content = text[slice(*_content(text, line))]
         before = text[slice(*_content(text, joined[-1]))] if joined else ""
         fresh = _LABEL.match(content) or opens_with_verb(content) or opens_with_status(content)
-        if joined and (_UNFINISHED.search(before) or (key == "status" and not fresh)):
+        hanging = text[line.start] in " \t" and before.count("(") > before.count(")")
+        if joined and (hanging or _UNFINISHED.search(before) or (key == "status" and not fresh)):
             joined[-1] = Span(joined[-1].start, line.end)
         else:
             joined.append(line)

@@ -6,6 +6,11 @@ import re
 
 DEFAULT_FOLDER = "docs/decisions"
 SUFFIXES = (".md", ".markdown", ".mdx")
+# A folder with one of these is a package, and may have decisions of its own.
+MANIFESTS = (
+    *("package.json", "pyproject.toml", "setup.py", "cargo.toml", "go.mod", "pom.xml"),
+    *("build.gradle", "build.gradle.kts", "composer.json", "gemfile", "mix.exs"),
+)
 
 _FOLDERS = frozenset(
     (

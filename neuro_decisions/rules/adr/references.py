@@ -108,7 +108,11 @@ def _as_written(field: Field, folder: str, definitions: Mapping[str, str]) -> li
 def _in_prose(text: str, key: str, folder: str, known: Mapping[str, str]) -> Iterator[Mention]:
     edge = key if key in EDGES else None
     superseded = status_of(f"superseded by {text}" if key == SUPERSEDED_BY else text) == SUPERSEDED
+    end = 0
     for token in _TOKEN.finditer(text):
+        if key not in EDGES and re.search(" [·|] ", text[end : token.start()]):
+            edge = None  # "Superseded · Closes [#29](…)"
+        end = token.end()
         written, span = token["bare"], Span(*token.span())
         if token["label"] is not None:
             label = token["label"]

@@ -59,7 +59,9 @@ def opens_with_status(text: str) -> bool:
     found = WORD.search(text)
     if _WHOLLY_REPLACED.match(text):
         return True
-    if not found or re.search(r"[^\W\d]", text[: found.start()].replace("[x]", "")):
+    if not found or found[0] == "amended":
+        return False
+    if re.search(r"[^\W\d]", text[: found.start()].replace("[x]", "")):
         return False
     return bool(_ALONE.match(text, found.end()))
 

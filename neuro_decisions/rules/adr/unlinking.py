@@ -14,10 +14,11 @@ from neuro_decisions.rules.adr.revision import Revision
 from neuro_decisions.rules.edges import SUPERSEDED_BY
 from neuro_decisions.rules.model import Link
 
+_GONE = "a former record"
 _JOINT = r"(?:\s*(?:,|\band\b|&)\s*)+"
 # The words that led up to a link, and mean nothing once it is gone.
 _BY = re.compile(r"[*_]*\s+by[*_]*:?[*_]*\s*$", re.IGNORECASE)
-_LEAD_IN = re.compile(r"(?:\s*[,;(.—–]|\s+-|\s+and\b)[^,;(.—–]{0,40}$")
+_LEAD_IN = re.compile(r"(?:\s?[,;(.—–·]|\s-|\sand\b)[^,;().—–·]{0,40}$")
 
 
 def unlink(path: str, raw: bytes, doomed: Callable[[Link], bool]) -> bytes:
@@ -40,19 +41,25 @@ def remove_links(
         named = mentions_in(revision, path, field)
         going = [mention for mention in named if doomed(mention.link)]
         if going and (field.key != spare or field.style == "statement"):
-            changes.append(_without(revision, field, going, last=going == named))
+            changes.append(_without(revision, field, going, named))
     if changes:
         revision.replace(*changes)
 
 
 def _without(
-    revision: Revision, field: Field, going: list[Mention], *, last: bool
+    revision: Revision, field: Field, going: list[Mention], named: list[Mention]
 ) -> tuple[Span, str]:
+    last = going == named
     if field.style == "yaml" and field.key != "status":
         return field.value, _yaml_without(revision, field, {mention.value for mention in going})
     says_status = field.key == "status" and (
         statuses.opens_with_status(field.text) or field.style != "statement"
     )
+    if not says_status and _has_prose(field, named):
+        text = field.text
+        for mention in reversed(going):
+            text = f"{text[: mention.span.start]}{_GONE}{text[mention.span.end :]}"
+        return field.value, text
     if last and not says_status:
         in_table = field.style in ("row", "cell")
         return (field.value, "") if in_table else revision.without_lines(field.whole)
@@ -68,6 +75,15 @@ def _without(
     return field.value, f" {yaml_value(text)}" if field.style == "yaml" else text
 
 
+def _has_prose(field: Field, named: list[Mention]) -> bool:
+    """Whether someone wrote more here than a verb and a title, which must not go with a link."""
+    edges = [0, *(at for mention in named for at in mention.span), len(field.text)]
+    rest = " ".join(
+        field.text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True)
+    )
+    return len(re.findall(r"(?!and\b)\b\w+", rest)) > 4
+
+
 def _status_alone(before: str, after: str, mention: Mention) -> str:
     if mention.link.type == SUPERSEDED_BY:
         kept = _BY.sub("", before).rstrip(": ") or "Superseded"
@@ -75,7 +91,8 @@ def _status_alone(before: str, after: str, mention: Mention) -> str:
     kept = _LEAD_IN.sub("", before)
     if kept == before and statuses.status_of(before):
         kept = "Accepted" if "supers" in before.lower() or "amend" in before.lower() else before
-    return (kept + after.lstrip(").")).rstrip()
+    closed = after.removeprefix(")") if "(" in before[len(kept) :] else after
+    return (kept + re.sub(r"^ \([\d-]+\)|^\.", "", closed)).rstrip()
 
 
 def _yaml_without(revision: Revision, field: Field, going: set[str]) -> str:
