@@ -1,0 +1,1 @@
+"""The pages for people: served on loopback, or exported as a static site."""

@@ -1,0 +1,48 @@
+"""Every decision, held in memory for the pages that count and list them."""
+
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from neuro_decisions.core.watching.view import View
+from neuro_decisions.rules.drift import severity
+from neuro_decisions.rules.model import ACTIVE, DRIFTS, Decision
+
+UNGRADED = "ungraded"
+# What a bar is made of, from its base up.
+CONDITIONS = (*reversed(DRIFTS), UNGRADED, "active", "retired")
+
+
+def drift_of(decision: Decision) -> str | None:
+    return (decision.stale.drift or UNGRADED) if decision.stale else None
+
+
+def condition_of(decision: Decision) -> str:
+    """The one word that gives a decision its colour."""
+    return drift_of(decision) or ("active" if decision.status == ACTIVE else "retired")
+
+
+class Board:
+    """It never changes, so a request reads it without a lock."""
+
+    def __init__(
+        self, view: View, decisions: Mapping[str, Decision], waiting: Iterable[str] = ()
+    ) -> None:
+        self.view = view
+        self.decisions = decisions  # the view's, with the grades that are known
+        self.waiting = dict.fromkeys(waiting)  # the ids yet to be graded, in order
+
+    def with_decisions(self, changed: Iterable[Decision], settled: Iterable[str] = ()) -> "Board":
+        done = set(settled)
+        decisions = {**self.decisions, **{d.id: d for d in changed if d.id in self.decisions}}
+        return Board(self.view, decisions, (one for one in self.waiting if one not in done))
+
+    @cached_property
+    def newest_first(self) -> list[Decision]:
+        """By the day shown. Within a day, history's own order stands."""
+        return sorted(self.decisions.values(), key=lambda d: (d.date or "")[:10], reverse=True)
+
+    @cached_property
+    def queue(self) -> list[Decision]:
+        """The STALE ones, the worst first."""
+        stale = [decision for decision in self.decisions.values() if decision.stale]
+        return sorted(stale, key=lambda d: -severity(d.stale.drift if d.stale else None))

@@ -1,0 +1,95 @@
+"""The dashboard as a read-only site, written only over files that an earlier export wrote."""
+
+import re
+import time
+from collections.abc import Iterator
+from importlib.resources import files
+from pathlib import Path
+
+from neuro_decisions.core.grading import grade
+from neuro_decisions.core.userfiles import refuse_committed_escape
+from neuro_decisions.core.watching.view import view_of
+from neuro_decisions.core.workspace import Workspace
+from neuro_decisions.dashboard.board import Board
+from neuro_decisions.dashboard.detail import detail
+from neuro_decisions.dashboard.pages import Pages
+from neuro_decisions.dashboard.selection import Selection
+from neuro_decisions.errors import DecisionsError
+
+MANIFEST = ".neuro-decisions-export"
+_LONGEST_GRADING = 24 * 3600  # any deadline spares grading its long walks through history
+_SUBFOLDERS = ("decisions", "static")
+# The manifest may have come with a repository, so it is believed only about names like ours.
+_OURS = re.compile(
+    r"(index|folders|review|decisions/[0-9a-f]{12})\.html|static/[a-z]+\.(css|js|svg)"
+)
+
+
+def _written_before(folder: Path) -> set[str]:
+    """Refuses a folder that is anything but empty, or an earlier export."""
+    if folder.exists() and not folder.is_dir():
+        raise DecisionsError(f"{folder} is a file; name a new or empty folder")
+    manifest = folder / MANIFEST
+    if manifest.is_file() and not manifest.is_symlink():
+        return set(filter(_OURS.fullmatch, manifest.read_text("ascii", "replace").splitlines()))
+    if folder.exists() and any(folder.iterdir()):
+        raise DecisionsError(
+            f"{folder} holds files that no export wrote, and was left as it is; "
+            "name a new or empty folder"
+        )
+    return set()
+
+
+def _refuse_the_users(folder: Path, names: set[str], before: set[str]) -> None:
+    for name in (*_SUBFOLDERS, *sorted(names | before)):
+        path = folder / name
+        ours = path.is_dir() if name in _SUBFOLDERS else name in before and path.is_file()
+        if path.is_symlink() or (path.exists() and not ours):
+            raise DecisionsError(
+                f"{path} was not written by an export, so nothing was; "
+                "move it, or name another folder"
+            )
+
+
+def _assets() -> dict[str, bytes]:
+    found = files(__package__ or "").joinpath("static").iterdir()
+    named = {f"static/{file.name}": file for file in found if file.name != "live.js"}
+    return {name: file.read_bytes() for name, file in named.items() if _OURS.fullmatch(name)}
+
+
+def _pages(ws: Workspace, board: Board) -> Iterator[tuple[str, str]]:
+    top, inner = Pages(board, up=""), Pages(board, up="../")
+    for done, decision in enumerate(board.decisions.values()):
+        ws.progress("Writing pages", done, len(board.decisions))
+        yield f"decisions/{decision.id}.html", inner.decision(detail(ws, decision))
+    yield "folders.html", top.folders()
+    yield "review.html", top.review(None)
+    yield "index.html", top.decisions(Selection())
+
+
+def export(ws: Workspace, folder: Path) -> int:
+    """How many decisions were written. Other files that were added to an export are kept."""
+    refuse_committed_escape(ws.repo, folder.absolute())
+    before, view, assets = _written_before(folder), view_of(ws), _assets()
+    pages = ("index", "folders", "review", *(f"decisions/{one}" for one in view.decisions))
+    names = {*assets, *(f"{page}.html" for page in pages)}
+    _refuse_the_users(folder, names, before)
+    deadline = time.monotonic() + _LONGEST_GRADING
+    graded = grade(ws, list(view.decisions.values()), progress=ws.progress, deadline=deadline)
+    board = Board(view._replace(warnings=()), {decision.id: decision for decision in graded})
+
+    def claim(claimed: set[str]) -> None:
+        (folder / MANIFEST).write_text("".join(f"{name}\n" for name in sorted(claimed)))
+
+    folder.mkdir(parents=True, exist_ok=True)
+    claim(names | before)  # first, so that an interrupted export can be run again
+    for name in _SUBFOLDERS:
+        (folder / name).mkdir(exist_ok=True)
+    for name, content in assets.items():
+        (folder / name).write_bytes(content)
+    for name, page in _pages(ws, board):
+        (folder / name).write_bytes(page.encode(errors="replace"))
+    for name in before - names:
+        (folder / name).unlink(missing_ok=True)
+    claim(names)
+    return len(board.decisions)

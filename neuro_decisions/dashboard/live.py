@@ -1,0 +1,159 @@
+"""Keeping the board true while the server runs: one thread follows, and another grades."""
+
+import contextlib
+import itertools
+import sqlite3
+import threading
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Self, TypeVar
+
+from neuro_decisions.core.grading import grade
+from neuro_decisions.core.lookup import load
+from neuro_decisions.core.watching.follower import Follower
+from neuro_decisions.core.watching.view import View, as_it_is_now, view_of
+from neuro_decisions.core.workspace import Workspace, open_workspace
+from neuro_decisions.dashboard.board import UNGRADED, Board, drift_of
+from neuro_decisions.errors import DecisionsError, IndexDiscarded
+from neuro_decisions.rules.model import Decision
+
+Answer = TypeVar("Answer")
+
+_GLANCE = 0.2  # seconds of grading before a board is shown; cached grades are read regardless
+_BATCH = 100
+_LONGEST_BATCH = 300.0
+_LONGEST_YIELD = 0.25  # a slow request must not stop the grading altogether
+_FAILURES = (DecisionsError, OSError, sqlite3.Error)
+
+
+class _Stopped(Exception):
+    pass
+
+
+def _board_of(ws: Workspace, view: View) -> Board:
+    graded = grade(ws, list(view.decisions.values()), deadline=time.monotonic() + _GLANCE)
+    waiting = (decision.id for decision in graded if drift_of(decision) == UNGRADED)
+    return Board(view, {decision.id: decision for decision in graded}, waiting)
+
+
+class Live:
+    """Use it in a `with` block. `board` is always the latest."""
+
+    def __init__(self, ws: Workspace, *, poll: bool = False) -> None:
+        self.board = _board_of(ws, view_of(ws, hurried=True))
+        self.version = time.time_ns() // 1_000_000  # a page left open sees a restart as a change
+        self.stopped = False
+        self._changed = threading.Condition()
+        self._on_screen: Sequence[str] = ()
+        self._requests = 0
+        self._follower = Follower(ws.repo, poll=poll, hurried=True)
+        self._threads = [
+            threading.Thread(target=t, daemon=True) for t in (self._follow, self._grade)
+        ]
+
+    def __enter__(self) -> Self:
+        for thread in self._threads:
+            thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        with self._changed:
+            self.stopped = True
+            self._changed.notify_all()
+        self._follower.stop()
+        for thread in self._threads:
+            thread.join(2)
+
+    def ask(self, question: Callable[[Workspace], Answer]) -> Answer:
+        """Of the repository as it is this instant, which the board may be a moment behind."""
+        repo = as_it_is_now(self.board.view.repo)
+        with contextlib.suppress(IndexDiscarded), open_workspace(repo) as ws:
+            return question(ws)
+        with open_workspace(repo) as ws:
+            return question(ws)
+
+    def wait_past(self, version: int, seconds: float) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self.stopped or self.version != version, seconds)
+
+    def grade_first(self, ids: Sequence[str]) -> None:
+        self._on_screen = ids
+
+    def amend(self, decisions: Iterable[Decision]) -> None:
+        """Shows a verdict at once, ahead of the look that it will cause."""
+        with self._changed:
+            self._publish(self.board.with_decisions(decisions))
+
+    @contextlib.contextmanager
+    def serving(self) -> Iterator[None]:
+        """Grading stands aside meanwhile, as threads share one interpreter."""
+        with self._changed:
+            self._requests += 1
+        try:
+            yield
+        finally:
+            with self._changed:
+                self._requests -= 1
+                self._changed.notify_all()
+
+    def _publish(self, board: Board) -> None:
+        with self._changed:
+            self.board = board
+            self.version += 1
+            self._changed.notify_all()
+
+    def _show(self, view: View) -> None:
+        with self._changed:
+            if view != self.board.view:
+                self._publish(Board(view, self.board.decisions, self.board.waiting))
+
+    def _follow(self) -> None:
+        with self._follower:
+            try:
+                for view in self._follower.views(self.board.view):
+                    self._take(view)
+            except _FAILURES as error:
+                self._show(self.board.view._replace(warnings=(f"Updates have stopped: {error}",)))
+
+    def _take(self, view: View) -> None:
+        if view.decisions is self.board.view.decisions:
+            return self._show(view)
+        try:
+            return self._publish(self.ask(lambda ws: _board_of(ws, view)))
+        except _FAILURES:
+            stale = (decision.id for decision in view.decisions.values() if decision.stale)
+            return self._publish(Board(view, view.decisions, stale))
+
+    def _stand_aside(self, _label: str, _done: int, _total: int | None) -> None:
+        with self._changed:
+            self._changed.wait_for(lambda: self.stopped or not self._requests, _LONGEST_YIELD)
+        if self.stopped:
+            raise _Stopped
+
+    def _graded(self, ids: Sequence[str]) -> list[Decision]:
+        def graded(ws: Workspace) -> list[Decision]:
+            # With a deadline, grading spares itself long walks through history.
+            ws.progress, ws.deadline = self._stand_aside, time.monotonic() + _LONGEST_BATCH
+            return grade(ws, load(ws, ids), progress=ws.progress, deadline=ws.deadline)
+
+        try:
+            return self.ask(graded)
+        except _FAILURES:
+            return []  # they stay ungraded, and a decision's own page says what is wrong
+
+    def _grade(self) -> None:
+        with contextlib.suppress(_Stopped):
+            while True:
+                with self._changed:
+                    self._changed.wait_for(lambda: self.stopped or self.board.waiting)
+                    board = self.board
+                if self.stopped:
+                    return
+                urgent = [one for one in self._on_screen if one in board.waiting]
+                ids = urgent or list(itertools.islice(board.waiting, _BATCH))
+                graded = self._graded(ids)
+                with self._changed:
+                    now = self.board.decisions
+                    same = {one for one in ids if now.get(one) is board.decisions[one]}
+                    fresh = (decision for decision in graded if decision.id in same)
+                    self._publish(self.board.with_decisions(fresh, same))
