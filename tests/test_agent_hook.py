@@ -187,6 +187,16 @@ def test_cursor_s_user_hook_finds_the_repository_among_its_roots(billing, sealed
     assert RATIONALE in json.loads(done.stdout)["additional_context"]
 
 
+def test_a_file_attached_to_a_prompt_counts_as_named(billing):
+    attached = [{"type": "file", "file_path": str(billing.path / "src/fees.ts")}]
+    assert "ledger" in send(billing, {"prompt": "tidy this", "attachments": attached}, "cursor")
+
+
+def test_a_decision_file_reaches_a_new_file_in_its_area(billing):
+    billing.cli("add", "Money is counted in cents", "--area", "src/**", "--context", "floats drift")
+    assert "counted in cents" in tool(billing, {"file_path": "src/tax/new.ts", "content": "x"})
+
+
 def test_a_conversation_is_told_once_until_the_status_changes(billing):
     assert RATIONALE in prompt(billing)
     assert prompt(billing) == tool(billing, {"file_path": "src/fees.ts"}) == ""
@@ -434,6 +444,9 @@ def test_a_locked_index_does_not_hold_the_agent_up(billing):
     db = sqlite3.connect(billing.path / ".git/neuro-decisions/index.db")
     db.execute("BEGIN IMMEDIATE")
     assert prompt(billing, env={"NEURO_DECISIONS_HOOK_SECONDS": "0.3"}) == ""
+    # It has given up once, so it does not wait its hour, and does not log again.
+    assert prompt(billing, env={"NEURO_DECISIONS_HOOK_SECONDS": "3600"}) == ""
+    assert len(log_of(billing).splitlines()) == 1
     db.close()
     assert RATIONALE in prompt(billing)
 

@@ -335,6 +335,44 @@ def test_real_lefthook_runs_our_hook_once(billing, init_hook, ours_first):
     assert init_hook.calls() == []
 
 
+@pytest.mark.parametrize("manager", ["husky", "lefthook", "pre-commit"])
+def test_under_a_real_manager_each_operation_says_once_what_went_stale(billing, manager):
+    if not shutil.which(manager):
+        pytest.skip(f"needs {manager}")
+    hooks = ("post-commit", "post-merge", "post-rewrite")
+    lefthook = "".join(LEFTHOOK.replace("post-commit", hook) for hook in hooks)
+    files, command = {
+        "husky": ({".husky/post-commit": "echo theirs\n"}, []),
+        "lefthook": ({"lefthook.yml": lefthook}, ["install"]),
+        "pre-commit": (
+            {".pre-commit-config.yaml": "repos: []\n"},
+            ["install", *(f"--hook-type={hook}" for hook in hooks)],
+        ),
+    }[manager]
+    billing.write(files)
+    billing.run(manager, *command)
+    billing.cli("init-hook")
+    base = billing.commit(manager)
+    billing.cli("doctor")
+
+    def notices(*arguments):
+        return billing.run("git", *arguments).stderr.count("STALE")
+
+    billing.git("switch", "-qc", "topic")
+    billing.write({"src/fees.ts": "export const roundFee = 1;\n"})
+    assert notices("commit", "-qm", "rewrite", "src/fees.ts") == 1
+    billing.git("switch", "-q", "main")
+    assert notices("merge", "-q", "topic") == 1
+    billing.git("reset", "-q", "--keep", base)
+    billing.git("commit", "--allow-empty", "-qm", "elsewhere")
+    assert notices("rebase", "-q", "topic") == 1
+
+
+def test_the_history_is_scanned_before_the_first_hook_runs(billing, tmp_path):
+    assert Repo(tmp_path).json("init-hook", billing.path)["total"] == 1
+    assert billing.json("scan")["new"] == 0
+
+
 @by_files
 def test_a_committed_link_cannot_lead_the_installer_outside(billing, tmp_path):
     outside = script(tmp_path / "profile", "mine\n")

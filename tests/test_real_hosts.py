@@ -68,12 +68,16 @@ class Stage:
         (self.home / name).parent.mkdir(exist_ok=True)
         (self.home / name).write_text(text)
 
-    def run(self, *command, script=()):
-        """How often each request to the model held the one rationale, and the other."""
-        self.model.script, self.model.requests = list(script), []
+    def output(self, *command):
         options = {"cwd": self.repo.path, "env": self.env, "timeout": 120}
         done = subprocess.run(command, input="", capture_output=True, text=True, **options)
         assert done.returncode == 0, done.stdout + done.stderr
+        return done.stdout + done.stderr
+
+    def run(self, *command, script=()):
+        """How often each request to the model held the one rationale, and the other."""
+        self.model.script, self.model.requests = list(script), []
+        self.output(*command)
         return [(body.count(FEE_RULE), body.count(MAIL_RULE)) for body in self.model.requests]
 
 
@@ -120,6 +124,8 @@ def test_codex_is_told_once_it_trusts_the_hooks_and_again_after_compaction(stage
     script = [Call("apply_patch", patch), read._replace(tokens=90_000), None, read]
     told = stage.run("codex", "exec", "--sandbox", "workspace-write", ASK, script=script)
     assert told == [(1, 0), (1, 1), (1, 1), (0, 0), (1, 0)]
+    stage.repo.cli("install-hooks", "--agent", "codex", "--mcp")
+    assert "enabled: true" in stage.output("codex", "mcp", "get", "neuro-decisions")
 
 
 @needs("gemini")
@@ -144,6 +150,8 @@ def test_gemini_is_told_once_and_again_after_compression(stage):
         (0, 0),
         (1, 0),
     ]
+    stage.repo.cli("install-hooks", "--agent", "gemini", "--mcp")
+    assert "Connected" in stage.output("gemini", "mcp", "list")
 
 
 @needs("claude")
@@ -163,6 +171,8 @@ def test_claude_code_is_told_once_and_again_after_compaction(stage):
     assert stage.run("claude", "-c", "-p", ASK) == [(1, 1)]
     stage.run("claude", "-c", "-p", "/compact")
     assert stage.run("claude", "-c", "-p", ASK) == [(1, 0)]
+    stage.repo.cli("install-hooks", "--mcp", "--user")
+    assert "neuro-decisions mcp" in stage.output("claude", "mcp", "list")
 
 
 @needs("copilot")

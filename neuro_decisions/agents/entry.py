@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 LARGEST_INPUT = 32 << 20
 _SECONDS = 10.0  # of the 15 that hosts are told to allow
+_SECONDS_AFTER_GIVING_UP = 1.0
 _SECONDS_VARIABLE = "NEURO_DECISIONS_HOOK_SECONDS"
 _LOGGED_AS = "agent-hook"
 
@@ -39,22 +40,38 @@ def _payload(raw: bytes) -> dict[str, object]:
     return payload
 
 
+def _give_up(repository: Repository, note: str) -> None:
+    from neuro_decisions.core.background import catch_up
+    from neuro_decisions.store.log import log
+
+    catch_up(repository)
+    if not os.path.exists(note):
+        log(repository.status_folder, _LOGGED_AS, "out of time; indexing goes on in the background")
+        os.close(os.open(note, os.O_CREAT | os.O_WRONLY, 0o666))
+
+
 def _brief(repository: Repository, event: Event, hook: str, deadline: float) -> str:
     from neuro_decisions.agents.briefing import brief
     from neuro_decisions.errors import Busy, IndexDiscarded
 
+    # A history that takes minutes to read must not cost every event the whole wait.
+    note = os.path.join(repository.index_folder, "agent-hook-gave-up")
+    if gave_up := os.path.exists(note):
+        deadline = min(deadline, time.monotonic() + _SECONDS_AFTER_GIVING_UP)
     try:
         try:
-            return brief(repository, event, hook, deadline)
+            context = brief(repository, event, hook, deadline)
         except IndexDiscarded:
-            return brief(repository, event, hook, deadline)
+            context = brief(repository, event, hook, deadline)
     except Busy:
-        from neuro_decisions.core.background import catch_up
-        from neuro_decisions.store.log import log
-
-        catch_up(repository)
-        log(repository.status_folder, _LOGGED_AS, "out of time; indexing goes on in the background")
+        _give_up(repository, note)
         return ""
+    if gave_up:
+        import contextlib
+
+        with contextlib.suppress(OSError):
+            os.remove(note)
+    return context
 
 
 def _log(repository: Repository | None, error: BaseException) -> None:

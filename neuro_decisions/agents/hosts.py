@@ -61,7 +61,7 @@ _HOSTS = (
         "settings.json",
         (
             ("UserPromptSubmit", None),
-            ("PreToolUse", "Read|Edit|MultiEdit|Write|NotebookEdit"),
+            ("PreToolUse", "Read|Edit|MultiEdit|Write|NotebookEdit|Bash"),
             ("PreCompact", None),
         ),
     ),

@@ -36,6 +36,10 @@ def sender(configured: str, payload: dict[str, object]) -> str:
     return "copilot" if "timestamp" in payload and "permission_mode" not in payload else "claude"
 
 
+def _list_at(payload: dict[str, object], key: str) -> list[object]:
+    return found if isinstance(found := payload.get(key), list) else []
+
+
 def _last_summary(transcript: str) -> int:
     """Where Gemini last put a summary in place of its history. No event of its own says that."""
     import mmap
@@ -56,8 +60,7 @@ def read_event(configured: str, payload: dict[str, object]) -> Event | None:
     """None for an event that we have no part in."""
     name = text_at(payload, "hook_event_name")
     conversation = text_at(payload, "conversation_id", "session_id", "sessionId")
-    roots = payload.get("workspace_roots")
-    places = [payload.get("cwd"), *(roots if isinstance(roots, list) else [])]
+    places = [payload.get("cwd"), *_list_at(payload, "workspace_roots")]
     folders = tuple(place for place in places if isinstance(place, str) and place)
     host = sender(configured, payload)
     # A subagent shares its parent's session, and none of its context.
@@ -76,7 +79,8 @@ def read_event(configured: str, payload: dict[str, object]) -> Event | None:
     if "tool_input" in payload or "toolArgs" in payload:
         touched = tuple(touches(payload.get("tool_input", payload.get("toolArgs"))))
         return event._replace(kind=FILE, touches=touched) if touched else None
-    prompt = text_at(payload, "prompt")
+    attached = [one for one in _list_at(payload, "attachments") if isinstance(one, dict)]
+    prompt = "\n".join([text_at(payload, "prompt"), *(text_at(a, "file_path") for a in attached)])
     return event._replace(prompt=prompt) if prompt.strip() else None
 
 
