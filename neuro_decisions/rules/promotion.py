@@ -19,7 +19,7 @@ def _line(text: str) -> str:
 def with_reason(choice: str, reason: str) -> str:
     """One sentence that gives the choice and then why."""
     choice, reason = " ".join(choice.split()), " ".join(reason.split())
-    if not reason or reason.casefold().startswith(choice.casefold().rstrip(".")):
+    if not reason or re.match(rf"(?i){re.escape(choice.rstrip('.'))}(?!\w)", reason):
         return reason or choice
     if _LEADS_A_REASON.match(reason):
         return f"{choice.rstrip('.')}, {reason[0].lower()}{reason[1:]}"
