@@ -6,6 +6,12 @@ import shutil
 import sys
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from neuro_decisions.rules.file_drift import Life, measure
+from neuro_decisions.rules.hunks import hunks
+from neuro_decisions.rules.versions import Version
 
 # Each source has a subject that returns 111, and another definition that returns 222.
 SOURCES = {
@@ -132,3 +138,31 @@ def test_a_formatter_is_incidental_and_hides_no_change(repo, path, source, forma
 def test_a_file_that_does_not_parse_is_still_graded(billing):
     billing.commit("break", {"src/fees.ts": b"export function roundFee(((( `${ \xff\n" * 50})
     assert billing.only()["stale"]["drift"] == "direct"
+
+
+PIECES = [
+    *"()[]{}'\"`,;:#\\\n\n\r\t =.1",
+    "${",
+    "/*",
+    "*/",
+    "//",
+    "def f",
+    "if ",
+    "f",
+    "§",
+    "é",
+    "\udcff",
+]
+TEXTS = st.none() | st.lists(st.sampled_from(PIECES), max_size=40).map(
+    lambda pieces: "".join(pieces).encode(errors="surrogateescape")
+)
+
+
+@given(st.sampled_from([*SOURCES, "a.md", "a.yml", "a.css", "a"]), st.tuples(*[TEXTS] * 5))
+def test_any_texts_are_measured_and_a_copy_loses_nothing(path, texts):
+    life = Life(*(Version(path, text) for text in texts))
+    found = measure(life, ["f"])
+    assert found.gone <= found.added and found.back <= found.deleted
+    assert all(hunk.line > 0 for hunk in hunks(life.base.source, life.current.source, found))
+    copied = measure(life._replace(current=Version(path, texts[3])), ["f"])
+    assert not (copied.gone or copied.back or copied.redefined)

@@ -11,7 +11,7 @@ from neuro_decisions.core.path_hits import path_hits
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import lines as git_lines
 from neuro_decisions.rules.lines import Place
-from neuro_decisions.rules.moves import likely_origins
+from neuro_decisions.rules.origins import likely_origins
 from neuro_decisions.rules.text import counted
 from neuro_decisions.rules.versions import Version
 from neuro_decisions.store.sql import each

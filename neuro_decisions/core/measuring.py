@@ -12,7 +12,7 @@ from neuro_decisions.git.process import decode
 from neuro_decisions.rules import file_drift, generated
 from neuro_decisions.rules.drift import GENERATED, OPAQUE, FileDrift, Grade, Redefinition, judge
 from neuro_decisions.rules.model import DIRECT
-from neuro_decisions.rules.moves import likely_origins
+from neuro_decisions.rules.origins import likely_origins
 from neuro_decisions.rules.versions import Version
 
 TYPE_CHECKING = False

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from neuro_decisions.rules.code.survival import arrivals, follow, heirs, runs
+from neuro_decisions.rules.code.heirs import heirs
+from neuro_decisions.rules.code.survival import arrivals, follow, runs
 from neuro_decisions.rules.drift import (
     DELETED,
     EDITED,

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from neuro_decisions.rules.code.alignment import align
 from neuro_decisions.rules.code.grammars import FUNCTION, SCOPE
-from neuro_decisions.rules.code.survival import heirs
+from neuro_decisions.rules.code.heirs import heirs
 from neuro_decisions.rules.definitions import changed_definitions
 from neuro_decisions.rules.file_drift import added_lines
 
