@@ -185,6 +185,16 @@ def test_a_bare_or_sparse_clone_gives_the_same_answers(origin, tmp_path, options
     assert ("bare repository" if "--bare" in options else "not checked out") in refused.stderr
 
 
+def test_a_hook_fetches_no_file_and_the_next_command_catches_up(origin, tmp_path):
+    clone = origin.clone(tmp_path / "clone", "--sparse", "--filter=blob:none")
+    missing = ("rev-list", "--objects", "--missing=print", "HEAD")
+    before = clone.git(*missing)
+    program = "from neuro_decisions.core.workspace import open_workspace as o; o(offline=True)"
+    clone.run(sys.executable, "-c", program)
+    assert "?" in before and clone.git(*missing) == before
+    assert rationales(clone.decisions()) == ["A", "B"]
+
+
 def test_each_worktree_has_its_own_files(origin, tmp_path):
     origin.git("worktree", "add", tmp_path / "other")
     other = Repo(tmp_path / "other")

@@ -63,6 +63,11 @@ def test_a_status_is_read_as_typed_in_every_style(typed, status):
     )
 
 
+@pytest.mark.parametrize("style", STYLES)
+def test_a_no_break_space_reads_as_a_space(style):
+    assert read(styled(style, "Draft").replace(" ", "\xa0")) == read(styled(style, "Draft"))
+
+
 def test_a_file_with_no_status_is_in_force():
     assert read(f"# {TITLE}\n\n{MADR_BODY}").status == "ACTIVE"
 
@@ -131,6 +136,12 @@ def test_the_chosen_option_is_not_among_the_rejected(outcome):
     options = "### Option 1: Fuse\n\n- small\n\n### Option 2: Lunr\n\n- stems"
     adr = read(f"# Search\n\n## Considered Options\n\n{options}\n\n## Decision\n\n{outcome}\n")
     assert adr.rejected == ("Option 1: Fuse",)
+
+
+@pytest.mark.parametrize("form", ["- host.stack", "    host.stack", "```\nhost.stack\n```"])
+def test_the_rationale_goes_on_past_a_colon(form):
+    adr = read(f"# Names\n\n## Decision\n\nThey have this form:\n\n{form}\n")
+    assert adr.rationale == "Names — They have this form: host.stack"
 
 
 def test_a_title_keeps_a_number_that_is_part_of_it():

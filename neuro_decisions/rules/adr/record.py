@@ -70,13 +70,14 @@ def decode(raw: bytes) -> str:
     return text
 
 
-def line_feeds(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+def normalised(text: str) -> str:
+    """A no-break space slips in easily after a `#` or a colon, and would hide a heading."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
 def parse(path: str, raw: bytes) -> Adr | None:
     """The decision in a file, or None for a template or a note. Raises Unreadable."""
-    text = line_feeds(decode(raw))
+    text = normalised(decode(raw))
     found = outline(text)
     stated = found.all("status")
     if not text.strip() or any(statuses.is_placeholder(field.text) for field in stated[:1]):
@@ -163,14 +164,16 @@ def _title(path: str, found: Outline) -> str:
 
 
 def _summary(found: Outline) -> str:
-    """The opening of its decision, through any list that the opening leads into."""
+    """The opening of its decision, through any list or code that the opening leads into."""
     said = ""
     for section in found.named("decision")[:1]:
         for token in section.tokens:
             enough = len(said) >= _ENOUGH_SAID and not said.endswith((":", "because"))
             if len(said) > LONGEST_SUMMARY or (token.level == 0 and token.nesting >= 0 and enough):
                 break
-            if token.type == "inline" and (passage := plain(token.content)):
+            if token.type in ("fence", "code_block") and said.endswith(":"):
+                said = f"{said} {shorten(' '.join(token.content.split()), _ENOUGH_SAID * 2)}"
+            elif token.type == "inline" and (passage := plain(token.content)):
                 joint = "; " if token.level > 1 and said[-1:].isalnum() else " "
                 said = f"{said}{' ' if said.endswith('because') else joint}{passage}".lstrip()
     return shorten(said or " ".join(plain(f.text) for f in found.all("decision")), LONGEST_SUMMARY)

@@ -7,7 +7,7 @@ from bisect import bisect_left
 
 from neuro_decisions.rules.adr.fields import Span
 from neuro_decisions.rules.adr.outline import outline
-from neuro_decisions.rules.adr.record import decode, line_feeds
+from neuro_decisions.rules.adr.record import decode, normalised
 
 _CODECS = ("utf-8", "utf-16-le", "utf-16-be", "utf-32-le", "utf-32-be")
 
@@ -24,7 +24,7 @@ class Revision:
         self._reread()
 
     def _reread(self) -> None:
-        self.text = line_feeds(self._exact)
+        self.text = normalised(self._exact)
         self.found = outline(self.text)
 
     def replace(self, *changes: tuple[Span, str]) -> None:
