@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import importlib
 import importlib.util
 import io
@@ -94,6 +95,12 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    if line := os.environ.get("_NEURO_DECISIONS_LINE"):
+        from neuro_decisions.cli.completing import complete
+
+        return complete(program, line)
+    # A scan makes a million small objects and no cycles; looking for some slows it by a fifth.
+    gc.set_threshold(200_000)
     start = os.getcwd()
     try:
         program()

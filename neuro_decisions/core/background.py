@@ -7,12 +7,16 @@ import os
 import sqlite3
 import subprocess
 import sys
+from typing import TYPE_CHECKING
 
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git.repository import Repository, environment_without, locate
 from neuro_decisions.store.index import exclusive
 from neuro_decisions.store.log import log_fault
 from neuro_decisions.store.sql import is_busy
+
+if TYPE_CHECKING:
+    from neuro_decisions.core.workspace import Workspace
 
 SWITCH = "NEURO_DECISIONS_BACKGROUND"
 _LOCK = "background.lock"
@@ -50,19 +54,27 @@ def catch_up(repository: Repository, folder: str | None = None) -> None:
         child.returncode = 0  # never waited for, on purpose
 
 
-def _work(repository: Repository) -> None:
+def finish(ws: Workspace) -> None:
+    """Does here and now what syncs have left for later."""
     from neuro_decisions.core.definitions import parse, unparsed
+    from neuro_decisions.core.moves import verify
+
+    # With no snapshot held after that, the write-ahead log does not grow through the parsing.
+    while not verify(ws.repo, ws.index, ws.graph, ws.progress):
+        ws.refresh()
+    while ws.folder and (commits := unparsed(ws.index)) and parse(ws, commits):
+        pass
+
+
+def _work(repository: Repository) -> None:
     from neuro_decisions.core.workspace import open_workspace
 
     with open_workspace(repository) as ws:
-        if ws.folder is None:
-            return
-        ws.index.rollback()  # a snapshot held this long would keep the write-ahead log growing
-        with exclusive(os.path.join(ws.folder, _LOCK), 1):
-            if hasattr(os, "nice"):
-                os.nice(15)
-            while (commits := unparsed(ws.index)) and parse(ws, commits):
-                pass
+        if ws.folder:
+            with exclusive(os.path.join(ws.folder, _LOCK), 1):
+                if hasattr(os, "nice"):
+                    os.nice(15)
+                finish(ws)
 
 
 def _main() -> None:

@@ -14,6 +14,7 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
+from neuro_decisions.core.moves import guesses
 from neuro_decisions.git import history
 from neuro_decisions.git.blobs import Blobs
 from neuro_decisions.git.repository import Repository
@@ -122,7 +123,8 @@ def keep_up(ws: Workspace) -> None:
     few = len(list(each(ws.index, f"{sql} LIMIT {_FILES_AT_ONCE + 1}", commits))) <= _FILES_AT_ONCE
     # What is not read now stays listed, and is read after the next sync.
     with contextlib.suppress(sqlite3.OperationalError):
-        if not (few and parse(ws, commits, _SECONDS_AT_ONCE if ws.deadline else 10)):
+        done = few and parse(ws, commits, _SECONDS_AT_ONCE if ws.deadline else 10)
+        if not done or guesses(ws.index):
             catch_up(ws.repo, ws.folder)
     if few:
         ws.renew_snapshot()

@@ -14,6 +14,7 @@ from neuro_decisions.store.sql import stored
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
+    from concurrent.futures import Future, ThreadPoolExecutor
 
     from neuro_decisions.core.progress import Progress
     from neuro_decisions.git.repository import Repository
@@ -26,7 +27,7 @@ _MAY_SAY_SOMETHING = re.compile(
     rb'\n[ \t*]*(?:\xef\xbb\xbf)?(?:(?:%s)[ \t\xc2\xa0]*[:\xef]|revert "|reapply ")'
     % _KEYS.encode()
 )
-_BATCH = 2000
+_BATCH = 1000
 
 
 def title_checksum(title: str) -> int:
@@ -40,6 +41,25 @@ class Harvest:
         self.commits: NewCommits = {}
         self.messages: dict[str, Message] = {}
         self.paths: set[str] = set()  # that the new records watch
+        self._undiffed: list[tuple[str, str | None]] = []
+        self._diffs: list[Future[bytes]] = []
+        self._pool: ThreadPoolExecutor | None = None
+
+    def diff(self, repository: Repository, commit: str) -> None:
+        """Asks for a commit's changed files. Git works on each full batch while we parse on."""
+        self._undiffed.append((commit, next(iter(self.commits[commit][0]), None)))
+        if len(self._undiffed) == _BATCH:
+            from concurrent.futures import ThreadPoolExecutor
+
+            self._pool = self._pool or ThreadPoolExecutor(1)
+            self._diffs.append(self._pool.submit(history.raw_changes, repository, self._undiffed))
+            self._undiffed = []
+
+    def changes(self, repository: Repository) -> dict[str, list[history.Change]]:
+        changes = history.commit_changes(repository, self._undiffed)
+        for diff in self._diffs:
+            changes |= history.parse_raw(diff.result())
+        return changes
 
 
 def _read(text: bytes) -> Message | None:
@@ -61,6 +81,7 @@ def read_history(
     if repository.head is None:
         return harvest
     commits = harvest.commits
+    boundary = set(repository.shallow_boundary())
     for commit, parents, time, text in history.read_commits(repository, repository.head, known):
         if not fresh and commit in graph:
             continue
@@ -76,6 +97,9 @@ def read_history(
         )
         if promising and (message := _read(text)):
             harvest.messages[commit] = message
+            # A shallow clone's first commit would seem to add every file.
+            if message.records and (commit not in boundary or history.is_root(repository, commit)):
+                harvest.diff(repository, commit)
     return harvest
 
 
@@ -87,16 +111,13 @@ def store_messages(
     progress: Progress,
 ) -> None:
     """Stores each message's records, with the files that its commit changed."""
-    # A shallow clone's first commit would seem to add every file.
-    boundary = harvest.messages.keys() & set(repository.shallow_boundary())
-    cut_off = {commit for commit in boundary if not history.is_root(repository, commit)}
+    diffs = harvest.changes(repository)
     pending = list(harvest.messages.items())
     for start in range(0, len(pending), _BATCH):
         progress("Reading decisions", start, len(pending))
         batch = pending[start : start + _BATCH]
         carriers = [commit for commit, message in batch if message.records]
-        pairs = [(c, next(iter(harvest.commits[c][0]), None)) for c in carriers if c not in cut_off]
-        changes = history.commit_changes(repository, pairs)
+        changes = {commit: diffs[commit] for commit in carriers if commit in diffs}
         rows = [(c, "", *change[:3]) for c, changed in changes.items() for change in changed]
         for commit in carriers:
             if commit not in changes:

@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 _LONGEST_WAIT = 120.0
 _MOST_ROUNDS = 20
+_LEFT_FOR_LATER = "SELECT 1 FROM unparsed UNION ALL SELECT 1 FROM departures WHERE guessed"
 
 
 class Workspace:
@@ -194,7 +195,7 @@ def open_workspace(
     located = locate(path, offline=offline) if path is None or isinstance(path, str) else path
     workspace = Workspace(located, progress, deadline)
     workspace._open(rebuild)
-    if workspace.moved and workspace.index.execute("SELECT 1 FROM unparsed").fetchone():
+    if workspace.moved and workspace.index.execute(_LEFT_FOR_LATER).fetchone():
         from neuro_decisions.core.definitions import keep_up
 
         keep_up(workspace)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from neuro_decisions.git.process import decode
+from neuro_decisions.git.process import decode, encode
 from neuro_decisions.rules.tuples import NamedTuple
 
 TYPE_CHECKING = False
@@ -95,18 +95,30 @@ def parse_raw(output: bytes, commit: str = "") -> dict[str, list[Change]]:
     return changes
 
 
+def raw_changes(
+    repository: Repository,
+    commits: Sequence[tuple[str, str | None]],
+    options: Sequence[str] = ("--no-renames",),
+) -> bytes:
+    feed = "".join(f"{one} {parent}\n" if parent else f"{one}\n" for one, parent in commits)
+    return repository.read(*_RAW_DIFF, "--stdin", "--root", *options, feed=feed.encode())
+
+
 def commit_changes(
     repository: Repository,
     commits: Sequence[tuple[str, str | None]],
     options: Sequence[str] = ("--no-renames",),
 ) -> dict[str, list[Change]]:
     """What each commit changed against the parent given with it; with None, all that it holds."""
-    if not commits:
-        return {}
-    feed = "".join(
-        f"{commit} {parent}\n" if parent else f"{commit}\n" for commit, parent in commits
-    )
-    return parse_raw(repository.read(*_RAW_DIFF, "--stdin", "--root", *options, feed=feed.encode()))
+    return parse_raw(raw_changes(repository, commits, options)) if commits else {}
+
+
+def exist(repository: Repository, places: Sequence[tuple[str, str]]) -> list[bool]:
+    """Whether each commit has a file at the path given with it. A line break hides a path."""
+    names = (commit if "\n" in path else f"{commit}:{path}" for commit, path in places)
+    feed = encode("".join(f"{name}\n" for name in names))
+    answers = repository.read("cat-file", "--batch-check=%(objecttype)", "--buffer", feed=feed)
+    return [answer == b"blob" for answer in answers.split(b"\n")[:-1]]
 
 
 def tree_changes(repository: Repository, old: str, new: str) -> list[Change]:

@@ -10,7 +10,7 @@ from neuro_decisions.rules.tuples import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
+    from collections.abc import Callable, Iterator
 
 STORE_FOLDER = "neuro-decisions"
 
@@ -122,8 +122,13 @@ def environment_without(*names: str) -> dict[str, str]:
     return {name: value for name, value in os.environ.items() if name not in names}
 
 
-def locate(path: str | None = None, *, offline: bool = False) -> Repository:
-    """The repository around `path`, or the one that git would use here."""
+def locate(
+    path: str | None = None, *, offline: bool = False, meanwhile: Callable[[], object] | None = None
+) -> Repository:
+    """The repository around `path`, or the one that git would use here.
+
+    `meanwhile` is called while git works, which lets a hook do its imports for free.
+    """
     env = environment_without(*_LOCATING) if path else dict(os.environ)
     start = os.path.realpath(path or os.curdir)
     if not os.path.isdir(start):
@@ -132,6 +137,8 @@ def locate(path: str | None = None, *, offline: bool = False) -> Repository:
     head = ("--verify", "--quiet", "HEAD")
     asked = process.Started(["-C", start, "rev-parse", *places, *head], env)
     listed = process.Started(["-C", start, "config", "-z", "--get-regexp", _CONFIG], env)
+    if meanwhile:
+        meanwhile()
     code, output = asked.finish()
     entries = process.decode(listed.finish()[1]).split("\0")[:-1]
     # A key with no value is git's spelling of true.

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 import time
@@ -34,10 +35,15 @@ def _after_operation(repository: Repository, hook: str, arguments: list[str]) ->
         return []
 
 
+def _load() -> None:
+    import neuro_decisions.core.sync
+    import neuro_decisions.core.workspace  # noqa: F401
+
+
 def _run(hook: str, arguments: list[str]) -> int:
     from neuro_decisions.git.repository import locate
 
-    repository = locate(offline=True)
+    repository = locate(offline=True, meanwhile=None if hook == "commit-msg" else _load)
     try:
         if hook == "commit-msg":
             from neuro_decisions.githooks.commit_msg import check_message
@@ -55,6 +61,7 @@ def _run(hook: str, arguments: list[str]) -> int:
 
 
 def main() -> None:
+    gc.disable()  # the process is too short to need it
     try:
         code = _run(sys.argv[1], sys.argv[2:])
     except BaseException:  # noqa: BLE001 - with no repository there is no log to write to

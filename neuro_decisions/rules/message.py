@@ -47,6 +47,8 @@ class Message(NamedTuple):
 
 def _share_out(trailers: tuple[Trailer, ...]) -> list[list[Trailer]]:
     """Each `Decision:` with the lines that go with it; one group when there is none."""
+    if [trailer.key for trailer in trailers].count(DECISION) < 2:
+        return [list(trailers)]
     groups: list[list[Trailer]] = [[]]
     decided = False
     for trailer in trailers:
@@ -74,18 +76,21 @@ def _record(title: str, number: int, group: list[Trailer], warnings: list[str]) 
         return items[:MOST_ITEMS]
 
     def values(*keys: str) -> tuple[str, ...]:
-        return bounded(unique(cut(t.value) for t in group if t.key in keys))
+        if given.keys().isdisjoint(keys):
+            return ()
+        return bounded(unique([cut(value) for key, value in group if key in keys]))
 
-    decided = next((trailer.value for trailer in group if trailer.key == DECISION), None)
-    reasons = "\n".join(f"{key}: {value}" for key, value in group if key in REASON_KEYS)
-    if not decided and not reasons:
+    given = dict(group)
+    decided = given.get(DECISION)
+    hashed = decided or "\n".join(f"{key}: {value}" for key, value in group if key in REASON_KEYS)
+    if not hashed:
         return None
     rationale = cut(decided or title)
     stated = unique(name for line in values(SUBJECTS) for name in stated_subjects(line))
     if any(len(name) > LONGEST_SUBJECT for name in stated):
         warnings.append(f"a subject of more than {LONGEST_SUBJECT} characters was skipped")
     return Record(
-        id=decision_id(decided or reasons),
+        id=decision_id(hashed),
         source="trailer" if decided else "lore",
         rationale=rationale,
         stated=bounded(tuple(name for name in stated if len(name) <= LONGEST_SUBJECT)),

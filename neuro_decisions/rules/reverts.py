@@ -16,7 +16,6 @@ WHOLE_COMMIT = -1
 
 Place = tuple[str, int]  # a commit and a section of its message
 
-_REQUEST_NUMBER = re.compile(r" \([#!]\d+\)$")
 _NAMED = (
     r"(?:^|\n|\. )This reverts\s+commit\s+([0-9a-f]{7,64})\b"
     r"(?:(?:\s+\([^\n]{0,300}\))?,\s+reversing\s+changes\s+made\s+to\s+([0-9a-f]{7,64}))?"
@@ -26,9 +25,12 @@ _NAMED = (
 def plain_title(title: str) -> str:
     """A subject line without the request numbers that a forge appends to it."""
     title = title.strip()
-    while title.endswith(")") and (number := _REQUEST_NUMBER.search(title, len(title) - 20)):
-        title = title[: number.start()]
-    return title
+    end = len(title)
+    while title.endswith(")", 0, end) and (start := title.rfind(" (", max(end - 20, 0), end)) >= 0:
+        if title[start + 2] not in "#!" or not title[start + 3 : end - 1].isdecimal():
+            break
+        end = start
+    return title[:end]
 
 
 def _reverted_title(title: str) -> str | None:
@@ -41,8 +43,9 @@ def _reverted_title(title: str) -> str | None:
 def read_reverts(sections: list[Section], titles: list[str]) -> list[Revert]:
     found = []
     for number, (section, title) in enumerate(zip(sections, titles, strict=True)):
-        quoted = _reverted_title(title)
-        named = re.findall(_NAMED, "\n".join(section.lines))
+        quoted = _reverted_title(title) if title.endswith('"') else None
+        body = "\n".join(section.lines)
+        named = re.findall(_NAMED, body) if "This reverts" in body else []
         # The title speaks for one of the hashes at most.
         found += [
             Revert(number, commit, mainline or None, None if position else quoted)

@@ -38,7 +38,7 @@ class Section(NamedTuple):
 def message_lines(message: str) -> list[str]:
     """The lines as their author meant them, whatever became of the line breaks on the way."""
     lines = []
-    for line in re.split(r"\r\n|\r|\n", message.lstrip("\ufeff")):
+    for line in message.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n"):
         if "\\n" in line:
             pieces = _CODE_SPAN.split(line)
             if any(_ESCAPED_TRAILER.search(piece) for piece in pieces[::2]):
@@ -119,8 +119,14 @@ def _could_be_title(paragraph: Paragraph) -> bool:
     )
 
 
+def _is_revert_title(paragraph: Paragraph) -> bool:
+    return paragraph[0].startswith(('Revert "', 'Reapply "'))
+
+
 def _split_concatenated(title: str, body: list[Paragraph]) -> list[tuple[str, list[Paragraph]]]:
     """An interactive squash leaves no mark but a subject line between two sets of trailers."""
+    if not any(_could_be_title(paragraph) or _is_revert_title(paragraph) for paragraph in body):
+        return [(title, body)]
     parts: list[tuple[str, list[Paragraph]]] = [(title, [])]
     recorded = False  # the part being read already has its record
     candidate: int | None = None  # where in that part the next one may have begun
@@ -131,7 +137,7 @@ def _split_concatenated(title: str, body: list[Paragraph]) -> list[tuple[str, li
                 parts.append((current[candidate][0], current[candidate + 1 :]))
                 del current[candidate:]
             recorded, candidate = True, None
-        elif paragraph[0].startswith(('Revert "', 'Reapply "')) or (
+        elif _is_revert_title(paragraph) or (
             recorded and candidate is None and _could_be_title(paragraph)
         ):
             candidate = len(current)
@@ -166,7 +172,8 @@ def _split_bulleted(lines: list[str]) -> list[tuple[str, list[Paragraph]]]:
 
 
 def _sections(lines: list[str], depth: int) -> list[Section]:
-    own, logged = _split_logged(lines) if depth < _DEEPEST_SQUASH else (lines, [])
+    may_list = depth < _DEEPEST_SQUASH and any(map(_LOGGED_COMMIT.match, lines))
+    own, logged = _split_logged(lines) if may_list else (lines, [])
     sections = [
         Section(
             title,
@@ -183,4 +190,7 @@ def _sections(lines: list[str], depth: int) -> list[Section]:
 
 def split_sections(message: str) -> list[Section]:
     """The commit's own section first, then those squashed into it, oldest first."""
-    return _sections(_without_fenced_code(message_lines(message)), 0)
+    lines = message_lines(message)
+    return _sections(
+        _without_fenced_code(lines) if "```" in message or "~~~" in message else lines, 0
+    )

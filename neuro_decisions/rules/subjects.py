@@ -16,7 +16,7 @@ _SYMBOL = re.compile(r"(?=.*[^\W\d])[^\s(]+(\(.*\))?")
 
 
 def unique(items: Iterable[str]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(item for item in items if item))
+    return tuple(dict.fromkeys(filter(None, items)))
 
 
 def _is_name(word: str) -> bool:
@@ -44,12 +44,16 @@ def stated_subjects(value: str) -> tuple[str, ...]:
     for number, piece in enumerate(_QUOTED.split(value)):
         if number % 2:
             found.append(piece.strip())
-        elif not piece.strip().startswith(("(", "—", "- ")):  # a remark on the name before it
+        elif piece and not piece.strip().startswith(
+            ("(", "—", "- ")
+        ):  # a remark on the name before it
             found += _unquoted(piece)
     return unique(found)
 
 
 def backticked_symbols(text: str) -> tuple[str, ...]:
     """The backticked names in prose; commands and expressions are not names."""
+    if "`" not in text:
+        return ()
     quoted = (piece.strip() for piece in _QUOTED.findall(text))
     return unique(p for p in quoted if len(p) <= LONGEST_SUBJECT and _SYMBOL.fullmatch(p))

@@ -29,6 +29,7 @@ KEYS = (DECISION, SUBJECTS, *REASON_KEYS, *DETAIL_KEYS, *VERDICT_KEYS, *LINK_KEY
 
 _CANONICAL = {key.lower(): key for key in KEYS}
 _KEYED = re.compile(r"([A-Za-z][\w-]{0,40}|BREAKING CHANGE)[ \t\xa0]{0,3}[:：](.*)")
+_COLON = re.compile("[:：]")
 _FOREIGN_KEY = re.compile(r"(?i).+-(by|to|id|on|off)|cc|fixes|closes|refs?|resolves|link|bug")
 _FOOTER = re.compile(
     r"(?i)\(cherry.picked from |-{3,}\s*$|#(\s|$)|>|🤖|this reverts commit |\[(skip ci|ci skip)\]"
@@ -50,7 +51,7 @@ class Trailer(NamedTuple):
 
 def known_key(line: str) -> str | None:
     """The key that a line starts with, in its usual spelling, if it is one of ours."""
-    match = _KEYED.match(line)
+    match = (":" in line or "：" in line) and _KEYED.match(line)
     return _CANONICAL.get(match[1].lower().replace("_", "-")) if match else None
 
 
@@ -96,10 +97,10 @@ def read_paragraph(lines: list[str]) -> list[Trailer]:
     parts: list[str] | None = None  # the value being read; None outside a trailer of ours
     in_block = False
     for number, (line, key) in enumerate(zip(lines, keys, strict=True)):
-        if parts is not None and known_key(line.lstrip()) == SUBJECTS and not key:
+        if parts is not None and not key and known_key(line.lstrip()) == SUBJECTS:
             key = SUBJECTS  # indented, in line with the wrapped rationale above it
         if key and _opens(key, number, lines, in_block, company):
-            parts = [re.split("[:：]", line, maxsplit=1)[1]]
+            parts = [_COLON.split(line, 1)[1]]
             found.append((key, parts))
             in_block = True
         elif _FOOTER.match(line) or (

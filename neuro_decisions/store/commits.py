@@ -27,6 +27,7 @@ class CommitGraph:
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
         self._known: dict[str, Commit | None] = {}
+        self._whole: NewCommits = {}  # every commit, when they were all added at once
 
     def get(self, commit: str) -> Commit | None:
         if commit not in self._known:
@@ -44,30 +45,49 @@ class CommitGraph:
     def __contains__(self, commit: str) -> bool:
         return self.get(commit) is not None
 
+    def has_more_than(self, count: int) -> bool:
+        return bool(self._db.execute("SELECT 1 FROM commits LIMIT 1 OFFSET ?", (count,)).fetchone())
+
+    def all_parents(self) -> dict[str, list[str]]:
+        if self._whole:
+            return {commit: about[0] for commit, about in self._whole.items()}
+        rows = self._db.execute("SELECT hash, parents FROM commits")
+        return {commit: parents.split() for commit, parents in rows}
+
     def with_prefix(self, prefix: str) -> list[str]:
         sql = "SELECT hash FROM commits WHERE hash BETWEEN ?1 AND ?1 || 'z'"
         return [commit for (commit,) in self._db.execute(sql, (prefix,))]
 
     def add(self, commits: NewCommits) -> dict[str, int]:
         """Stores commits whose parents are among them or already here. Returns their levels."""
+        self._whole = {} if self.has_more_than(0) else commits
         levels: dict[str, int] = {}
-        for start in reversed(commits):
-            pending = [start]
-            while pending:
-                parents, level, _ = commits[pending[-1]]
-                for parent in parents:
-                    if parent not in levels and parent in commits:
-                        pending.append(parent)
+        pending = list(commits)  # git lists nearly every parent after its children
+        while pending:
+            commit = pending.pop()
+            parents, level, _ = commits[commit]
+            for parent in parents:
+                below = levels.get(parent)
+                if below is None:
+                    if parent in commits:
+                        pending += (commit, parent)
                         break
-                    above = (levels[parent] if parent in levels else self[parent].level) + 1
-                    level = max(level, above)
-                else:
-                    levels[pending.pop()] = level
+                    below = self[parent].level
+                if below >= level:
+                    level = below + 1
+            else:
+                levels[commit] = level
         self._db.executemany(
             "INSERT INTO commits VALUES (?, ?, ?, ?, ?)",
             (
-                (commit, " ".join(parents), time, levels[commit], title)
-                for commit, (parents, time, title) in sorted(commits.items())
+                (
+                    commit,
+                    " ".join((about := commits[commit])[0]),
+                    about[1],
+                    levels[commit],
+                    about[2],
+                )
+                for commit in sorted(commits)
             ),
         )
         self._known.clear()

@@ -4,7 +4,7 @@ A path is a BLOB, as git allows bytes in one that are not text.
 """
 
 # Raise this whenever a table, or what is harvested into one, changes: the index is then rebuilt.
-VERSION = 1
+VERSION = 2
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -70,12 +70,14 @@ CREATE TABLE reverted (
 ) WITHOUT ROWID;
 
 -- The newest commit that deleted a watched path ('' if none did), and where the file went.
+-- `provisional`: a partial clone lacked the blobs to tell. `guessed`: a newer commit may exist.
 CREATE TABLE departures (
     path BLOB PRIMARY KEY, name TEXT NOT NULL, owner TEXT NOT NULL, successor BLOB,
-    provisional INTEGER NOT NULL
+    provisional INTEGER NOT NULL, guessed INTEGER NOT NULL
 ) WITHOUT ROWID;
 CREATE INDEX departures_name ON departures (name);
 CREATE INDEX departures_successor ON departures (successor);
+CREATE INDEX departures_guessed ON departures (guessed) WHERE guessed;
 
 CREATE TABLE warnings (owner TEXT NOT NULL, text TEXT NOT NULL);
 

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+
 import click
 
 from neuro_decisions.cli.output import json_option, opened, print_json, print_text
@@ -12,7 +14,7 @@ from neuro_decisions.rules.text import counted
 @click.argument("path", required=False)
 @click.option("--rebuild", is_flag=True, help="Read all of history again. Verdicts are kept.")
 @click.option("--quiet", "-q", is_flag=True, help="Print nothing but errors.")
-@click.option("--wait", is_flag=True, help="Read changed definitions now, not in the background.")
+@click.option("--wait", is_flag=True, help="Leave nothing to a background process.")
 @json_option
 def command(path: str | None, rebuild: bool, quiet: bool, wait: bool, as_json: bool) -> None:
     """Catch the index up with HEAD, and report on it.
@@ -26,11 +28,16 @@ def command(path: str | None, rebuild: bool, quiet: bool, wait: bool, as_json: b
     """
     from neuro_decisions.core import survey
 
+    if wait:
+        from neuro_decisions.core.background import SWITCH
+
+        os.environ[SWITCH] = "0"
     with opened(path, rebuild=rebuild, quiet=quiet) as ws:
         if wait:
-            from neuro_decisions.core.definitions import parse, unparsed
+            from neuro_decisions.core.background import finish
 
-            parse(ws, unparsed(ws.index))
+            finish(ws)
+            ws.renew_snapshot()
         if quiet and not as_json:
             return
         found = survey.survey(ws)
