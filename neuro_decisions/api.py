@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable
+from datetime import datetime
 from typing import TYPE_CHECKING, TypeVar
 
 from neuro_decisions.core import asking, lookup, search, verdicts
@@ -13,7 +14,7 @@ from neuro_decisions.errors import Busy, DecisionsError, NotARepository, StoreEr
 from neuro_decisions.git.repository import locate
 from neuro_decisions.rules.conflicts import Conflict
 from neuro_decisions.rules.journal import one_of
-from neuro_decisions.rules.model import IN_FORCE, STATUSES, Decision, Link, Staleness
+from neuro_decisions.rules.model import IN_FORCE, SOURCES, STATUSES, Decision, Link, Staleness
 from neuro_decisions.rules.touches import Touch
 
 if TYPE_CHECKING:
@@ -71,13 +72,32 @@ class Repository:
         return self._ask(lambda ws: asking.why(ws, question, limit).decisions)
 
     def query(
-        self, text: str = "", *, status: str | Iterable[str] = IN_FORCE, limit: int | None = None
+        self,
+        text: str = "",
+        *,
+        status: str | Iterable[str] = IN_FORCE,
+        limit: int | None = None,
+        mode: str = "keyword",
+        path: str | None = None,
+        author: str | None = None,
+        since: datetime | None = None,
+        source: str | None = None,
     ) -> list[Decision]:
-        """Full-text search, the best first; with no text, the newest first. `ALL` is any status."""
+        """The best matches first; with no text, the newest first. Status `ALL` is any status."""
         _check_limit(limit)
         named = [one_of("status", word.upper(), (*STATUSES, "ALL")) for word in _several(status)]
         statuses = STATUSES if "ALL" in named else named
-        return self._graded(lambda ws: search.query(ws, text, statuses=statuses, limit=limit))
+        one_of("mode", mode, search.MODES)
+        if source is not None:
+            one_of("source", source, SOURCES)
+
+        def work(ws: Workspace) -> list[Decision]:
+            filters = search.Filters(path and from_root(ws, path), author, since, source)
+            return search.query(
+                ws, text, statuses=statuses, limit=limit, filters=filters, mode=mode
+            )
+
+        return self._graded(work)
 
     def get(self, id: str) -> Decision:
         """One decision of any status, with the commits that made it STALE."""

@@ -158,7 +158,10 @@ def test_a_bad_file_is_refused_whole_and_the_error_says_where(source, target, tm
         (spoilt('"format": 1', '"format": 2'), "upgrade neuro-decisions"),
         (spoilt('"kind": "restore"', '"kind": "bless"'), 'line 2: a verdict has a bad "kind"'),
         (spoilt('"blob": "', '"blob": "--'), 'bad "blob"'),
-        (spoilt('"node_type": "action"', '"node_type": "wish"'), "line 4: 'wish' is no node_type"),
+        (
+            spoilt('"node_type": "action"', '"node_type": "wish"'),
+            "line 4: 'wish' is not a valid node_type",
+        ),
         (spoilt('"confidence": 70', '"confidence": 700'), "from 0 to 100"),
         (spoilt('"note": "done"', '"note": "\\ud800"'), 'bad "note"'),
         (spoilt('"date": "2', '"date": "x'), 'bad "date"'),

@@ -76,9 +76,8 @@ class Entry(NamedTuple):
 
 def one_of(name: str, word: str, choices: Sequence[str]) -> str:
     if word not in choices:
-        raise DecisionsError(
-            f"'{shorten(word, 40)}' is no {name}; use {', '.join(choices[:-1])} or {choices[-1]}"
-        )
+        listed = f"{', '.join(choices[:-1])} or {choices[-1]}"
+        raise DecisionsError(f"'{shorten(word, 40)}' is not a valid {name}; use {listed}")
     return word
 
 

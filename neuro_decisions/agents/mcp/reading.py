@@ -50,6 +50,10 @@ def decision_search(
     ] = "",
     status: Annotated[Status, Field(description="IN_FORCE is ACTIVE and STALE.")] = "IN_FORCE",
     path: Annotated[str, Field(description="Only those about this file, folder or glob.")] = "",
+    mode: Annotated[
+        Literal["keyword", "semantic", "hybrid"],
+        Field(description="The last two also match by meaning, if the user has set that up."),
+    ] = "keyword",
     limit: Limit = 10,
     offset: Annotated[int, Field(ge=0, description="Skip this many, for the next page.")] = 0,
 ) -> Result:
@@ -58,7 +62,7 @@ def decision_search(
     the retired ones. For your own journal, use decision_query."""
     statuses = {"IN_FORCE": IN_FORCE, "ALL": STATUSES}.get(status, (status,))
     filters = search.Filters(path=from_root(ws, path) or None) if path else search.NO_FILTERS
-    found = search.query(ws, query, statuses=statuses, filters=filters)[offset:]
+    found = search.query(ws, query, statuses=statuses, filters=filters, mode=mode)[offset:]
     return {
         "decisions": [brief(decision) for decision in graded(ws, found[:limit])],
         "more": len(found[limit:]),
