@@ -47,7 +47,8 @@ _ACTING = re.compile(
     rf"(?:{'|'.join(_ACTIONS.split())})\b"
     r"|\b(?:we|i)(?:'re|'m| are| am)? (?:now |also |only |can |should |must |have to |need to )?"
     r"(?:use|using|keep|do|don't|avoid|want|need|can't|cannot|leave)\b"
-    r"|\bthis (?:changes|uses|keeps|removes|commit|patch|change|pr|is (?:needed|required|necessary|done|safe|ok|okay|fine))\b"
+    r"|\bthis (?:changes|uses|keeps|removes|commit|patch|change|pr"
+    r"|is (?:needed|required|necessary|done|safe|ok|okay|fine))\b"
     r"|\b(?:has to|have to|needs? to|must|should)\b"
     r"|^(?:using|removed|changed|moved|switched|replaced|kept)\b|\b(?:is|are) (?:changed|kept)\b"
 )

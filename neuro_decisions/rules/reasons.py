@@ -18,13 +18,14 @@ _HINTS = """
     so as given due owing thanks otherwise hence thus therefore lest else reason why per
     which must cannot can't won't would needs? requires? required requirement avoids avoiding
     prevents preventing keeps keeping saves allows ensures means lets too faster slower simpler
-    cheaper safer smaller easier bc b/c
+    cheaper safer smaller easier bc b/c unused disused obsolete redundant compatible
 """
 _IN_OTHER_LANGUAGES = """
     weil denn damit da sonst wegen um parce car puisque afin pour sinon porque pues para pois
     perch[eé] poich[eé] omdat want zodat eftersom fordi ponieważ bo protože çünkü karena
 """
-_QUALITY = r"for (?:\w+ ){0,2}(?:speed|safety|\w{3,}(?:ity|ness|ance|ency|ibility)|its|their)"
+_QUALITY = r"for (?:\w+ ){0,2}(?:speed|safety|\w{3,}(?:ity|ness|ance|ency)|its|their)"
+_AIM = r"to (?:fix|work|comply)"
 # What follows a dash, a colon, a semicolon or a full stop is there to explain.
 _SECOND_CLAUSE = r"(?:\s[-–|]+\s|—|[;:.]\s|\s\(|[-=]>|→)\s*\S+(?:\s+\S+)+"
 _LONGEST_BARE_CHOICE = 20  # words
@@ -42,5 +43,7 @@ def may_give_reason(rationale: str) -> bool:
         return True
     if any(letter > "\u024f" and letter.isalpha() for letter in text):
         return True  # a script whose words we do not know
-    words = "|".join((CAUSE, PURPOSE, _QUALITY, *_HINTS.split(), *_IN_OTHER_LANGUAGES.split()))
+    words = "|".join(
+        (CAUSE, PURPOSE, _AIM, _QUALITY, *_HINTS.split(), *_IN_OTHER_LANGUAGES.split())
+    )
     return bool(re.search(rf"(?i)\b(?:{words})\b|{_SECOND_CLAUSE}", text))

@@ -1,0 +1,31 @@
+"""`completion`."""
+
+from __future__ import annotations
+
+import os
+
+import click
+
+_SHELLS = ("bash", "zsh", "fish")
+
+
+@click.command("completion")
+@click.argument("shell", type=click.Choice(_SHELLS), required=False)
+def command(shell: str | None) -> None:
+    """Print the script that completes commands, ids and subjects.
+
+    With no shell named, it is for the one in $SHELL. Put one of these lines in ~/.bashrc,
+    ~/.zshrc or ~/.config/fish/config.fish.
+
+    \b
+    Example:
+      eval "$(neuro-decisions completion bash)"
+      eval "$(neuro-decisions completion zsh)"
+      neuro-decisions completion fish | source
+    """
+    shell = shell or os.path.basename(os.environ.get("SHELL", ""))
+    if shell not in _SHELLS:
+        raise click.UsageError("Name the shell: bash, zsh or fish.")
+    script = os.path.join(os.path.dirname(__file__), os.pardir, "shells", f"completion.{shell}")
+    with open(script, encoding="utf-8") as file:
+        click.echo(file.read(), nl=False)
