@@ -176,3 +176,20 @@ def test_a_revert_whose_hash_has_died_is_matched_by_subject(repo, how):
         repo.git("merge", "--squash", "topic")
         repo.git("commit", "-q", "--no-edit")
     assert repo.statuses() == {"kept": "ACTIVE", "dropped": "INVALIDATED"}
+
+
+@pytest.mark.parametrize("area", ["src/queue/**", "**/*.proto"])
+def test_an_adr_is_stale_only_once_its_areas_have_lost_their_files(billing, tmp_path, area):
+    adr = billing.json("add", "Queue emails", "--decision", "Use one queue", "--area", area)["id"]
+
+    def found(repo):
+        return repo.json("show", adr)["status"]
+
+    billing.commit("ahead of its code")
+    assert found(billing) == "ACTIVE"
+    billing.commit("write it", {"src/queue/mail.proto": "1"})
+    billing.commit("drop it", {"src/queue/mail.proto": None})
+    assert found(billing) == found(billing.clone(tmp_path / "fresh")) == "STALE"
+    assert billing.json("restore", adr, "--commit")["status"] == "ACTIVE"
+    assert billing.clone(tmp_path / "later").json("show", adr)["status"] == "ACTIVE"
+    assert Repo(tmp_path / "fresh").json("restore", adr)["status"] == "ACTIVE"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from neuro_decisions.core import staleness
+from neuro_decisions.core.areas import has_lost_its_areas
 from neuro_decisions.core.standing import UNREMARKED, standings
 from neuro_decisions.errors import UnknownDecision
 from neuro_decisions.rules.identity import SHORTEST_PREFIX, bare_reference
@@ -117,7 +118,7 @@ def load_ungraded(ws: Workspace, ids: Sequence[str], tree: Tree) -> list[Decisio
         if not standing.retired:
             if changed := tuple(file.path for file in files if file.current != file.accepted):
                 stale = Staleness(changed)
-            elif record.path and staleness.has_lost_its_areas(ws, record, standing):
+            elif record.path and has_lost_its_areas(ws, record, standing):
                 stale = Staleness(())
         decisions.append(
             Decision(

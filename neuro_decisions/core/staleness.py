@@ -1,8 +1,6 @@
-"""Whether what a decision was about is still as it was."""
+"""The files that a decision watches, and the version of each that it is measured against."""
 
 from __future__ import annotations
-
-import json
 
 from neuro_decisions.core.standing import blobs_at
 from neuro_decisions.rules.model import WatchedFile
@@ -16,7 +14,6 @@ if TYPE_CHECKING:
 
     from neuro_decisions.core.standing import Standing
     from neuro_decisions.core.workspace import Workspace
-    from neuro_decisions.rules.records import Record
     from neuro_decisions.store.files import Tree
 
     # commit -> the one decision that it is for (or ''), path, blob before, blob after
@@ -85,36 +82,3 @@ def with_accepted_versions(
         ]
 
     return [file._replace(accepted=baseline(file.current, versions(file))) for file in files]
-
-
-def areas_mark(areas: Sequence[str]) -> str:
-    """What `restore` accepts of a decision file: that these areas match nothing."""
-    return json.dumps(sorted(areas))
-
-
-def _covered(ws: Workspace, areas: Sequence[str], commit: str | None = None) -> bool:
-    """Whether any file is in these areas, at HEAD or in the commit given."""
-    key = f"areas {commit or ws.meta.get('listing')} {areas_mark(areas)}"
-    if not (known := ws.cache.get([key])):
-        if commit:
-            from neuro_decisions.git.history import tree_files
-            from neuro_decisions.rules.globs import matches
-
-            paths = tree_files(ws.repo, commit)
-            covered = any(matches(glob, path) for glob in areas for path in paths)
-        else:
-            covered = any(True for glob in areas for _ in ws.tree.matching(glob))
-        known = {key: "yes" if covered else ""}
-        ws.cache.put(known)
-    return bool(known[key])
-
-
-def has_lost_its_areas(ws: Workspace, record: Record, standing: Standing) -> bool:
-    """Whether a decision file governs no file, and no verdict has accepted that."""
-    if not record.areas or ws.repo.head is None or _covered(ws, record.areas):
-        return False
-    accepted = (record.path, areas_mark(record.areas), None)
-    if any(accepted in verdict.accepted for verdict in standing.verdicts):
-        return False
-    reaffirmed = [e.commit for e in standing.events if e.kind == REAFFIRMS and e.commit]
-    return not reaffirmed or _covered(ws, record.areas, reaffirmed[0])

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
+from neuro_decisions.core.areas import areas_mark
 from neuro_decisions.core.history import describe
 from neuro_decisions.core.lookup import load, load_ungraded, resolve
-from neuro_decisions.core.staleness import areas_mark
 from neuro_decisions.core.standing import UNREMARKED, Standing, standings
 from neuro_decisions.errors import DecisionsError, GitError
 from neuro_decisions.git.process import encode

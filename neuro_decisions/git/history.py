@@ -71,6 +71,15 @@ def commits_between(repository: Repository, old: str, new: str) -> set[str]:
     return set(decode(repository.read("rev-list", new, f"^{old}", "--")).split())
 
 
+def commits_touching(
+    repository: Repository, tip: str, known: str | None, folders: Sequence[str]
+) -> list[str]:
+    """Those that `tip` adds to `known` and that changed these folders, if any are named."""
+    span = [tip, f"^{known}"] if known else [tip]
+    listed = repository.read("rev-list", "--no-merges", "--full-history", *span, "--", *folders)
+    return decode(listed).split()
+
+
 def is_root(repository: Repository, commit: str) -> bool:
     """Whether a commit really has no parent, whatever a shallow clone pretends."""
     return b"\nparent " not in repository.read("cat-file", "commit", commit).partition(b"\n\n")[0]
