@@ -51,4 +51,7 @@ def named_files(word: str, text: str, root: str, candidates: Iterable[str]) -> l
 
 def literal_prefix(glob: str) -> str:
     """The part of a glob before its first wildcard."""
-    return re.split(r"[*?\[{\\]", glob.removeprefix("./").strip("/"), maxsplit=1)[0]
+    prefix = glob.removeprefix("./").strip("/")
+    for wildcard in "*?[{\\":
+        prefix = prefix.partition(wildcard)[0]
+    return prefix
