@@ -426,6 +426,12 @@ def test_a_damaged_cache_is_made_again(billing, name):
     assert prompt(billing) == ""
 
 
+def test_a_store_that_cannot_be_written_still_tells_once(billing):
+    billing.write({".git/neuro-decisions": "a file stops even root from making the folder"})
+    assert RATIONALE in prompt(billing)
+    assert prompt(billing) == ""
+
+
 def test_a_first_index_that_runs_out_of_time_goes_on_in_the_background(billing):
     env = {"NEURO_DECISIONS_HOOK_SECONDS": "0", "NEURO_DECISIONS_BACKGROUND": "1"}
     assert prompt(billing, env=env) == ""

@@ -73,7 +73,7 @@ def _is_served(event: Event, hook: str, earlier: list[Injection]) -> bool:
 
 def brief(repository: Repository, event: Event, hook: str, deadline: float) -> str:
     """The text to add to the agent's context, if any. Raises Busy past the deadline."""
-    folder = repository.status_folder
+    folder = conversations.home(repository.status_folder)
     if event.kind == COMPACT:
         conversations.forget(folder, event.conversation)
         return ""

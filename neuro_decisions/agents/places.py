@@ -18,9 +18,14 @@ if TYPE_CHECKING:
 _MOST_REPOSITORIES = 4
 
 
+def _load_recall() -> None:
+    """While git answers, on another core."""
+    import neuro_decisions.agents.briefing  # noqa: F401
+
+
 def _located(folder: str) -> Repository | None:
     try:
-        return locate(folder, offline=True)
+        return locate(folder, offline=True, meanwhile=_load_recall)
     except NotARepository:
         return None
 

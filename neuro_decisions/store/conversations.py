@@ -38,6 +38,22 @@ class Injection(NamedTuple):
     characters: int
 
 
+def _is_writable(folder: str) -> bool:
+    with contextlib.suppress(OSError):
+        os.makedirs(folder, exist_ok=True)
+        return os.access(folder, os.W_OK)
+    return False
+
+
+def home(status_folder: str) -> str:
+    """The folder to keep conversations in: a spare one where the git directory is read-only."""
+    if _is_writable(status_folder):
+        return status_folder
+    from neuro_decisions.store.spare import spare_folders
+
+    return next(filter(_is_writable, spare_folders(status_folder)), status_folder)
+
+
 @contextlib.contextmanager
 def _opened(folder: str) -> Iterator[sqlite3.Connection]:
     """A failure is logged and goes no further: a repeated decision is better than none."""
@@ -86,8 +102,6 @@ def record(
     folder: str, conversation: str | None, injection: Injection, known: list[Injection]
 ) -> bool:
     """False, and nothing is stored, if a hook beside this one has added to `known` meanwhile."""
-    with contextlib.suppress(OSError):
-        os.makedirs(folder, exist_ok=True)
     with _opened(folder) as db:
         db.executescript(f"PRAGMA synchronous = OFF; BEGIN IMMEDIATE; {_TABLES}")
         if _select(db, _REMEMBERED, conversation) != known:

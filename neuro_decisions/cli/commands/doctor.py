@@ -67,12 +67,14 @@ def command(as_json: bool) -> None:
     from neuro_decisions.core import health
     from neuro_decisions.git.repository import locate
     from neuro_decisions.githooks import health as githooks
-    from neuro_decisions.store.conversations import latest
+    from neuro_decisions.store import conversations
 
     repository = locate()
     with Bar() as bar:
         findings = [health.history(repository), *health.stores(repository, bar)]
-    injections = latest(repository.status_folder, _INJECTIONS_SHOWN)
+    injections = conversations.latest(
+        conversations.home(repository.status_folder), _INJECTIONS_SHOWN
+    )
     logged, log = health.log(repository)
     findings += [*githooks.findings(repository), *agents.findings(repository), logged]
     sound = all(finding.state != health.PROBLEM for finding in findings)
