@@ -1,4 +1,5 @@
 import contextlib
+import errno
 import os
 import shutil
 import signal
@@ -9,8 +10,11 @@ from pathlib import Path
 import pytest
 from conftest import FEES, RATIONALE, STORY, Repo
 from running import running
+from watchdog.observers import Observer
 
+from neuro_decisions.core.watching.follower import Follower
 from neuro_decisions.core.watching.interest import MOST_SINGLE_FOLDERS
+from neuro_decisions.git.repository import locate
 
 FLOORED = FEES.replace("Math.round", "Math.floor")
 APPENDED = FEES + "\nexport const currency = 'EUR';\n"
@@ -259,6 +263,19 @@ def test_polling_sees_the_same(billing):
         watch.next("drift")
         billing.commit("add a currency")
         assert watch.next("status")["decision"]["status"] == "STALE"
+
+
+def test_it_polls_when_the_system_has_no_watches_left(billing, monkeypatch):
+    def full(*_, **__):
+        raise OSError(errno.ENOSPC, "inotify watch limit reached")
+
+    monkeypatch.setattr(Observer, "schedule", full)
+    with Follower(locate(str(billing.path))) as follower:
+        views = follower.views()
+        assert "polled" in next(views).warnings[0]
+        next(views)
+        billing.write({"src/fees.ts": APPENDED})
+        assert any(view.edits for view in views)
 
 
 def watched_inodes(watch):

@@ -13,6 +13,7 @@ from neuro_decisions.core.grading import grade
 from neuro_decisions.core.history import Moment, history
 from neuro_decisions.core.workspace import Workspace
 from neuro_decisions.dashboard import drawing
+from neuro_decisions.dashboard.board import UNGRADED, drift_of
 from neuro_decisions.rules.edges import ends
 from neuro_decisions.rules.hunks import FileDiff
 from neuro_decisions.rules.model import Decision
@@ -77,7 +78,8 @@ def _patches(files: Sequence[FileDiff], room: int) -> Iterator[Patch]:
 
 def detail(ws: Workspace, decision: Decision, *, full: bool = False) -> Detail:
     """The commits that made it STALE are left out: finding them can take seconds."""
-    (decision,) = grade(ws, [decision], deadline=time.monotonic() + _LONGEST_GRADING)
+    if drift_of(decision) == UNGRADED:
+        (decision,) = grade(ws, [decision], deadline=time.monotonic() + _LONGEST_GRADING)
     edges = links.edges_near(ws, [decision.id], drawing.DEPTH, _MOST_NEIGHBOURS)
     around = {other.id: other for other in lookup.load(ws, ends(edges))}
     room = _MOST_LINES_IN_FULL if full else _MOST_LINES

@@ -1,6 +1,6 @@
 """Laying out the links around a decision in columns, so that most arrows point right."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -11,8 +11,9 @@ from neuro_decisions.rules.titles import title_of
 DEPTH = 2
 MOST_IN_A_COLUMN = 8
 WIDTH, HEIGHT = 200, 66
-_ACROSS, _DOWN = WIDTH + 104, HEIGHT + 16
+_ACROSS, _DOWN = WIDTH + 120, HEIGHT + 16
 _MARGIN, _BOW = 4, 44
+_LABELLED = 0.625  # of the gap between two columns
 
 
 class Box(NamedTuple):
@@ -57,10 +58,11 @@ def _columns(centre: str, pairs: Sequence[tuple[str, str]]) -> dict[int, list[st
                 placed[other] = column
                 columns[column].append(other)
                 latest.append(other)
+    columns[0].insert((len(columns[0]) - 1) // 2, columns[0].pop(0))
     return columns
 
 
-def _arrow(a: Box, b: Box, label: str, two_way: bool) -> Arrow:
+def _arrow(a: Box, b: Box, label: str, *, two_way: bool, fans_out: bool) -> Arrow:
     y1, y2 = a.y + HEIGHT / 2, b.y + HEIGHT / 2
     if a.x == b.x:
         x, spread = a.x + WIDTH, 12 * (y1 == y2)
@@ -74,8 +76,15 @@ def _arrow(a: Box, b: Box, label: str, two_way: bool) -> Arrow:
         return Arrow(path, middle, (y1 + y2 + 40) / 8 + low * 3 / 4, label)
     shift = (-12 if a.x < b.x else 12) * two_way
     y1, y2 = y1 + shift, y2 + shift
-    path = f"M{x1},{y1} C{middle},{y1} {middle},{y2} {x2},{y2}"
-    return Arrow(path, middle, (y1 + y2) / 2, label)
+    # Arrows fan out from one box, so the label goes on a straight run beside the other.
+    run = (x2 - x1) * _LABELLED
+    if fans_out:
+        bend = (x1 + x2 - run) / 2
+        path = f"M{x1},{y1} C{bend},{y1} {bend},{y2} {x2 - run},{y2} H{x2}"
+        return Arrow(path, x2 - run / 2 - run / 16, y2, label)
+    bend = (x1 + x2 + run) / 2
+    path = f"M{x1},{y1} H{x1 + run} C{bend},{y1} {bend},{y2} {x2 - run / 8},{y2} H{x2}"
+    return Arrow(path, x1 + run / 2 + run / 16, y1, label)
 
 
 def draw(centre: str, edges: Sequence[Edge], decisions: Mapping[str, Decision]) -> Drawing | None:
@@ -93,10 +102,13 @@ def draw(centre: str, edges: Sequence[Edge], decisions: Mapping[str, Decision]) 
             y = _MARGIN + (row + (tallest - len(names)) / 2) * _DOWN
             decision = decisions.get(name)
             boxes[name] = Box(x, y, title_of(decision) if decision else name.strip(), decision)
+    drawn = {pair: ", ".join(kinds) for pair, kinds in labels.items() if boxes.keys() >= {*pair}}
+    leaving, arriving = Counter(a for a, _ in drawn), Counter(b for _, b in drawn)
     arrows = [
-        _arrow(boxes[a], boxes[b], ", ".join(dict.fromkeys(kinds)), (b, a) in labels)
-        for (a, b), kinds in labels.items()
-        if a in boxes and b in boxes
+        _arrow(
+            boxes[a], boxes[b], text, two_way=(b, a) in drawn, fans_out=leaving[a] >= arriving[b]
+        )
+        for (a, b), text in drawn.items()
     ]
     width = max([box.x + WIDTH for box in boxes.values()] + [arrow.x + _BOW for arrow in arrows])
     height = max([box.y + HEIGHT for box in boxes.values()] + [arrow.y + 8 for arrow in arrows])

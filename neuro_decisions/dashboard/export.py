@@ -1,23 +1,20 @@
 """The dashboard as a read-only site, written only over files that an earlier export wrote."""
 
 import re
-import time
 from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
-from neuro_decisions.core.grading import grade
 from neuro_decisions.core.userfiles import refuse_committed_escape
 from neuro_decisions.core.watching.view import view_of
 from neuro_decisions.core.workspace import Workspace
-from neuro_decisions.dashboard.board import Board
+from neuro_decisions.dashboard.board import Board, with_drift
 from neuro_decisions.dashboard.detail import detail
 from neuro_decisions.dashboard.pages import Pages
 from neuro_decisions.dashboard.selection import Selection
 from neuro_decisions.errors import DecisionsError
 
 MANIFEST = ".neuro-decisions-export"
-_LONGEST_GRADING = 24 * 3600  # any deadline spares grading its long walks through history
 _SUBFOLDERS = ("decisions", "static")
 # The manifest may have come with a repository, so it is believed only about names like ours.
 _OURS = re.compile(
@@ -74,8 +71,7 @@ def export(ws: Workspace, folder: Path) -> int:
     pages = ("index", "folders", "review", *(f"decisions/{one}" for one in view.decisions))
     names = {*assets, *(f"{page}.html" for page in pages)}
     _refuse_the_users(folder, names, before)
-    deadline = time.monotonic() + _LONGEST_GRADING
-    graded = grade(ws, list(view.decisions.values()), progress=ws.progress, deadline=deadline)
+    graded = with_drift(ws, list(view.decisions.values()))
     board = Board(view._replace(warnings=()), {decision.id: decision for decision in graded})
 
     def claim(claimed: set[str]) -> None:

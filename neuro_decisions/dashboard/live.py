@@ -13,15 +13,16 @@ from neuro_decisions.core.lookup import load
 from neuro_decisions.core.watching.follower import Follower
 from neuro_decisions.core.watching.view import View, as_it_is_now, view_of
 from neuro_decisions.core.workspace import Workspace, open_workspace
-from neuro_decisions.dashboard.board import UNGRADED, Board, drift_of
+from neuro_decisions.dashboard.board import UNGRADED, Board, drift_of, with_drift
 from neuro_decisions.errors import DecisionsError, IndexDiscarded
 from neuro_decisions.rules.model import Decision
 
 Answer = TypeVar("Answer")
 
 _GLANCE = 0.2  # seconds of grading before a board is shown; cached grades are read regardless
-_BATCH = 100
-_LONGEST_BATCH = 300.0
+_BATCH = 500
+_BETWEEN_UPDATES = 1.0
+_LONGEST_GRADE = 60.0
 _LONGEST_YIELD = 0.25  # a slow request must not stop the grading altogether
 _FAILURES = (DecisionsError, OSError, sqlite3.Error)
 
@@ -130,16 +131,22 @@ class Live:
         if self.stopped:
             raise _Stopped
 
-    def _graded(self, ids: Sequence[str]) -> list[Decision]:
-        def graded(ws: Workspace) -> list[Decision]:
-            # With a deadline, grading spares itself long walks through history.
-            ws.progress, ws.deadline = self._stand_aside, time.monotonic() + _LONGEST_BATCH
-            return grade(ws, load(ws, ids), progress=ws.progress, deadline=ws.deadline)
+    def _graded(self, ids: Sequence[str]) -> dict[str, list[Decision]]:
+        """As many as fit between two updates, each with itself graded, or with nothing."""
+
+        def graded(ws: Workspace) -> dict[str, list[Decision]]:
+            enough, found = time.monotonic() + _BETWEEN_UPDATES, {}
+            for one in ids:
+                ws.progress, ws.deadline = self._stand_aside, time.monotonic() + _LONGEST_GRADE
+                found[one] = list(with_drift(ws, load(ws, [one])))
+                if time.monotonic() > enough:
+                    break
+            return found
 
         try:
             return self.ask(graded)
         except _FAILURES:
-            return []  # they stay ungraded, and a decision's own page says what is wrong
+            return {one: [] for one in ids}  # a decision's own page says what is wrong
 
     def _grade(self) -> None:
         with contextlib.suppress(_Stopped):
@@ -154,6 +161,6 @@ class Live:
                 graded = self._graded(ids)
                 with self._changed:
                     now = self.board.decisions
-                    same = {one for one in ids if now.get(one) is board.decisions[one]}
-                    fresh = (decision for decision in graded if decision.id in same)
+                    same = [one for one in graded if now.get(one) is board.decisions[one]]
+                    fresh = (decision for one in same for decision in graded[one])
                     self._publish(self.board.with_decisions(fresh, same))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from neuro_decisions.dashboard import drawing
 from neuro_decisions.dashboard.board import CONDITIONS, condition_of, drift_of
@@ -35,7 +35,10 @@ def _inert(value: object) -> object:
 
 def prose(text: str) -> Markup:
     """One line, with its backticked symbols as code."""
-    return Markup(_CODE.sub(r"<code>\1</code>", escape(printable(text))))
+    pieces = enumerate(_CODE.split(printable(text)))
+    return Markup().join(
+        Markup("<code>%s</code>") % piece if n % 2 else piece for n, piece in pieces
+    )
 
 
 def markdown(text: str) -> Markup:
@@ -68,7 +71,7 @@ def _tally(counts: Counter[str]) -> str:
 
 
 def _boxed(text: str) -> list[str]:
-    return textwrap.wrap(text.replace("`", ""), 30, max_lines=2, placeholder="…")
+    return textwrap.wrap(text.replace("`", ""), 28, max_lines=2, placeholder="…")
 
 
 TEMPLATES = Environment(

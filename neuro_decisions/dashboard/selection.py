@@ -12,6 +12,7 @@ from neuro_decisions.rules.model import DRIFTS, IN_FORCE, SOURCES, STATUSES, Dec
 from neuro_decisions.rules.paths import literal_prefix
 
 ALL = "ALL"
+_MOST_AUTHORS = 8
 CHOICES = {
     "status": (*STATUSES, ALL),
     "drift": (*reversed(DRIFTS), UNGRADED),
@@ -107,8 +108,21 @@ class Selected:
             "status": statuses,
             "drift": count(map(drift_of, self.without("drift"))),
             "source": count(decision.source for decision in self.without("source")),
-            "author": count(decision.author for decision in self.without("author")),
+            "author": _busiest(count(decision.author for decision in self.without("author"))),
         }
+
+
+def _busiest(authors: Counter[str]) -> Counter[str]:
+    """A few names, each counting every author that the filter would take it for."""
+    spellings: dict[str, str] = {}
+    for name, _ in authors.most_common(_MOST_AUTHORS):
+        spellings.setdefault(name.casefold(), name)
+    return Counter(
+        {
+            name: sum(number for other, number in authors.items() if folded in other.casefold())
+            for folded, name in spellings.items()
+        }
+    )
 
 
 def _within(decision: Decision, since: str, until: str) -> bool:

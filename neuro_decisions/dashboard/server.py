@@ -1,6 +1,5 @@
 """The web application, and the server on loopback that runs it."""
 
-import contextlib
 import errno
 import logging
 import os
@@ -93,7 +92,10 @@ def serve(live: Live, listening: socket.socket, announce: Callable[[str], None])
         max_request_body_size=_LARGEST_FORM,
         ident="neuro-decisions",
     )
-    with live, contextlib.closing(server):
-        announce(f"http://{HOST}:{listening.getsockname()[1]}/")
-        # Its own `run` waits seconds for the open streams on Ctrl-C.
-        wasyncore.loop(timeout=1, map=connections, use_poll=True)
+    try:
+        with live:
+            announce(f"http://{HOST}:{listening.getsockname()[1]}/")
+            # Its own `run` would wait for the open streams before `live` had ended them.
+            wasyncore.loop(timeout=1, map=connections, use_poll=True)
+    finally:
+        server.task_dispatcher.shutdown()  # lets a verdict that is under way finish

@@ -7,7 +7,7 @@ from datetime import datetime
 
 import click
 
-from neuro_decisions.cli.output import in_colour, opened, warn
+from neuro_decisions.cli.output import SHALLOW, in_colour, opened, warn
 
 
 @click.command("watch")
@@ -30,7 +30,7 @@ def command(poll: bool, as_json: bool) -> None:
 
     with until_interrupted():
         with opened() as ws:
-            ws.warnings.clear()  # they come again, as events
+            ws.warnings = [w for w in ws.warnings if w == SHALLOW]  # the rest come as events
         with Follower(ws.repo, poll=poll) as follower:
             latest = None
             for view in follower.views():

@@ -22,7 +22,8 @@
     fresh.scrollTop = scrollTop;
     for (const was of old.querySelectorAll("details[id], input[id]")) {
       const now = document.getElementById(was.id);
-      if (now) Object.assign(now, { open: was.open, value: was.value, checked: was.checked });
+      if (now && was.matches("input")) now.replaceWith(was);
+      else if (now) now.open = was.open;
     }
     // Never back onto Restore: what it would accept has just changed.
     if (focused?.id && focused.id !== "restore") {
