@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from neuro_decisions.core import authoring
 from neuro_decisions.core.changed_names import changed_names, written_paths
+from neuro_decisions.core.sync import file_decisions
 from neuro_decisions.core.workspace import Workspace
 from neuro_decisions.git import history
 from neuro_decisions.git.ranges import Span
@@ -17,6 +18,7 @@ from neuro_decisions.rules.message import read_sections
 from neuro_decisions.rules.reverts import WHOLE_COMMIT
 from neuro_decisions.rules.sections import split_sections
 from neuro_decisions.rules.text import printable, shorten
+from neuro_decisions.store.records import read_records
 
 _LONGEST_MESSAGE = 20_000
 _MOST_SUBJECTS = 5
@@ -36,6 +38,17 @@ class Candidate(NamedTuple):
     def to_json(self) -> dict[str, object]:
         shown = ("commit", "date", "author", "title", "reason", "confidence")
         return {field: getattr(self, field) for field in shown}
+
+
+def _wording(reason: str) -> str:
+    """What survives a rebase, and the way into a Markdown file."""
+    return re.sub(r"[\W_]", "", printable(reason))
+
+
+def _recorded_wordings(ws: Workspace) -> set[str]:
+    stated = read_records(ws.index, file_decisions(ws.index)).values()
+    sections = (dict(record.details) for said in stated for _, record in said)
+    return {_wording(of.get("Decision", "")) for of in sections if "Inferred" in of}
 
 
 def _settled(ws: Workspace) -> set[str]:
@@ -76,12 +89,12 @@ def candidates(
     ws: Workspace, span: Span, confidences: Collection[str] = inference.CONFIDENCES
 ) -> list[Candidate]:
     """The likeliest first, then the newest. A message that was picked or rebased counts once."""
-    settled = _settled(ws)
+    settled, recorded = _settled(ws), _recorded_wordings(ws)
     copies: dict[str, list[Candidate]] = {}
     for found in _read(ws, span):
         copies.setdefault(decision_id(f"{found.title} {found.reason}"), []).append(found)
     left = [same[0] for same in copies.values() if settled.isdisjoint(c.commit for c in same)]
-    listed = (found for found in left if found.confidence in confidences)
+    listed = (f for f in left if f.confidence in confidences and _wording(f.reason) not in recorded)
     return sorted(listed, key=lambda found: -inference.rank(found.confidence))
 
 

@@ -13,7 +13,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from neuro_decisions.git.repository import Repository
 
-_PLAIN_DIFF = ("-p", "-U0", "--no-renames", "--no-color", "--no-ext-diff", "--no-textconv")
+# With this much context the diff usually holds a subject, which spares a search of every file.
+_PLAIN_DIFF = ("-p", "-U30", "--no-renames", "--no-color", "--no-ext-diff", "--no-textconv")
 
 
 class Unanswered(Exception):
@@ -45,7 +46,7 @@ class Contents:
 
     @cached_property
     def diff(self) -> str:
-        """The lines and file names that it changes. For a draft, unstaged edits too."""
+        """The files and lines that it changes, in context. For a draft, unstaged edits too."""
         if self._commit:
             return self._git("diff-tree", "-r", *_PLAIN_DIFF, self._commit, "--")[1]
         return self._git("diff-index", *_PLAIN_DIFF, "HEAD", "--")[1] if self._repo.head else ""

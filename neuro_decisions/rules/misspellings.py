@@ -67,7 +67,8 @@ def _nearest(typed: str) -> str | None:
 
 
 def _is_mail(lines: Sequence[str]) -> bool:
-    return any(line.lstrip().startswith(("From:", "Date:", "To:", "Message-I")) for line in lines)
+    marks = ("From:", "Date:", "To:", "Message-I", "-- >8", "-- 8<")
+    return any(line.lstrip().startswith(marks) for line in lines)
 
 
 def misspelt_keys(lines: Sequence[str]) -> Iterator[tuple[int, str, str]]:
@@ -82,8 +83,6 @@ def misspelt_keys(lines: Sequence[str]) -> Iterator[tuple[int, str, str]]:
         previous = lines[at - 1]
         if decoration:
             # An indented line is a quotation, and other keys are common as labels in a list.
-            if "*" not in decoration and not decoration.startswith("-"):
-                continue
             if meant not in (DECISION, SUBJECTS) or decoration[0].isspace():
                 continue
         elif typed[0].islower() and previous and not _LINE.match(previous):

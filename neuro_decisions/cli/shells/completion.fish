@@ -12,7 +12,7 @@ function __neuro_decisions_complete
     end
 end
 
-# Git's completion uses that of git-decisions for `git decisions`.
-for program in neuro-decisions git-decisions
-    complete --command $program --no-files --keep-order --arguments '(__neuro_decisions_complete)'
-end
+set -l options --no-files --keep-order --arguments '(__neuro_decisions_complete)'
+complete --command neuro-decisions $options
+complete --command git-decisions $options
+complete --command git --condition 'contains -- decisions (commandline -opc)[2..2]' $options
