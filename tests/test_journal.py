@@ -1,4 +1,6 @@
 import json
+import re
+from pathlib import Path
 
 import pytest
 from conftest import FEES, Repo
@@ -141,6 +143,12 @@ def test_an_entry_is_shown_but_never_recalled_or_injected(billing):
         assert "secret" not in said.stdout
 
 
+def test_showing_an_entry_lists_what_was_logged_under_it(billing, choice):
+    said = billing.cli("show", choice).stdout
+    assert "blocks option (active): Floats" in said
+    assert "leads_to option (active): Integers" in said
+
+
 def test_control_characters_in_an_entry_never_reach_the_terminal(repo):
     entry = log(repo, "decision", "Clear \x1b[2J", "-d", "\x1b]0;title\x07", "--confidence", "5")
     for command in (("log",), ("pulse",), ("show", entry), ("promote", entry)):
@@ -247,6 +255,14 @@ def test_only_a_standing_decision_can_be_promoted(repo):
     entry = log(repo, "decision", "Floats", "--status", "abandoned")
     assert "was abandoned" in refusal(repo, "promote", entry)
     assert "goes with --adr" in refusal(repo, "promote", entry, "--area", "src", code=2)
+
+
+def test_the_examples_in_the_manual_run(billing):
+    manual = (Path(__file__).parents[1] / "docs/journal.md").read_text(encoding="utf-8")
+    script = "".join(re.findall(r"(?s)```sh\n(.*?)```", manual))
+    (promised,) = re.findall(r"(?s)```text\n(.*?)```", manual)
+    said = billing.run("sh", "-ec", script).stdout
+    assert said.endswith(f"{promised}Imported 0 verdicts and 3 journal entries.\n")
 
 
 BREAKS = ["\n", "\n\n", "\\n", "\\r\\n", "\r", "\u2028", "`", "```", " ", "word", "#", ":"]

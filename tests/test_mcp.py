@@ -1,7 +1,10 @@
+import contextlib
 import json
+import re
 import sqlite3
 import sys
 import typing
+from pathlib import Path
 
 import pytest
 from conftest import FEES, RATIONALE, Repo
@@ -79,6 +82,7 @@ def test_a_running_server_follows_an_edit_through_check_stale_and_restore(billin
     assert agent.call("restore", id=decision, reason="still by line")["status"] == "ACTIVE"
     assert billing.only()["status"] == "ACTIVE"
     assert "not a range" in agent.refused("check", range="nowhere..HEAD")
+    assert "`range` holds a NUL" in agent.refused("check", range="main\0")
 
 
 def test_an_invalidated_decision_is_not_recalled_until_restored(billing, agent):
@@ -159,6 +163,9 @@ def test_a_draft_with_no_reason_no_alternative_or_nothing_new_is_refused(billing
 
     agent.call("propose", **REDIS)
     assert "waiting for a person" in agent.refused("propose", **REDIS)
+    agent.call("propose", **REDIS | {"title": "Keep carts in Redis", "reason": "They expire."})
+    all_in_one = "Use MySQL, not SQLite, because two hosts write"
+    agent.call("propose", title=all_in_one, reason="Two hosts write.", alternatives="SQLite")
 
 
 def test_a_retired_or_superseded_decision_may_be_proposed_again(billing, agent):
@@ -325,6 +332,15 @@ def test_reading_does_not_wait_for_another_servers_write(billing, agent):
     assert not waiting.result().is_error
 
 
+def test_a_host_that_lists_resources_is_not_held_up_by_a_busy_index(billing, agent):
+    billing.cli("scan")
+    billing.commit("moves HEAD past the index")
+    with contextlib.closing(sqlite3.connect(billing.path / ".git/neuro-decisions/index.db")) as db:
+        db.execute("BEGIN IMMEDIATE")
+        assert agent.ask("list_resources").resources == []
+    assert len(agent.ask("list_resources").resources) == 1
+
+
 def test_a_server_outside_a_repository_says_so_and_works_once_there_is_one(tmp_path):
     with connected(tmp_path) as agent:
         assert agent.ask("list_resources").resources == []
@@ -353,6 +369,14 @@ def test_without_the_extra_the_command_says_how_to_install_it(billing):
     done = billing.run(sys.executable, "-c", hidden, "mcp", check=False)
     assert done.returncode == 1
     assert "[mcp]" in done.stderr
+
+
+def test_the_manual_has_the_snippet_and_every_tool_with_its_arguments(billing, agent):
+    manual = (Path(__file__).parents[1] / "docs/mcp.md").read_text(encoding="utf-8")
+    assert billing.cli("mcp", "--snippet").stdout in manual
+    for tool in agent.ask("list_tools").tools:
+        (row,) = [line for line in manual.splitlines() if line.startswith(f"| `{tool.name}` |")]
+        assert re.findall(r"`(\w+)`", row.split(" | ")[1]) == [*tool.input_schema["properties"]]
 
 
 def test_a_message_written_as_the_snippet_teaches_is_read_whole(repo):

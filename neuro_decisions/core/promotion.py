@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from neuro_decisions.core import journal, lookup
 from neuro_decisions.core.workspace import Workspace
-from neuro_decisions.errors import DecisionsError
+from neuro_decisions.errors import DecisionsError, StoreError
 from neuro_decisions.rules import promotion
 from neuro_decisions.rules.identity import decision_id
 from neuro_decisions.rules.journal import ABANDONED, PROMOTED, Entry
@@ -109,5 +109,8 @@ def to_file(
         links=prepared.links,
     )
     written = proposals.write(ws, draft)
-    journal.record(ws, entry.id, PROMOTED, written.id)
+    try:
+        journal.record(ws, entry.id, PROMOTED, written.id)
+    except StoreError as error:  # a sandbox may open the working tree and shut .git
+        ws.warn(f"the file is written, but the journal does not know it: {error}")
     return written

@@ -10,7 +10,7 @@ from neuro_decisions.core.duplicates import near_duplicates
 from neuro_decisions.core.workspace import Workspace
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.rules.model import IN_FORCE, PROPOSED, Decision, Link
-from neuro_decisions.rules.similarity import terms
+from neuro_decisions.rules.similarity import chosen_part, terms
 from neuro_decisions.rules.titles import cite, title_of
 
 _PLACEHOLDER = re.compile(
@@ -57,13 +57,13 @@ def propose(
     supersedes: Sequence[str] = (),
 ) -> Decision:
     """Refuses a draft with no reason or no alternative, and one that repeats a decision."""
-    if not _adds_to(title, reason):
+    # A title may go on to give its reason, or to name what it turns down.
+    chosen = chosen_part(title) or title
+    if not _adds_to(chosen, reason) or terms(reason) == terms(title):
         raise DecisionsError(
             "nothing was proposed, as the draft gives no reason. Say in `reason` what makes this "
             "choice better than the alternatives."
         )
-    # "SQLite" is a real alternative to "Use PostgreSQL, not SQLite".
-    chosen = re.split(r"(?i)\b(?:not|over|instead of|rather than)\b", title, maxsplit=1)[0]
     alternatives = [
         text for text in alternatives if _adds_to("", text) and terms(text) != terms(chosen)
     ]

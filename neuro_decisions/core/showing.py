@@ -41,6 +41,12 @@ def show(ws: Workspace, reference: str, *, full: bool = False) -> Shown:
     if named:
         entry = entries[named]
         decision = journal.as_decision(entry, outline)
+        below = "\n".join(
+            f"{e.id}  {e.edge_type} {e.node_type} ({e.status}): {e.title}"
+            for e in outline.children(named)
+        )
+        if below:
+            decision = decision._replace(details=(*decision.details, ("Under it", below)))
         empty = Card._make(() for _ in Card._fields)
         summary = empty._replace(alternatives=decision.rejected, status=(decision.status,))
         shown = Shown(decision, summary, journal.history(entry), [], entry)

@@ -20,6 +20,7 @@ Status = Literal[
     "IN_FORCE", "ALL", "ACTIVE", "STALE", "INVALIDATED", "SUPERSEDED", "DEPRECATED", "PROPOSED"
 ]
 _MOST_FOR_A_PATH = 10
+_MOST_PATHS = 300  # more would not fit in a result
 
 
 def graded(ws: Workspace, decisions: list[Decision]) -> list[Decision]:
@@ -92,7 +93,7 @@ def governed_by(
     decision_show."""
     if not paths:
         raise DecisionsError("`paths` is empty; name at least one file")
-    inside = {path: from_root(ws, path) for path in paths}
+    inside = {path: from_root(ws, path) for path in paths[:_MOST_PATHS]}
     found = governance.governed_by(ws, set(inside.values()))
     listed = [
         {
@@ -102,7 +103,7 @@ def governed_by(
         }
         for path, at in inside.items()
     ]
-    return {"paths": listed, "more": 0}
+    return {"paths": listed, "more": len(paths[_MOST_PATHS:])}
 
 
 def impact(

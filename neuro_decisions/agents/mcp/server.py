@@ -71,7 +71,7 @@ def _run(work: Callable[[Workspace], Result], seconds: float = _SECONDS_FOR_A_CA
         return answer(repository, with_warnings, deadline=time.monotonic() + seconds)
     except Busy as error:
         background.catch_up(repository)
-        raise Busy(f"{error}. Call again in a minute, or run `neuro-decisions scan`.") from None
+        raise Busy(f"{error}. A long scan goes on in the background; call again soon.") from None
 
 
 def _handler(tool: Tool) -> Callable[..., CallToolResult]:
@@ -136,6 +136,9 @@ class _Server(MCPServer[None]):
         for key in given.keys() - set(known):
             if meant := difflib.get_close_matches(key[:100], set(known) - given.keys(), 1):
                 return _refusal(f"{name} has no argument `{key}`; did you mean `{meant[0]}`?")
+        for key, value in given.items():
+            if any("\0" in str(item) for item in (value if isinstance(value, list) else [value])):
+                return _refusal(f"`{key}` holds a NUL character; send it without")
         try:
             return await super().call_tool(name, given, context)
         except ToolError as error:
@@ -148,7 +151,7 @@ class _Server(MCPServer[None]):
 def serve() -> None:
     """Answers on stdin and stdout, for the repository around the current folder."""
     server = _Server(
-        "neuro-decisions", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING"
+        "neuro-decisions", instructions=INSTRUCTIONS, version=__version__, log_level=None
     )
     for tool, title, hints in _TOOLS:
         description = " ".join((tool.__doc__ or "").split())
