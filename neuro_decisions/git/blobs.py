@@ -56,6 +56,8 @@ class Blobs:
     def _open_in_process(self) -> None:
         import pygit2
 
+        # Git itself does not hash an object again each time that it reads one.
+        pygit2.option(pygit2.enums.Option.ENABLE_STRICT_HASH_VERIFICATION, False)
         with contextlib.suppress(pygit2.GitError, ValueError):
             self._objects = pygit2.Repository(self._repository.git_dir)
 
