@@ -336,6 +336,30 @@ def test_a_lasting_failure_is_a_warning_and_it_carries_on(billing, watch):
     assert watch.next("drift")
 
 
+def test_head_is_still_followed_when_edits_cannot_be_read(billing):
+    billing.git("config", "filter.broken.clean", "false")
+    billing.git("config", "filter.broken.required", "true")
+    billing.write({".gitattributes": "*.ts filter=broken\n", "src/fees.ts": APPENDED})
+    with watching(billing) as watch:
+        assert "edits cannot be checked" in watch.next("warning")["message"]
+        billing.git("update-ref", "HEAD", "HEAD~")
+        assert watch.next("removed")
+
+
+def test_it_sees_a_rebase_through_its_conflict(billing):
+    billing.git("branch", "side")
+    billing.commit("floor", {"src/fees.ts": FLOORED})
+    billing.git("switch", "side")
+    billing.commit("ceil", {"src/fees.ts": FEES.replace("Math.round", "Math.ceil")})
+    with watching(billing) as watch:
+        assert billing.run("git", "rebase", "main", check=False).returncode == 1
+        assert "warning" not in names(watch.until("drift"))
+        billing.write({"src/fees.ts": FEES})
+        billing.git("add", "-A")
+        billing.git("rebase", "--continue")
+        assert watch.next("status")["decision"]["status"] == "ACTIVE"
+
+
 def test_people_read_inert_lines_and_only_the_first_of_a_flood(billing):
     with running(billing, "watch") as watch:
         assert "1 decision on main" in watch.line()

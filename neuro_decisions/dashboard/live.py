@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import sqlite3
 import threading
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -10,11 +9,11 @@ from typing import Self, TypeVar
 
 from neuro_decisions.core.grading import grade
 from neuro_decisions.core.lookup import load
-from neuro_decisions.core.watching.follower import Follower
+from neuro_decisions.core.watching.follower import FAILURES, Follower
 from neuro_decisions.core.watching.view import View, as_it_is_now, view_of
 from neuro_decisions.core.workspace import Workspace, open_workspace
 from neuro_decisions.dashboard.board import UNGRADED, Board, drift_of, with_drift
-from neuro_decisions.errors import DecisionsError, IndexDiscarded
+from neuro_decisions.errors import IndexDiscarded
 from neuro_decisions.rules.model import Decision
 
 Answer = TypeVar("Answer")
@@ -24,7 +23,6 @@ _BATCH = 500
 _BETWEEN_UPDATES = 1.0
 _LONGEST_GRADE = 60.0
 _LONGEST_YIELD = 0.25  # a slow request must not stop the grading altogether
-_FAILURES = (DecisionsError, OSError, sqlite3.Error)
 
 
 class _Stopped(Exception):
@@ -113,7 +111,7 @@ class Live:
             try:
                 for view in self._follower.views(self.board.view):
                     self._take(view)
-            except _FAILURES as error:
+            except FAILURES as error:
                 self._show(self.board.view._replace(warnings=(f"Updates have stopped: {error}",)))
 
     def _take(self, view: View) -> None:
@@ -121,7 +119,7 @@ class Live:
             return self._show(view)
         try:
             return self._publish(self.ask(lambda ws: _board_of(ws, view)))
-        except _FAILURES:
+        except FAILURES:
             stale = (decision.id for decision in view.decisions.values() if decision.stale)
             return self._publish(Board(view, view.decisions, stale))
 
@@ -145,7 +143,7 @@ class Live:
 
         try:
             return self.ask(graded)
-        except _FAILURES:
+        except FAILURES:
             return {one: [] for one in ids}  # a decision's own page says what is wrong
 
     def _grade(self) -> None:

@@ -15,6 +15,8 @@ from neuro_decisions.core.workspace import open_workspace
 from neuro_decisions.errors import DecisionsError, NotARepository
 from neuro_decisions.git.repository import Repository
 
+FAILURES = (DecisionsError, OSError, sqlite3.Error)  # that a repository in motion can cause
+
 _QUIET = 0.15  # seconds without a change, after which a burst is taken to be over
 _LONGEST_BURST = 2.0
 _OLDEST_LOCK = 30.0  # one that is older was left by a git that died
@@ -76,12 +78,12 @@ class Follower:
                 self._alarm.rung.clear()
                 return
 
-    def _look(self, latest: View | None) -> View:
+    def _look(self, latest: View | None, *, at_edits: bool = True) -> View:
         with open_workspace(as_it_is_now(self._repo)) as ws:
             view = view_of(ws, latest, hurried=self._hurried)
             if view.basis != self._basis:
                 self._basis, self._interest = view.basis, interest_of(ws)
-            pending = Pending(ws.repo, None, staged=False) if ws.repo.root else None
+            pending = Pending(ws.repo, None, staged=False) if ws.repo.root and at_edits else None
             interest = with_moves(self._interest, ws.repo, pending)
             if self._alarm.follow(interest, plan(ws.repo, interest)):
                 self._alarm.rung.set()
@@ -101,9 +103,16 @@ class Follower:
                 return self._look(latest)
             except NotARepository:
                 raise
-            except (DecisionsError, OSError, sqlite3.Error) as error:
+            except FAILURES as error:
                 failure = error
                 time.sleep(_QUIET)
-        if latest is None:
-            raise failure
-        return latest._replace(warnings=(str(failure),))
+        try:
+            view = self._look(latest, at_edits=False)
+        except FAILURES:
+            if latest is None:
+                raise
+            return latest._replace(warnings=(str(failure),))
+        warning = f"uncommitted edits cannot be checked: {failure}"
+        return view._replace(
+            edits=latest.edits if latest else {}, warnings=(*view.warnings, warning)
+        )
