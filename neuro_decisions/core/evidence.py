@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
-from neuro_decisions.core.causes import stale_commits
+from neuro_decisions.core.causes import Causes
 from neuro_decisions.core.grading import grade
 from neuro_decisions.core.measuring import Measurer, MissingBlob
 from neuro_decisions.core.search import query
@@ -29,13 +29,20 @@ def to_review(ws: Workspace, drifts: Collection[str] = ()) -> list[Decision]:
     return sorted(wanted, key=lambda decision: severity(drift[decision.id]), reverse=True)
 
 
+def with_commits(ws: Workspace, decisions: Sequence[Decision]) -> list[Decision]:
+    """The same decisions, each STALE one with the commits that made it so."""
+    causes = Causes(ws, (file for each in decisions if each.stale for file in each.watched))
+    return [
+        each._replace(stale=each.stale._replace(commits=causes.stale_commits(each.watched)))
+        if each.stale
+        else each
+        for each in decisions
+    ]
+
+
 def with_evidence(ws: Workspace, decision: Decision) -> Decision:
     """The decision with its grade and the commits that made it STALE."""
-    (decision,) = grade(ws, [decision])
-    if decision.stale is None:
-        return decision
-    commits = stale_commits(ws, decision.watched)
-    return decision._replace(stale=decision.stale._replace(commits=commits))
+    return with_commits(ws, grade(ws, [decision]))[0]
 
 
 def stale_diff(ws: Workspace, decision: Decision, *, full: bool = False) -> list[FileDiff]:

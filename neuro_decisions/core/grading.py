@@ -70,32 +70,31 @@ class _Grader:
             self._ws.cache.put({key: json.dumps(found)})
         return found
 
-    def culprit(self, subject: str, file: WatchedFile) -> str:
-        """The commit that made a subject's definition what it is now, if it can be found."""
-        key = cache_key("culprit", subject, tuple(file))
-        cached = self._ws.cache.get([key]).get(key)
+    def culprits(self, sought: Sequence[tuple[str, WatchedFile]], progress: Progress) -> list[str]:
+        """For each subject, the commit that made its definition what it is now, or else ''."""
         hurried = self._deadline is not None or self._ws.repo.offline
-        if cached == _NOT_FOUND or (cached == _NOT_FOUND_YET and hurried):
-            return ""
-        if cached and cached in self._ws.graph:  # a rebase leaves the blobs and takes the commit
-            return cached
-        if (measurer := self._in_time()) is None:
-            return ""
-        from neuro_decisions.core.causes import redefining_commit
+        keys = [cache_key("culprit", subject, tuple(file)) for subject, file in sought]
+        known = {
+            key: commit
+            for key, commit in self._ws.cache.get(keys).items()
+            if commit == _NOT_FOUND
+            or (commit == _NOT_FOUND_YET and hurried)
+            or commit in self._ws.graph  # a rebase leaves the blobs and takes the commit
+        }
+        left = {key: each for key, each in zip(keys, sought, strict=True) if key not in known}
+        if left and (measurer := self._in_time()):
+            from neuro_decisions.core.causes import Causes
 
-        commit = redefining_commit(self._ws, measurer, subject, file, hurried=hurried)
-        self._ws.cache.put({key: commit or (_NOT_FOUND_YET if hurried else _NOT_FOUND)})
-        return commit or ""
-
-    def explain(self, decision: Decision) -> Grade:
-        if not decision.watched:  # a decision file, which is STALE for one reason only
-            return Grade(DIRECT, LOST_AREAS)
-        found = self.grade(decision.subjects, decision.watched)
-        if found.subject:
-            file = next(f for f in decision.watched if f.changed and f.path == found.path)
-            if commit := self.culprit(found.subject, file):
-                return found._replace(evidence=f"{found.evidence} in {commit[:7]}")
-        return found
+            causes = Causes(self._ws, [file for _, file in left.values()], hurried=hurried)
+            # File by file, so that each version is parsed once.
+            for done, key in enumerate(sorted(left, key=lambda key: left[key][1].path)):
+                if not self._in_time():
+                    break
+                progress("Finding what changed them", done, len(left))
+                commit = causes.redefining_commit(measurer, *left[key])
+                known[key] = commit or (_NOT_FOUND_YET if hurried else _NOT_FOUND)
+                self._ws.cache.put({key: known[key]})
+        return [known.get(key, "").removeprefix(_NOT_FOUND_YET) for key in keys]
 
 
 def grade_files(
@@ -125,11 +124,21 @@ def grade(
     stale = [(at, decision, decision.stale) for at, decision in enumerate(graded) if decision.stale]
     if not stale:
         return graded
+    grades, sought = {}, {}
     with _Grader(ws, deadline) as grader:
-        for done, (at, decision, staleness) in enumerate(stale):
+        for done, (at, decision, _) in enumerate(stale):
             progress("Grading drift", done, len(stale))
-            found = grader.explain(decision)
-            graded[at] = decision._replace(
-                stale=staleness._replace(drift=found.drift, evidence=found.evidence)
-            )
+            if not decision.watched:  # a decision file, which is STALE for one reason only
+                grades[at] = Grade(DIRECT, LOST_AREAS)
+                continue
+            found = grades[at] = grader.grade(decision.subjects, decision.watched)
+            if found.subject:
+                file = next(f for f in decision.watched if f.changed and f.path == found.path)
+                sought[at] = found.subject, file
+        culprits = dict(zip(sought, grader.culprits([*sought.values()], progress), strict=True))
+    for at, decision, staleness in stale:
+        drift, evidence = grades[at][:2]
+        if commit := culprits.get(at):
+            evidence += f" in {commit[:7]}"
+        graded[at] = decision._replace(stale=staleness._replace(drift=drift, evidence=evidence))
     return graded

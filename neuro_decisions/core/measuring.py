@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import time
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from neuro_decisions.core.grading import attribute_files, cache_key
 from neuro_decisions.git.blobs import Blobs
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from neuro_decisions.core.workspace import Workspace
     from neuro_decisions.rules.model import WatchedFile
 
-_VERSIONS_KEPT = 400
+_MOST_BYTES_KEPT = 12 << 20  # of source; read as code, it takes a few times as much
 _SUBMODULE_MODE = b"160000"
 
 
@@ -48,7 +48,9 @@ class Measurer:
         self._blobs = Blobs(ws.repo)
         self._gaps = 0  # how often something was guessed for want of a blob
         self._lacks_attributes = False
-        self.version = lru_cache(_VERSIONS_KEPT)(self._read)
+        self._looks: dict[tuple[str, str | None], bool] = {}
+        self._versions: dict[tuple[str, str | None], Version] = {}  # the last used comes last
+        self._bytes_kept = 0
 
     def __enter__(self) -> Measurer:
         return self
@@ -58,6 +60,18 @@ class Measurer:
 
     def close(self) -> None:
         self._blobs.close()
+
+    def version(self, path: str, blob: str | None) -> Version:
+        found = self._versions.pop((path, blob), None)
+        if found is None:
+            found = self._read(path, blob)
+            if len(found.source) > _MOST_BYTES_KEPT // 10:  # one bundle would push out hundreds
+                return found
+            self._bytes_kept += len(found.source)
+        self._versions[path, blob] = found
+        while self._bytes_kept > _MOST_BYTES_KEPT:
+            self._bytes_kept -= len(self._versions.pop(next(iter(self._versions))).source)
+        return found
 
     def _read(self, path: str, blob: str | None) -> Version:
         if blob is None:
@@ -157,12 +171,15 @@ class Measurer:
 
     def _looks_generated(self, file: WatchedFile) -> bool:
         """As the decision left it: replacing a source file with a program's output is a change."""
-        source = self.version(file.path, file.decided or file.before).source
-        return generated.looks_generated(file.path, source)
+        key = file.path, file.decided or file.before
+        if key not in self._looks:
+            self._looks[key] = generated.looks_generated(file.path, self.version(*key).source)
+        return self._looks[key]
 
     def written(self, file: WatchedFile, origin: str | None) -> tuple[Version, Version]:
         """The file before and after the decision's commit, which may have moved it there."""
-        before, decided = (self.version(file.path, blob) for blob in (file.before, file.decided))
+        before = self.version(file.path, file.before)
+        decided = before if file.decided == file.before else self.version(file.path, file.decided)
         if origin and file_drift.is_a_move(moved := self.version(file.path, origin), decided):
             return moved, decided
         return before, decided
@@ -170,7 +187,8 @@ class Measurer:
     def _life(self, file: WatchedFile, base: str | None, origin: str | None) -> file_drift.Life:
         before, decided = self.written(file, origin)
         try:
-            accepted = self.version(file.path, file.accepted)
+            same = file.accepted == file.decided
+            accepted = decided if same else self.version(file.path, file.accepted)
         except MissingBlob:
             if self._ws.repo.partial:
                 raise

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from neuro_decisions.rules.code.heirs import heirs
-from neuro_decisions.rules.code.survival import arrivals, follow, runs
+from neuro_decisions.rules.code.survival import arrivals, follow, gained, lost, runs
 from neuro_decisions.rules.drift import (
     DELETED,
     EDITED,
@@ -39,7 +39,7 @@ def added_lines(before: Version, decided: Version) -> set[int]:
     """Indices into `decided.code`. A line that the commit moved is its own: order is meaning."""
     if before is decided:
         return set()
-    return set(arrivals(decided.code, follow(before.code, decided.code, moves=False)))
+    return gained(before.code, decided.code)
 
 
 def is_a_move(old: Version, new: Version) -> bool:
@@ -79,7 +79,7 @@ def measure(life: Life, subjects: Sequence[str]) -> FileDrift:
 
     # A return to the state before the commit undoes it, even if all it did was reorder lines.
     undone = current.exists and current.reads_as(before)
-    gone = own if undone or not own else own - follow(base.code, current.code, own).keys()
+    gone = own if undone or not own else lost(base.code, current.code, own)
     back = _returned_lines(life, deleted) if deleted else set()
     old_spans, new_spans = spans(base.code, gone), spans(current.code, back)
     redefined = []

@@ -35,6 +35,10 @@ class Version:
         return canonical(self.path, decode(self.source), plain=self.plain)
 
     @cached_property
+    def stream(self) -> int:
+        return hash(self.code.stream())
+
+    @cached_property
     def fingerprint(self) -> int:
         return self.code.fingerprint()
 
@@ -50,8 +54,14 @@ class Version:
     def fingerprints(self, found: list[Definition]) -> list[str]:
         return sorted(fingerprint(self.path, [each.text]) for each in found)
 
+    def defines_alike(self, other: Version, subject: str) -> bool:
+        own, others = self.defining(subject), other.defining(subject)
+        if [each.text for each in own] == [each.text for each in others]:
+            return True
+        return self.fingerprints(own) == other.fingerprints(others)
+
     def reads_as(self, other: Version) -> bool:
         """Whether the two differ in nothing but layout and comments."""
         if self.code.keys == other.code.keys and self.code.texts == other.code.texts:
             return True
-        return self.code.stream() == other.code.stream() and self.fingerprint == other.fingerprint
+        return self.stream == other.stream and self.fingerprint == other.fingerprint

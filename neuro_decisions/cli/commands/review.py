@@ -144,14 +144,12 @@ def command(drifts: tuple[str, ...], limit: int | None, commit: bool, as_json: b
     Example:
       neuro-decisions review --drift direct
     """
-    from neuro_decisions.core.evidence import to_review, with_evidence
+    from neuro_decisions.core.evidence import to_review, with_commits
 
     with opened() as ws:
         queue = to_review(ws, drifts)[:limit]
         if as_json:
-            for done, decision in enumerate(queue):
-                ws.progress("Finding what changed them", done, len(queue))
-                queue[done] = with_evidence(ws, decision)
+            queue = with_commits(ws, queue)
     if as_json:
         print_json([decision.to_json() for decision in queue])
     elif queue:

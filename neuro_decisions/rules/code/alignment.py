@@ -7,6 +7,8 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
+from itertools import compress, count
+from operator import ne
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,16 +23,18 @@ def align(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
     allowance = _MOST_PASSES * (len(old) + len(new))
     gaps = [(0, len(old), 0, len(new))]
     for a, a_end, b, b_end in gaps:  # grows as it is read: the widest gaps come first
-        while a < a_end and b < b_end and old[a] == new[b]:
-            pairs[a] = b
-            a, b = a + 1, b + 1
-        while a < a_end and b < b_end and old[a_end - 1] == new[b_end - 1]:
-            a_end, b_end = a_end - 1, b_end - 1
-            pairs[a_end] = b_end
+        if a < a_end and b < b_end and old[a] == new[b]:
+            same = leading(old[a:a_end], new[b:b_end])
+            pairs.update(zip(range(a, a + same), count(b)))
+            a, b = a + same, b + same
+        if a < a_end and b < b_end and old[a_end - 1] == new[b_end - 1]:
+            same = leading(old[a:a_end][::-1], new[b:b_end][::-1])
+            a_end, b_end = a_end - same, b_end - same
+            pairs.update(zip(range(a_end, a_end + same), count(b_end)))
         if a == a_end or b == b_end or allowance < 0:
             continue
         allowance -= a_end - a + b_end - b
-        anchors = [(a + i, b + j) for i, j in _anchors(old[a:a_end], new[b:b_end])]
+        anchors = _anchors(old[a:a_end], a, new[b:b_end], b)
         if not anchors:
             continue
         pairs.update(anchors)
@@ -41,24 +45,37 @@ def align(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
     return pairs
 
 
-def _anchors(old: Sequence[str], new: Sequence[str]) -> list[tuple[int, int]]:
-    """The rarest items that both sides have, paired in their order of appearance."""
+def leading(old: Sequence[str], new: Sequence[str]) -> int:
+    """How many items the two begin with alike."""
+    return next(compress(count(), map(ne, old, new)), min(len(old), len(new)))
+
+
+def _anchors(old: Sequence[str], a: int, new: Sequence[str], b: int) -> list[tuple[int, int]]:
+    """The rarest items that both sides have, paired in order and counted from `a` and `b`."""
     if set(old).isdisjoint(new):
         return []
-    in_old, in_new = Counter(old), Counter(new)
-    rarity = {item: count + in_new[item] for item, count in in_old.items() if item in in_new}
-    rarest = min(rarity.values(), default=0)
-    places: dict[str, list[int]] = {item: [] for item, n in rarity.items() if n == rarest}
+    last = dict(zip(new, count(b)))
+    copies = Counter(old)
+    copies.update(new)
+    unique = [(i, last[x]) for i, x in enumerate(old, a) if copies[x] == 2 and x in last]
+    if unique:
+        return _longest_rising(unique)
+    shared = last.keys() & old
+    rarest = min(copies[item] for item in shared)
+    places: dict[str, list[int]] = {item: [] for item in shared if copies[item] == rarest}
     for j in range(len(new) - 1, -1, -1):
         if new[j] in places:
-            places[new[j]].append(j)
-    return _longest_rising([(i, places[x].pop()) for i, x in enumerate(old) if places.get(x)])
+            places[new[j]].append(b + j)
+    return _longest_rising([(i, places[x].pop()) for i, x in enumerate(old, a) if places.get(x)])
 
 
 def _longest_rising(pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    seconds = [j for _, j in pairs]
+    if seconds == sorted(seconds):
+        return pairs
     tops: list[int] = []
     lengths = []
-    for _, j in pairs:
+    for j in seconds:
         length = bisect_left(tops, j)
         tops[length : length + 1] = [j]
         lengths.append(length)

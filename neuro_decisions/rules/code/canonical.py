@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from functools import cache
+from functools import cache, lru_cache
+from itertools import compress
 
 from neuro_decisions.rules.code import indentation
 from neuro_decisions.rules.code.masking import STRING, checksum, mask
@@ -25,6 +26,10 @@ if TYPE_CHECKING:
     from collections.abc import Iterable
 
 LARGEST_READ_AS_CODE = 1 << 20  # bytes; a longer file is compared as plain lines
+
+_PASSAGES_KEPT = 20_000
+_LONGEST_KEPT = 10_000  # characters
+_END = "\nend"  # a string or a comment that is left open swallows this
 
 _FIRM_COMMA = "¸"  # one that cannot be dropped: `f(a, -b)` is not `f(a - b)`
 _NUMBER = r"[\d.](?<![\w.§].)(?:(?<=0)[xXbBoO]\w++|\d*+(?:(?<!\.)\.(?!\.)\d*+)?(?:[eE][-+]?\d++)?)"
@@ -62,6 +67,10 @@ class Code(NamedTuple):
     keys: list[str]  # the texts without spaces: equal keys are the same line
     separators: str
 
+    def part(self, start: int, stop: int) -> Code:
+        lines = slice(start, stop)
+        return Code(self.numbers[lines], self.texts[lines], self.keys[lines], self.separators)
+
     def tokens(self, index: int) -> list[str]:
         """What is left of a line when its layout is forgotten altogether."""
         return _token(self.separators).findall(self.texts[index])
@@ -84,24 +93,55 @@ def decode(source: bytes) -> str:
     return source.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
 
 
+class _Passage(NamedTuple):
+    code: Code
+    length: int  # in lines
+    closed: bool  # no string, comment or grouping parenthesis goes on past its end
+
+
 def canonical(path: str, text: str, *, plain: bool = False) -> Code:
+    """Read a passage at a time, as the versions of a file have most of theirs in common."""
     syntax = PLAIN if plain else syntax_of(path, text)
-    text = _normalised(text, syntax)
+    parts = re.split(syntax.seam, text) if syntax.seam else [text]
+    code = Code([], [], [], syntax.separators)
+    at, count, line = 0, 1, 0
+    while at < len(parts):
+        joined = "\n".join(parts[at : at + count])
+        last = at + count >= len(parts)
+        passage = (_remembered if len(joined) <= _LONGEST_KEPT else _passage)(joined, syntax, last)
+        if not (passage.closed or last):
+            count *= 2
+            continue
+        code.numbers.extend([line + number for number in passage.code.numbers])
+        code.texts.extend(passage.code.texts)
+        code.keys.extend(passage.code.keys)
+        at, count, line = at + count, 1, line + passage.length
+    return code
+
+
+def _passage(text: str, syntax: Syntax, last: bool) -> _Passage:
+    end = "" if last else _END
+    masked = mask(text + end, syntax)
+    text, closed = _normalised(masked.removesuffix(end), syntax)
     texts = text.split("\n")
     squeezed = text.replace(" ", "").replace("\t", "").split("\n")
     separators = syntax.separators
     keys = [key.strip().strip(separators) for key in squeezed]
-    kept = [index for index, key in enumerate(keys) if key]
-    return Code(
-        numbers=[index + 1 for index in kept],
-        texts=[texts[index] for index in kept],
-        keys=[keys[index] for index in kept],
-        separators=syntax.separators,
+    code = Code(
+        numbers=[number for number, key in enumerate(keys, 1) if key],
+        texts=list(compress(texts, keys)),
+        keys=list(filter(None, keys)),
+        separators=separators,
     )
+    return _Passage(code, len(texts), closed and masked.endswith(end))
 
 
-def _normalised(text: str, syntax: Syntax) -> str:
-    text = mask(text, syntax)
+_remembered = lru_cache(_PASSAGES_KEPT)(_passage)
+
+
+def _normalised(text: str, syntax: Syntax) -> tuple[str, bool]:
+    """Of text that is masked; and whether its grouping parentheses all close."""
+    closed = True
     if syntax is PYTHON:
         text = indentation.mark_python(text)
     elif syntax is YAML:
@@ -111,9 +151,9 @@ def _normalised(text: str, syntax: Syntax) -> str:
     if syntax.expressions or syntax is STYLES:
         text = re.sub(_NUMBER, _plain_number, text)
     if syntax.expressions:
-        text = without_idle_parentheses(text, python=syntax is PYTHON)
+        text, closed = without_idle_parentheses(text, python=syntax is PYTHON)
         text = re.sub(r",(?=\s*+[-+*&(\[])", _FIRM_COMMA, text)
-    return text.lower() if syntax is STYLES else text
+    return text.lower() if syntax is STYLES else text, closed
 
 
 def _plain_number(found: re.Match[str]) -> str:

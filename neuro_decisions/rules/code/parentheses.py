@@ -49,18 +49,23 @@ _BRACES = _dialect(
 )
 
 
-def without_idle_parentheses(text: str, *, python: bool) -> str:
-    """`text`, which is masked, with a space for each such parenthesis."""
+def without_idle_parentheses(text: str, *, python: bool) -> tuple[str, bool]:
+    """`text`, which is masked, with a space for each such parenthesis; and whether all closed."""
     dialect = _PYTHON if python else _BRACES
     edits: list[tuple[int, str]] = []
+    closed = True
     for found in re.finditer(dialect.opening, text):
-        if _groups(text, found.start(), dialect) and (edges := _own_level(text, found.end())):
+        if not _groups(text, found.start(), dialect):
+            continue
+        if edges := _own_level(text, found.end()):
             edits += _edits(text, edges, dialect)
+        else:
+            closed = False
     pieces, done = [], 0
     for at, replacement in sorted(edits):
         pieces += [text[done:at], replacement]
         done = at + 1
-    return "".join([*pieces, text[done:]])
+    return "".join([*pieces, text[done:]]), closed
 
 
 def _own_level(text: str, start: int) -> list[int] | None:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from itertools import chain, filterfalse
 
-from neuro_decisions.rules.code.alignment import align
+from neuro_decisions.rules.code.alignment import align, leading
 from neuro_decisions.rules.code.canonical import Code
 
 TYPE_CHECKING = False
@@ -23,7 +24,37 @@ Places = dict[int, range]  # a line of the old version, and the lines that hold 
 def follow(old: Code, new: Code, wanted: Set[int] | None = None, *, moves: bool = True) -> Places:
     """Where the lines of `old` are in `new`. Only for the `wanted` is no effort spared."""
     wanted = set(range(len(old.keys))) if wanted is None else wanted
+    return _followed(old, new, align(old.keys, new.keys), wanted, moves)
+
+
+def lost(old: Code, new: Code, wanted: Set[int]) -> set[int]:
+    """Those of the `wanted` lines of `old` that are nowhere in `new`."""
+    head, tail = _shared_ends(old, new)
+    if not any(head <= index < len(old.keys) - tail for index in wanted):
+        return set()
     pairs = align(old.keys, new.keys)
+    if wanted <= pairs.keys():
+        return set()
+    places = _followed(old, new, pairs, wanted, moves=True)
+    return {index for index in wanted if index not in places}
+
+
+def gained(old: Code, new: Code) -> set[int]:
+    """The lines of `new` that are not in `old`, or not in that order."""
+    head, tail = _shared_ends(old, new)
+    tail = max(tail - _FIRM_RUN, 0)
+    head = max(head - 1, 0)
+    old, new = (code.part(head, len(code.keys) - tail) for code in (old, new))
+    return {head + index for index in arrivals(new, follow(old, new, moves=False))}
+
+
+def _shared_ends(old: Code, new: Code) -> tuple[int, int]:
+    """How many lines the two begin with alike, and how many of the others they end with."""
+    head = leading(old.keys, new.keys)
+    return head, leading(old.keys[head:][::-1], new.keys[head:][::-1])
+
+
+def _followed(old: Code, new: Code, pairs: dict[int, int], wanted: Set[int], moves: bool) -> Places:
     places = {i: range(j, j + 1) for i, j in pairs.items()}
     if wanted <= places.keys():
         return places
@@ -33,7 +64,7 @@ def follow(old: Code, new: Code, wanted: Set[int] | None = None, *, moves: bool 
     if moves and not wanted <= places.keys():
         places.update(_moved(old, new, places))
         _pair_the_displaced(old, new, places)
-        left = [i for i in range(len(old.keys)) if i not in places]
+        left = _departures(old, places)
         if sought := {i for i in left if i in wanted and len(old.keys[i]) >= DISTINCTIVE // 2}:
             found = _rewrapped(old, left, new, arrivals(new, places), sought)
             for run in runs(sorted(found)):
@@ -44,8 +75,12 @@ def follow(old: Code, new: Code, wanted: Set[int] | None = None, *, moves: bool 
 
 def arrivals(new: Code, places: Places) -> list[int]:
     """The lines of `new` that hold nothing of the old version."""
-    held = {j for place in places.values() for j in place}
-    return [j for j in range(len(new.keys)) if j not in held]
+    held = set(chain.from_iterable(places.values()))
+    return list(filterfalse(held.__contains__, range(len(new.keys))))
+
+
+def _departures(old: Code, places: Places) -> list[int]:
+    return list(filterfalse(places.__contains__, range(len(old.keys))))
 
 
 def runs(indices: list[int]) -> list[list[int]]:
@@ -119,8 +154,8 @@ def _pair_the_displaced(old: Code, new: Code, places: Places) -> None:
     spare: dict[str, list[int]] = {}
     for j in arrivals(new, places):
         spare.setdefault(new.keys[j], []).append(j)
-    for i, key in enumerate(old.keys):
-        if i in places or not spare.get(key):
+    for i in _departures(old, places):
+        if not spare.get(key := old.keys[i]):
             continue
         above, below = places.get(i - 1), places.get(i + 1)
         beside = ([above[-1] + 1] if above else []) + ([below[0] - 1] if below else [])
@@ -135,7 +170,7 @@ def _moved(old: Code, new: Code, places: Places) -> Places:
     candidates: dict[str, list[int]] = {}
     for j in sorted(free):
         candidates.setdefault(new.keys[j], []).append(j)
-    copies = Counter(old.keys) + Counter(new.keys)
+    copies = Counter(filter(candidates.__contains__, old.keys + new.keys))
 
     def length(i: int, j: int) -> int:
         n = 0
@@ -149,8 +184,8 @@ def _moved(old: Code, new: Code, places: Places) -> Places:
         return n
 
     moved: Places = {}
-    for i, key in enumerate(old.keys):
-        if i in places or i in moved or key not in candidates:
+    for i in _departures(old, places):
+        if i in moved or (key := old.keys[i]) not in candidates:
             continue
         size, j = max((length(i, j), j) for j in candidates[key][:_MOST_CANDIDATES])
         if copies[key] == 2 or sum(map(len, old.keys[i : i + size])) >= DISTINCTIVE:

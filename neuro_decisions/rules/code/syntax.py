@@ -16,6 +16,7 @@ class Syntax(NamedTuple):
     strings: tuple[str, ...] = ()
     separators: str = ""  # punctuation that formatters add, drop or exchange
     expressions: bool = False  # has grouping parentheses and number literals
+    seam: str = ""  # where it may be cut, as neither side bears on how the other reads
 
 
 def _quoted(quote: str) -> str:
@@ -55,12 +56,19 @@ INTERPOLATION = rf"\\.|\$\{{({_interpolation(2)})"
 
 
 def _braces(name: str, *strings: str, separators: str = ",") -> Syntax:
-    return Syntax(name, (_SLASHES, _BLOCK), strings, separators, expressions=True)
+    return Syntax(name, (_SLASHES, _BLOCK), strings, separators, True, r"\n(?<=[;}]\n)(?=\n)")
 
 
 PLAIN = Syntax("plain")
-PROSE = Syntax("prose", (_MARKUP,))
-PYTHON = Syntax("python", (r"#[^\n]*",), (_TRIPLE, _triple("'"), _DOUBLE, _SINGLE), ",;", True)
+PROSE = Syntax("prose", (_MARKUP,), seam=r"\n(?=\n)")
+PYTHON = Syntax(
+    "python",
+    (r"#[^\n]*",),
+    (_TRIPLE, _triple("'"), _DOUBLE, _SINGLE),
+    ",;",
+    expressions=True,
+    seam=r"\n(?=\n(?:def |async def |class ))",
+)
 SCRIPT = _braces("script", _DOUBLE, _NOT_AN_APOSTROPHE, _template(2), _REGEX, separators=",;")
 YAML = Syntax("yaml", (_HASH,), (_DOUBLE, _NOT_AN_APOSTROPHE), ",")
 STYLES = Syntax("styles", (_BLOCK, r"//(?<!\S//)[^\n]*"), (_DOUBLE, _SINGLE), ",;")

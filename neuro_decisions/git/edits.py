@@ -1,0 +1,57 @@
+"""What the commits since some others did to some files, from one walk of the history."""
+
+from __future__ import annotations
+
+from neuro_decisions.git.history import raw_changes
+from neuro_decisions.git.process import decode
+from neuro_decisions.rules.tuples import NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Sequence, Set
+
+    from neuro_decisions.git.repository import Repository
+
+_MOST_ARGUMENTS = 200
+
+
+class Edit(NamedTuple):
+    """One commit's change to one file, as blob ids. None stands for a file that is not there."""
+
+    commit: str
+    olds: tuple[str | None, ...]  # in each parent
+    new: str | None
+
+
+def common_ancestor(repository: Repository, commits: Sequence[str]) -> list[str]:
+    """One, or none if they share no history. Given the newest first, git walks only once."""
+    found = list(commits[:1])
+    for start in range(1, len(commits), _MOST_ARGUMENTS):
+        more = commits[start : start + _MOST_ARGUMENTS]
+        if not (found := (repository.ask("merge-base", "--octopus", *found, *more) or "").split()):
+            break
+    return found
+
+
+def lineage(repository: Repository, hidden: Sequence[str]) -> list[list[str]]:
+    """Each commit that HEAD adds to `hidden`, followed by its parents; children come first."""
+    span = [str(repository.head), *(f"^{commit}" for commit in hidden)]
+    listed = repository.read("rev-list", "--topo-order", "--parents", *span, "--")
+    return [line.split() for line in listed.decode().splitlines()]
+
+
+def edits(
+    repository: Repository, commits: Sequence[str], paths: Set[str]
+) -> Iterator[tuple[str, Edit]]:
+    """A merge edits only the files in which it differs from every parent."""
+    limit = sorted(paths) if len(paths) <= _MOST_ARGUMENTS else ()
+    options = ("-c", "--no-renames", "--", *limit)
+    output = raw_changes(repository, [(commit, None) for commit in commits], options)
+    fields, commit = iter(decode(output).split("\0")[:-1]), ""
+    for field in fields:
+        if not field.startswith(":"):
+            commit = field
+        elif (path := next(fields)) in paths:
+            words = field.split()  # a mode for each side, then a blob for each, then letters
+            *olds, new = (blob if blob.strip("0") else None for blob in words[len(words) // 2 : -1])
+            yield path, Edit(commit, tuple(olds), new)
