@@ -60,7 +60,7 @@ def main():
     pairs = list(zip(results["hybrid"], results["keyword"], strict=True))
     won = sum(hybrid <= 5 < keyword for hybrid, keyword in pairs)
     lost = sum(keyword <= 5 < hybrid for hybrid, keyword in pairs)
-    print(f"\nAt 5, hybrid gains {won} and loses {lost}; sign test p = {sign_test(won, lost):.4f}")
+    print(f"\nAt 5, hybrid gains {won} and loses {lost}; sign test p = {sign_test(won, lost):.1g}")
     sys.exit(won <= lost)
 
 

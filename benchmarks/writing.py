@@ -11,6 +11,7 @@ warning is printed, to be judged by reading. Backfill's sample is model-labelled
 import csv
 import sys
 from collections import Counter
+from itertools import islice
 from pathlib import Path
 
 from neuro_decisions.core import backfilling, linting
@@ -42,7 +43,7 @@ def measure_lint(repository):
     with open_workspace(repository) as ws:
         span = spans.chosen(ws.repo, None)
         real = lint_commits(ws, span)
-        tried = list(stand_ins(ws))[:STAND_INS]
+        tried = list(islice(stand_ins(ws), STAND_INS))
         staged = [found for commit, text in tried for found in linting.lint_text(ws, text, commit)]
     for finding in (*real, *staged):
         print(finding.text(""))

@@ -154,10 +154,11 @@ def test_comments_and_the_diff_below_the_scissors_are_ignored(billing, setting, 
 
 
 def test_a_subject_may_be_written_in_any_of_the_usual_ways(billing):
+    billing.commit("docs", {"docs/fees.adoc": "= Fees\n"})
     names = [
         *("roundFee", "roundFee(amount)", "Math.round", "fees.invoiceTotal", "round*", "billing"),
         *("src/fees.ts", "fees.ts", "src/", "src/*.ts", "src/fees.ts:2", "invoice total"),
-        "fee_${kind}",
+        *("fee_${kind}", "fee_{low,high}", "docs/fees.adoc:12"),
     ]
     assert lint(billing, f"{GOOD}\nSubjects: " + ", ".join(f"`{n}`" for n in names)) == []
 

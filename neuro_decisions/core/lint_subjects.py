@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 _MOST_SUBJECTS = 50  # each may cost a search of every file
 _LONGEST_DIFF_FOR_A_GUESS = 200_000
-_TEMPLATE = re.compile(r"\$\{|(?<!\w)<\w|…|\.\.\.|^/.*[\\^$]")  # stands for many names
-_IN_A_FILE = re.compile(r"(?:(?<=\.\w\w)|(?<=\.\w{3})|(?<=\.\w))[:#].*")  # `fees.ts:12`
+_TEMPLATE = re.compile(r"\{|(?<!\w)<\w|…|\.\.\.|^/.*[\\^$]")  # stands for many names
+_IN_A_FILE = re.compile(r"(\.\w+)[:#].*")  # `fees.ts:12`
 _PATH = re.compile(r"[^\s(]*(?:/[^\s(]*|\.(?:[cmjtp][jst]x?|json|md|py|r[bs]|sh|go|toml|ya?ml))")
 
 
@@ -39,7 +39,7 @@ def _has(contents: Contents, word: str) -> bool:
 def is_present(contents: Contents, subject: str) -> bool:
     if _TEMPLATE.search(subject):
         return True
-    if _PATH.fullmatch(place := _IN_A_FILE.sub("", subject)):
+    if _PATH.fullmatch(place := _IN_A_FILE.sub(r"\1", subject)):
         path = place.removeprefix("./").strip("/")
         literal = max(path.split("*"), key=len).strip("/")
         named = (matches(f"**/{path}", file) for file in contents.paths)
