@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from neuro_decisions.rules.code.heirs import heirs
-from neuro_decisions.rules.code.survival import arrivals, follow, gained, lost, runs
+from neuro_decisions.rules.code.survival import arrivals, follow, gained, locate, runs
 from neuro_decisions.rules.drift import (
     DELETED,
     EDITED,
@@ -74,12 +74,11 @@ def measure(life: Life, subjects: Sequence[str]) -> FileDrift:
     if base.exists and current.exists and base.reads_as(current):
         return counts._replace(kind=REFORMATTED)
     if base is not accepted and own:
-        places = follow(accepted.code, base.code, own)
-        own = {line for index in own for line in places.get(index, ())}
+        own = {line for place in locate(accepted.code, base.code, own).values() for line in place}
 
     # A return to the state before the commit undoes it, even if all it did was reorder lines.
     undone = current.exists and current.reads_as(before)
-    gone = own if undone or not own else lost(base.code, current.code, own)
+    gone = own if undone or not own else own - locate(base.code, current.code, own).keys()
     back = _returned_lines(life, deleted) if deleted else set()
     old_spans, new_spans = spans(base.code, gone), spans(current.code, back)
     redefined = []
@@ -108,9 +107,9 @@ def _deleted_lines(before: Code, decided: Code) -> set[int]:
 def _returned_lines(life: Life, deleted: set[int]) -> set[int]:
     """The lines of the current version that the commit had deleted, and the base did not have."""
     current = life.current.code
-    places = follow(life.before.code, current, deleted)
+    places = locate(life.before.code, current, deleted)
     fresh = set(arrivals(current, follow(life.base.code, current)))
-    return {places[index][0] for index in deleted & places.keys()} & fresh
+    return {place[0] for place in places.values()} & fresh
 
 
 def _redefinition(

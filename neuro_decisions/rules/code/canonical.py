@@ -32,7 +32,10 @@ _LONGEST_KEPT = 10_000  # characters
 _END = "\nend"  # a string or a comment that is left open swallows this
 
 _FIRM_COMMA = "¸"  # one that cannot be dropped: `f(a, -b)` is not `f(a - b)`
-_NUMBER = r"[\d.](?<![\w.§].)(?:(?<=0)[xXbBoO]\w++|\d*+(?:(?<!\.)\.(?!\.)\d*+)?(?:[eE][-+]?\d++)?)"
+_NUMBER = (
+    r"[\d.](?<![\w.§].)(?!(?<=\d)\d*+(?![\w.])|(?<=\.)\D)"  # but no plain integer, and no mere dot
+    r"(?:(?<=0)[xXbBoO]\w++|\d*+(?:(?<!\.)\.(?!\.)\d*+)?(?:[eE][-+]?\d++)?)"
+)
 _SPACE = f"{STRING}{checksum(' ')}"
 # What each formatter is known to rewrite, as (pattern, replacement). Line breaks are kept.
 _REWRITES = {

@@ -27,16 +27,18 @@ def follow(old: Code, new: Code, wanted: Set[int] | None = None, *, moves: bool 
     return _followed(old, new, align(old.keys, new.keys), wanted, moves)
 
 
-def lost(old: Code, new: Code, wanted: Set[int]) -> set[int]:
-    """Those of the `wanted` lines of `old` that are nowhere in `new`."""
+def locate(old: Code, new: Code, wanted: Set[int]) -> Places:
+    """Like `follow`, but it tells only of the `wanted`, which is mostly far less work."""
     head, tail = _shared_ends(old, new)
-    if not any(head <= index < len(old.keys) - tail for index in wanted):
-        return set()
-    pairs = align(old.keys, new.keys)
+    if any(head <= i < len(old.keys) - tail for i in wanted):
+        pairs = align(old.keys, new.keys)
+    else:
+        growth = len(new.keys) - len(old.keys)
+        pairs = {i: i if i < head else i + growth for i in wanted}
     if wanted <= pairs.keys():
-        return set()
+        return {i: range(pairs[i], pairs[i] + 1) for i in wanted}
     places = _followed(old, new, pairs, wanted, moves=True)
-    return {index for index in wanted if index not in places}
+    return {i: places[i] for i in wanted if i in places}
 
 
 def gained(old: Code, new: Code) -> set[int]:
