@@ -14,6 +14,7 @@ from neuro_decisions.dashboard.timeline import timeline
 from neuro_decisions.rules.model import Decision
 
 PAGE = 50
+_MOST_EXPORTED = 500  # of the review queue, which has no pages there
 
 
 class Pages:
@@ -59,8 +60,7 @@ class Pages:
         return self._render(
             "decisions",
             selection=selection,
-            # The export holds every decision, and a script does the selecting.
-            rows=self.board.newest_first if self.exported else self.shown,
+            rows=self.shown,
             total=total,
             page=page,
             start=start,
@@ -79,12 +79,12 @@ class Pages:
         return self._render("commits", summaries=summaries, total=total)
 
     def review(self, detail: Detail | None) -> str:
-        """The part of the queue around `detail`, or all of it in an export."""
+        """The part of the queue around `detail`, or the worst of it in an export."""
         queue = self.board.queue
         ids = [decision.id for decision in queue]
         at = ids.index(detail.decision.id) if detail and detail.decision.id in ids else -1
         start = max(at - PAGE // 5, 0)
-        self.shown = queue if self.exported else queue[start : start + PAGE]
+        self.shown = queue[:_MOST_EXPORTED] if self.exported else queue[start : start + PAGE]
         return self._render(
             "review",
             detail=detail,

@@ -3,7 +3,10 @@ if (document.getElementById("filters")) {
   const PAGE = 50;
   const byId = (id) => document.getElementById(id);
   const list = document.querySelector(".rows");
-  const rows = [...list.children].map((element) => ({ element, ...element.dataset }));
+  const rows = [...byId("every-row").content.children].map((element) => ({
+    element,
+    ...element.dataset,
+  }));
   const query = new URLSearchParams(location.search);
 
   const isUnder = (file, path) =>
@@ -54,7 +57,7 @@ if (document.getElementById("filters")) {
     const found = selected();
     const page = Math.max(Math.min(parseInt(query.get("page")) || 1, Math.ceil(found.length / PAGE)), 1);
     const [start, end] = [(page - 1) * PAGE, Math.min(page * PAGE, found.length)];
-    list.replaceChildren(...found.slice(start, end).map((row) => row.element));
+    list.replaceChildren(...found.slice(start, end).map((row) => row.element.cloneNode(true)));
     list.hidden = !found.length;
     byId("nothing").hidden = found.length > 0;
     byId("clear").hidden = !query.size;
