@@ -3,6 +3,7 @@
 import contextlib
 import random
 import shutil
+from collections import Counter
 
 import pytest
 from conftest import Repo
@@ -10,7 +11,7 @@ from conftest import Repo
 from neuro_decisions.core import lookup, verdicts
 from neuro_decisions.core.grading import grade
 from neuro_decisions.core.recall import recall
-from neuro_decisions.core.survey import problems
+from neuro_decisions.core.survey import problems, survey
 from neuro_decisions.core.workspace import open_workspace
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.rules.identity import decision_id
@@ -117,6 +118,8 @@ def answers(repo):
             decision._replace(stale=decision.stale and decision.stale._replace(evidence=""))
             for decision in grade(ws, lookup.everything(ws))
         ]
+        counted = {status: n for status, n in survey(ws).statuses.items() if n}
+        assert counted == Counter(decision.status for decision in decisions)
         asked = [recall(ws, f"see {path}", limit=20).decisions for path in (*FILES, "g1.py")]
         return decisions, [[d.id for d in found] for found in asked], sorted(problems(ws))
 

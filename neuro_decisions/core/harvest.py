@@ -85,8 +85,11 @@ def read_history(
     for commit, parents, time, text in history.read_commits(repository, repository.head, known):
         if not fresh and commit in graph:
             continue
-        title = history.decode_message(text.split(b"\n", 3)[2])
-        commits[commit] = parents, time, title_checksum(title)
+        title = text.split(b"\n", 3)[2].strip()
+        if title.isascii() and title[-1:] != b")":  # already plain, as most are
+            commits[commit] = parents, time, zlib.crc32(title)
+        else:
+            commits[commit] = parents, time, title_checksum(history.decode_message(title))
         if not len(commits) % 1000:
             progress("Reading commits", len(commits), None)
         promising = (

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from neuro_decisions.core.lookup import all_ids, load
 from neuro_decisions.core.standing import REVERTED_BY
 from neuro_decisions.rules.citations import CLOSED_LINKS
-from neuro_decisions.rules.model import STATUSES
+from neuro_decisions.rules.model import STALE, STATUSES
 from neuro_decisions.rules.records import INVALIDATES, REAFFIRMS
 from neuro_decisions.rules.text import shorten
 from neuro_decisions.store.records import read_records
@@ -32,11 +32,29 @@ class Survey(NamedTuple):
         return {"total": self.total, "new": self.new, **counts}
 
 
+def _plainly_stale(ws: Workspace) -> set[str]:
+    """Those with one carrier, a changed file and nothing said of them: most, in a long history."""
+    if ws.settings.stale_when != "files":
+        return set()
+    sql = """
+        SELECT decision FROM records GROUP BY decision HAVING count(*) = 1
+        AND owner NOT IN (SELECT owner FROM reverted)
+        AND decision NOT IN (SELECT resolved FROM refs WHERE resolved IS NOT NULL)
+        AND EXISTS (
+            SELECT 1 FROM changes JOIN tree USING (path)
+            WHERE changes.owner = records.owner AND changes.decision = '' AND blob IS NOT new
+        )
+    """
+    return {decision for (decision,) in ws.index.execute(sql)} - ws.verdicts.decisions
+
+
 def survey(ws: Workspace) -> Survey:
     ids = all_ids(ws)
-    counts: Counter[str] = Counter()
-    for start in range(0, len(ids), _BATCH):
-        counts.update(decision.status for decision in load(ws, ids[start : start + _BATCH]))
+    stale = _plainly_stale(ws)
+    counts = Counter({STALE: len(stale)})
+    others = [decision for decision in ids if decision not in stale]
+    for start in range(0, len(others), _BATCH):
+        counts.update(decision.status for decision in load(ws, others[start : start + _BATCH]))
     new = len(ws.moved.new_decisions) if ws.moved else 0
     return Survey(len(ids), new, {status: counts[status] for status in STATUSES})
 

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from neuro_decisions.core.progress import Progress
     from neuro_decisions.git.repository import Repository
 
+_CACHE_KIB = 40_000
 _OTHER_TABLES = ("meta", "commits", "tree", "keys", "reverted", "departures", "cache", "search")
 
 
@@ -92,6 +93,8 @@ def sync(
             db.execute(f"DELETE FROM {table}")
         old = None
 
+    if old is None:  # rows come in no order, and the default cache would keep spilling pages
+        db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
     graph = CommitGraph(db)
     harvest = _read_new(repository, graph, old, progress)
     levels = graph.add(harvest.commits)

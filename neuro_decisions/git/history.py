@@ -37,9 +37,9 @@ def read_commits(
     # A hook mostly reads a commit or two, and streaming would cost it the import of `subprocess`.
     records = repository.read(*command).split(b"\0")[:-1] if known else repository.stream(*command)
     for record in records:
-        header, time, text = record.lstrip(b"\n").split(b"\n", 2)
-        _, commit, *parents = header.decode().split()
-        yield commit, parents, int(time or 0), text
+        header, time, text = record.lstrip().split(b"\n", 2)
+        hashes = header.decode().split()
+        yield hashes[1], hashes[2:], int(time or 0), text
 
 
 def decode_message(raw: bytes) -> str:
@@ -51,7 +51,7 @@ def decode_message(raw: bytes) -> str:
 
 def split_text(text: bytes) -> tuple[str, str, str]:
     """A commit's author date (ISO 8601), author and message."""
-    date, author, message = (decode_message(part) for part in text.split(b"\n", 2))
+    date, author, message = map(decode_message, text.split(b"\n", 2))
     day, clock, zone = date.split() if date else ("1970-01-01", "00:00:00", "+0000")
     return f"{day}T{clock}{zone[:-2]}:{zone[-2:]}", author, message
 

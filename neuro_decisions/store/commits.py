@@ -62,34 +62,25 @@ class CommitGraph:
         """Stores commits whose parents are among them or already here. Returns their levels."""
         self._whole = {} if self.has_more_than(0) else commits
         levels: dict[str, int] = {}
-        pending = list(commits)  # git lists nearly every parent after its children
+        rows = []
+        pending = list(commits.items())  # git lists nearly every parent after its children
         while pending:
-            commit = pending.pop()
-            parents, level, _ = commits[commit]
+            commit, (parents, time, title) = pending.pop()
+            level = time
             for parent in parents:
                 below = levels.get(parent)
                 if below is None:
                     if parent in commits:
-                        pending += (commit, parent)
+                        pending += ((commit, commits[commit]), (parent, commits[parent]))
                         break
                     below = self[parent].level
                 if below >= level:
                     level = below + 1
             else:
                 levels[commit] = level
-        self._db.executemany(
-            "INSERT INTO commits VALUES (?, ?, ?, ?, ?)",
-            (
-                (
-                    commit,
-                    " ".join((about := commits[commit])[0]),
-                    about[1],
-                    levels[commit],
-                    about[2],
-                )
-                for commit in sorted(commits)
-            ),
-        )
+                rows.append((commit, " ".join(parents), time, level, title))
+        # A parent that was taken early comes up a second time.
+        self._db.executemany("INSERT OR IGNORE INTO commits VALUES (?, ?, ?, ?, ?)", rows)
         self._known.clear()
         return levels
 
