@@ -211,3 +211,14 @@ def test_a_repository_with_no_commits_has_nothing_to_touch(repo):
     repo.write({"a.py": "a = 1\n"})
     repo.git("add", "-A")
     assert drifts(repo, "--staged") == drifts(repo) == []
+
+
+def test_other_line_endings_do_not_hide_the_line_that_changed(topic):
+    topic.git("config", "core.autocrlf", "true")
+    topic.write({"src/fees.ts": FLOORED["src/fees.ts"].replace("\n", "\r\n")})
+    assert topic.json("check")[0]["change"]["line"] == 2
+
+
+def test_a_range_given_backwards_is_said_to_be_empty(topic):
+    topic.commit("floor", FLOORED)
+    assert "topic..main holds no commit" in topic.cli("check", "topic..main").stderr

@@ -141,6 +141,19 @@ def test_a_subject_that_moves_unchanged_between_its_files_was_not_rewritten(repo
     assert after(repo, decided, later, message=f"{DECIDE}Subjects: fee\n")[0] == "partial"
 
 
+@pytest.mark.parametrize(("body", "fate"), [("x", "moved to new.py"), ("-x", "removed")])
+def test_a_subject_that_leaves_for_an_unwatched_file_says_where(repo, body, fate):
+    rest = numbered(20)
+    repo.commit(f"{DECIDE}Subjects: fee\n", {"a.py": f"{rest}def fee(x):\n    return x\n"})
+    commit = repo.commit("split", {"a.py": rest, "new.py": f"def fee(x):\n  return {body}\n"})
+    assert drift(repo) == drift(repo) == ("direct", f"`fee` was {fate} in {commit[:7]}")
+    assert repo.json("check", "HEAD^")[0]["change"]["evidence"] == f"`fee` was {fate}"
+
+
+def test_a_deleted_binary_is_said_to_be_gone(repo):
+    assert after(repo, {"logo.png": b"\0"}, {"logo.png": None}) == ("direct", "logo.png is gone")
+
+
 def test_python_indentation_is_a_real_change(repo):
     inside = "for row in rows:\n    write(row)\n    flush()\n"
     outside = "for row in rows:\n    write(row)\nflush()\n"

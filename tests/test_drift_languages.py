@@ -135,6 +135,71 @@ def test_a_formatter_is_incidental_and_hides_no_change(repo, path, source, forma
     assert drifts(repo) == {"fees": "direct"}
 
 
+def measured(path, old, new, subjects=()):
+    decided = Version(path, old.encode())
+    life = Life(Version(path, None), decided, decided, decided, Version(path, new.encode()))
+    return measure(life, subjects)
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("a.sh", 'echo "$HOME"', "echo '$HOME'"),
+        ("a.sh", "rm -rf build/out", "rm -rf build /out"),
+        ("a.sh", "cat <<EOF\n# one\nEOF", "cat <<EOF\n# two\nEOF"),
+        ("a.rb", 'puts "#{name}"', "puts '#{name}'"),
+        ("a.rb", "text = <<~MD\n  # One\nMD", "text = <<~MD\n  # Two\nMD"),
+        ("a.php", '<?php echo "$a";', "<?php echo '$a';"),
+        ("a.c", "put('a');", 'put("a");'),
+        ("a.c", "x = (*p)++;", "x = *p++;"),
+        ("a.c", "x = (*p)->a;", "x = *p->a;"),
+        ("a.c", "#define SQUARE(x) ((x) * (x))", "#define SQUARE(x) (x * x)"),
+        ("a.py", 'names = ["a", "b"]', 'names = ["a" "b"]'),
+        ("a.py", "x = (a ** b) ** c", "x = a ** b ** c"),
+        ("a.py", "x = (a < b) < c", "x = a < b < c"),
+        ("a.css", ".a .b { top: 0 }", ".a.b { top: 0 }"),
+        ("a.tsx", "a = <p>src/*</p>;\nb = 1;", "a = <p>src/*</p>;\nb = 2;"),
+        ("a.md", "The limit is\n5. No more.", "The limit is\n6. No more."),
+    ],
+)
+def test_punctuation_that_has_a_meaning_is_a_change(path, old, new):
+    assert measured(path, old, new).gone
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new"),
+    [
+        ("a.sh", "echo  'plain' > out", 'echo "plain" >out'),
+        ("a.rb", "puts 'plain'", 'puts "plain"'),
+        ("a.css", "a  b>c{top:0}", "a b > c {\n  top: 0;\n}"),
+        ("a.md", "Steps:\n1. one\n1. two", "Steps:\n\n1. one\n2. two"),
+        ("a.md", "Next:\n4. one\n5. two", "Next: 4. one 5. two"),
+        ("a.md", "- next\n  4. one\n  5. two", "- next 4. one 5. two"),
+        ("a.py", "rows = [\n  (1, 2),\n]", "rows = [\n  (1, 2),\n  (3, 4),\n]"),
+        ("a.py", "names = [\n  'a',\n]", "names = [\n  'a',\n  'b',\n]"),
+        # A blank line is where a file is cut into passages.
+        ("a.js", "a = (() => {\n  b();\n\n  c();\n});", "a = () => {\n  b();\n  c();\n};"),
+        ("a.js", "/* a;\n\nb; */\nc();", "/* d;\n\ne; */\nc();"),
+        ("a.py", 'def a():\n  """\n\ndef b(): 1\n"""', 'def a():\n  """\n\ndef c(): 2\n"""'),
+    ],
+)
+def test_its_lines_outlive_their_layout_and_their_neighbours(path, old, new):
+    assert not measured(path, old, new).gone
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "subject"),
+    [
+        ("a.ts", "enum Mode { Up = 111 }", "Mode.Up"),
+        ("a.tsx", "function Button() { return <a>111</a> }", "<Button />"),
+        ("a.rs", "macro_rules! retry { () => { 111 } }", "retry!"),
+        ("a.rb", "def save!\n  111\nend", "save!"),
+    ],
+)
+def test_a_subject_is_found_as_people_write_it(path, source, subject):
+    assert measured(path, source, source.replace("111", "112"), [subject]).redefined
+
+
 def test_a_file_that_does_not_parse_is_still_graded(billing):
     billing.commit("break", {"src/fees.ts": b"export function roundFee(((( `${ \xff\n" * 50})
     assert billing.only()["stale"]["drift"] == "direct"

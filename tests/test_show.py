@@ -74,3 +74,36 @@ def test_escape_sequences_in_code_and_messages_print_as_text(repo):
 def test_an_unknown_id_is_refused(billing):
     done = billing.cli("show", "ffff", check=False)
     assert done.returncode == 1 and "ffff" in done.stderr
+
+
+def test_an_edit_that_a_merge_threw_away_is_not_a_cause(billing):
+    billing.git("switch", "-qc", "side")
+    billing.commit("ceil", {"src/fees.ts": FEES.replace("Math.round", "Math.ceil")})
+    billing.git("switch", "-q", "main")
+    kept = billing.commit("floor", {"src/fees.ts": FEES.replace("Math.round", "Math.floor")})
+    billing.git("merge", "-q", "-s", "ours", "side")
+    assert billing.json("show", billing.only()["id"])["stale"]["commits"] == [kept]
+
+
+def test_both_sides_of_a_merge_are_causes_although_one_moved_the_file(billing):
+    billing.git("switch", "-qc", "side")
+    floor = billing.commit("floor", {"src/fees.ts": FEES.replace("Math.round", "Math.floor")})
+    billing.git("switch", "-q", "main")
+    move = billing.commit("move", {"src/fees.ts": None, "lib/fees.ts": FEES + "const A = 1;\n"})
+    billing.git("merge", "-q", "side")
+    assert set(billing.json("show", billing.only()["id"])["stale"]["commits"]) == {floor, move}
+
+
+def test_decisions_listed_together_have_the_causes_that_each_has_alone(repo):
+    def edit(name, value):
+        return repo.commit(f"{name}\n\nDecision: {name} is {value}\n", {name: f"x = {value}\n"})
+
+    repo.commit("start")
+    repo.git("switch", "-qc", "side")
+    side = [edit("b.py", value) for value in range(3)]
+    repo.git("switch", "-q", "main")
+    main = [edit("a.py", value) for value in range(3)]
+    repo.git("merge", "-q", "side")
+    together = {found["id"]: found["stale"]["commits"] for found in repo.json("review")}
+    assert together == {each: repo.json("show", each)["stale"]["commits"] for each in together}
+    assert sorted(together.values()) == sorted([side[2:], side[:0:-1], main[2:], main[:0:-1]])

@@ -79,3 +79,16 @@ def test_blame_settings_do_not_get_in_the_way(shop):
 def test_a_line_that_is_not_there_is_refused(shop, line):
     done = shop.cli("why", f"shop.py:{line}", check=False)
     assert done.returncode == 1 and "has 8 lines" in done.stderr
+
+
+def test_a_line_of_a_moved_file_is_refused_with_its_new_name(shop):
+    shop.git("mv", "shop.py", "store.py")
+    shop.commit("move")
+    assert "ask about a line of store.py" in shop.cli("why", "shop.py:3", check=False).stderr
+
+
+def test_a_short_function_is_followed_into_another_file(repo):
+    short = "def fee(x):\n    y = x * 4\n    return round(y)\n"
+    repo.commit("a\n\nDecision: short\n", {"shop.py": f"{MAIL}{short}"})
+    repo.commit("split", {"shop.py": MAIL, "fees.py": short})
+    assert why(repo, "fees.py:2") == ["short"]

@@ -2,8 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
+
 from neuro_decisions.core.measuring import MissingBlob
 from neuro_decisions.git.edits import Edit, common_ancestor, edits, lineage
+from neuro_decisions.git.history import commit_changes
+from neuro_decisions.rules.languages import has_definitions
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -11,10 +15,13 @@ if TYPE_CHECKING:
 
     from neuro_decisions.core.measuring import Measurer
     from neuro_decisions.core.workspace import Workspace
+    from neuro_decisions.git.history import Change
+    from neuro_decisions.rules.drift import Grade
     from neuro_decisions.rules.model import WatchedFile
 
 _HURRIED_COMMITS = 200
 _HURRIED_VERSIONS = 5
+_MOST_DESTINATIONS = 100
 
 
 class Causes:
@@ -98,8 +105,20 @@ class Causes:
             found.update(step.commit for step in plain or steps)
         return tuple(sorted(found, key=self._age, reverse=True))
 
-    def redefining_commit(self, measurer: Measurer, subject: str, file: WatchedFile) -> str | None:
-        """The latest commit to change a subject's definition; a merge only if no other did."""
+    def explain(
+        self, measurer: Measurer, found: Grade, file: WatchedFile
+    ) -> tuple[str, str] | None:
+        """The commit that changed a grade's subject, and the file that it moved it to, or ''."""
+        edit = self._redefinition(measurer, found.subject, file)
+        if edit is None or not found.removed:
+            return edit and (edit.commit, "")
+        parent = self._ws.graph[edit.commit].parents[0]
+        changes = commit_changes(self._ws.repo, [(edit.commit, parent)])[edit.commit]
+        moved = destination(measurer, found.subject, file.path, file.accepted, changes)
+        return edit.commit, moved or ""
+
+    def _redefinition(self, measurer: Measurer, subject: str, file: WatchedFile) -> Edit | None:
+        """The latest edit to change a subject's definition; a merge only if no other did."""
         steps = sorted(self._since(file), key=lambda step: len(step.olds) > 1)
         for step in steps[: _HURRIED_VERSIONS if self._hurried else None]:
             try:
@@ -107,8 +126,27 @@ class Causes:
             except MissingBlob:
                 return None
             if not old.defines_alike(new, subject):
-                return step.commit
+                return step
         return None
+
+
+def destination(
+    measurer: Measurer, subject: str, path: str, blob: str | None, changes: Iterable[Change]
+) -> str | None:
+    """The file to which `changes` brought a subject's definition, just as `blob` had it."""
+    candidates = [each for each in changes if each.new and has_definitions(each.path)]
+    candidates.sort(key=lambda change: change.old is not None)  # mostly it is a new file
+    for change in candidates[:_MOST_DESTINATIONS]:
+        target = change.renamed_to or change.path
+        with contextlib.suppress(MissingBlob):
+            new = measurer.version(target, change.new)
+            if (
+                new.defining(subject)
+                and new.defines_alike(measurer.version(path, blob), subject)
+                and not measurer.version(target, change.old).defining(subject)
+            ):
+                return target
+    return None
 
 
 def stale_commits(ws: Workspace, files: Sequence[WatchedFile]) -> tuple[str, ...]:

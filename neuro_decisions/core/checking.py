@@ -4,6 +4,7 @@ import contextlib
 import copy
 from collections.abc import Iterator, Mapping, Sequence
 
+from neuro_decisions.core.causes import destination
 from neuro_decisions.core.evidence import diffs
 from neuro_decisions.core.lookup import load_ungraded
 from neuro_decisions.core.measuring import Measurer
@@ -90,6 +91,12 @@ def _touch_of_code(measurer: Measurer, decision: Decision, pending: Pending) -> 
     paths = [after.path for _, after in edited]
     if bases:
         found, _ = measurer.grade(decision.subjects, files, bases)
+        if found.removed and (
+            path := destination(
+                measurer, found.subject, found.path, bases[found.path], pending.changes.values()
+            )
+        ):
+            found = found.moved_to(path)
         worst = next(diffs(measurer, decision.subjects, files, bases))
         paths.sort(key=lambda path: path != worst.path)
         line = worst.hunks[0].line if worst.hunks and pending.exists(worst.path) else None

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from neuro_decisions.rules.model import Decision, WatchedFile
 
 # Raise this whenever the same files could be measured or judged differently.
-_RULES_VERSION = 2
+_RULES_VERSION = 3
 _PRIME = 2**128 - 159
 _NOT_FOUND, _NOT_FOUND_YET = "", "?"
 
@@ -70,16 +70,18 @@ class _Grader:
             self._ws.cache.put({key: json.dumps(found)})
         return found
 
-    def culprits(self, sought: Sequence[tuple[str, WatchedFile]], progress: Progress) -> list[str]:
-        """For each subject, the commit that made its definition what it is now, or else ''."""
+    def explain(
+        self, sought: Sequence[tuple[Grade, WatchedFile]], progress: Progress
+    ) -> list[Grade]:
+        """Grades that a subject caused, each naming the commit, where that can be found."""
         hurried = self._deadline is not None or self._ws.repo.offline
-        keys = [cache_key("culprit", subject, tuple(file)) for subject, file in sought]
-        known = {
-            key: commit
-            for key, commit in self._ws.cache.get(keys).items()
-            if commit == _NOT_FOUND
-            or (commit == _NOT_FOUND_YET and hurried)
-            or commit in self._ws.graph  # a rebase leaves the blobs and takes the commit
+        keys = [cache_key("culprit", found, tuple(file)) for found, file in sought]
+        known = {  # a commit, then any file that it moved the subject to
+            key: told
+            for key, told in self._ws.cache.get(keys).items()
+            if told == _NOT_FOUND
+            or (told == _NOT_FOUND_YET and hurried)
+            or told.partition(" ")[0] in self._ws.graph  # a rebase leaves only the blobs
         }
         left = {key: each for key, each in zip(keys, sought, strict=True) if key not in known}
         if left and (measurer := self._in_time()):
@@ -91,10 +93,21 @@ class _Grader:
                 if not self._in_time():
                     break
                 progress("Finding what changed them", done, len(left))
-                commit = causes.redefining_commit(measurer, *left[key])
-                known[key] = commit or (_NOT_FOUND_YET if hurried else _NOT_FOUND)
+                if cause := causes.explain(measurer, *left[key]):
+                    known[key] = f"{cause[0]} {json.dumps(cause[1])}"
+                else:
+                    known[key] = _NOT_FOUND_YET if hurried else _NOT_FOUND
                 self._ws.cache.put({key: known[key]})
-        return [known.get(key, "").removeprefix(_NOT_FOUND_YET) for key in keys]
+        return [_told(f, known.get(key, "")) for key, (f, _) in zip(keys, sought, strict=True)]
+
+
+def _told(found: Grade, cause: str) -> Grade:
+    if cause in (_NOT_FOUND, _NOT_FOUND_YET):
+        return found
+    commit, _, destination = cause.partition(" ")
+    if path := json.loads(destination):
+        found = found.moved_to(path)
+    return found._replace(evidence=f"{found.evidence} in {commit[:7]}")
 
 
 def grade_files(
@@ -134,11 +147,9 @@ def grade(
             found = grades[at] = grader.grade(decision.subjects, decision.watched)
             if found.subject:
                 file = next(f for f in decision.watched if f.changed and f.path == found.path)
-                sought[at] = found.subject, file
-        culprits = dict(zip(sought, grader.culprits([*sought.values()], progress), strict=True))
+                sought[at] = found, file
+        grades.update(zip(sought, grader.explain([*sought.values()], progress), strict=True))
     for at, decision, staleness in stale:
-        drift, evidence = grades[at][:2]
-        if commit := culprits.get(at):
-            evidence += f" in {commit[:7]}"
+        drift, evidence = grades[at].drift, grades[at].evidence
         graded[at] = decision._replace(stale=staleness._replace(drift=drift, evidence=evidence))
     return graded

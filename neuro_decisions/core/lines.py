@@ -62,6 +62,8 @@ def decisions_at(ws: Workspace, path: str, first: int, last: int) -> list[str]:
             raise DecisionsError(f"this clone lacks the contents of {path}") from None
         version = _as_edited(ws, path, committed)
         if not version.exists:
+            if ws.tree.blob(moved := ws.tree.trail(path)[-1]) and moved != path:
+                raise DecisionsError(f"{path} has moved; ask about a line of {moved}")
             raise DecisionsError(f"there is no file {path}; ask without a line for a deleted one")
         length = len(version.source.splitlines())
         if not 0 < first <= length:

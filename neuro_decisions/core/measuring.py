@@ -164,7 +164,7 @@ class Measurer:
         except MissingBlob:
             if not self._is_a_submodule(file):
                 raise
-            found = FileDrift(OPAQUE)
+            found = FileDrift(OPAQUE, gone=int(file.current is None))
         if self._gaps == gaps:
             self._ws.cache.put({key: json.dumps(found)})
         return found

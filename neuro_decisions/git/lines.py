@@ -17,7 +17,7 @@ def commits_touching(repository: Repository, path: str, first: int, last: int) -
 
 def blame(repository: Repository, path: str, first: int, last: int) -> dict[int, str]:
     """The commit that wrote each line, also where it was moved here from another file."""
-    options = ("--porcelain", "-w", "-M", "-C", "--no-textconv", "--no-ignore-revs-file")
+    options = ("--porcelain", "-w", "-M", "-C20", "--no-textconv", "--no-ignore-revs-file")
     _, output = repository.start(
         "blame", *options, f"-L{first},{last}", str(repository.head), "--", path
     ).finish()

@@ -120,9 +120,14 @@ def _declared_beside(node: SgNode) -> list[SgNode | None]:
     return [before and before.prev(), after and after.next()]
 
 
+def _wanted(path: str, subject: str) -> tuple[str, ...]:
+    """In Rust, `retry!` is the macro `retry`; in Ruby it is a name of its own."""
+    return name_parts(subject.replace("!", "") if language_of(path) == "rust" else subject)
+
+
 def named(path: str, found: Sequence[Definition], subject: str) -> list[Definition]:
     """The definitions that `subject` may mean. It may add the file's folders and name in front."""
-    wanted = name_parts(subject)
+    wanted = _wanted(path, subject)
     places = {*re.split(r"[/.]", path), *re.findall(r"\w+", path)}
     meant = []
     for definition in found if wanted else ():
@@ -135,7 +140,7 @@ def named(path: str, found: Sequence[Definition], subject: str) -> list[Definiti
 
 def may_define(path: str, source: bytes, subject: str) -> bool:
     """A quick look, to spare the parser."""
-    parts = name_parts(subject)
+    parts = _wanted(path, subject)
     return has_definitions(path) and bool(parts) and parts[-1].encode() in source
 
 

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 EDITED = "edited"
 REFORMATTED = "reformatted"
 GENERATED = "generated"
-OPAQUE = "opaque"  # a binary file or a submodule: there are no lines to look at
+OPAQUE = "opaque"  # a binary file or a submodule: it has no lines, and `gone` is 1 if deleted
 DELETED = "deleted"
 
 LOST_AREAS = "its areas no longer match any file"
@@ -29,6 +29,11 @@ class Grade(NamedTuple):
     # When a subject's definition is the cause: which, and in what file.
     subject: str = ""
     path: str = ""
+    removed: bool = False  # from every file of the decision
+
+    def moved_to(self, path: str) -> Grade:
+        """It stays `direct`: the decision does not watch that file, and needs stating again."""
+        return self._replace(evidence=f"`{_name(self.subject)}` was moved to {_name(path)}")
 
 
 class Redefinition(NamedTuple):
@@ -76,7 +81,8 @@ def judge(
             return grade
     for path, file in changed.items():
         if file.kind == OPAQUE:
-            return Grade(DIRECT, f"{_name(path)} changed, and is not text")
+            fate = "is gone" if file.gone else "changed, and is not text"
+            return Grade(DIRECT, f"{_name(path)} {fate}")
     files = changed.values()
     gone, back = sum(f.gone for f in files), sum(f.back for f in files)
     added, deleted = sum(f.added for f in files), sum(f.deleted for f in files)
@@ -117,9 +123,8 @@ def _redefined(subject: str, changed: Mapping[str, FileDrift]) -> Grade | None:
         if change.returned:
             return Grade(DIRECT, f"{name} was brought back", subject, path)
         if not surviving.issuperset(change.old):
-            return Grade(
-                DIRECT, f"{name} was {'rewritten' if surviving else 'removed'}", subject, path
-            )
+            verb = "rewritten" if surviving else "removed"
+            return Grade(DIRECT, f"{name} was {verb}", subject, path, removed=not surviving)
     return None
 
 

@@ -59,7 +59,7 @@ def overlap(first: int, last: int, others: Iterable[Span]) -> bool:
 def measure(life: Life, subjects: Sequence[str]) -> FileDrift:
     touched = life.decided if life.decided.exists else life.before
     if any(version.binary for version in (touched, life.base, life.current)):
-        return FileDrift(OPAQUE)
+        return FileDrift(OPAQUE, gone=int(not life.current.exists))
     if any(version.plain for version in life):  # all must be read in the same way
         plain = {v: Version(v.path, v.source if v.exists else None, plain=True) for v in life}
         life = Life(*(plain[version] for version in life))

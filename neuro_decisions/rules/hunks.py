@@ -39,6 +39,8 @@ class FileDiff(NamedTuple):
 def hunks(old: bytes, new: bytes, drift: FileDrift) -> list[Hunk]:
     import pygit2
 
+    # A checkout with other line endings would hide the one real change among all the lines.
+    old, new = (side.replace(b"\r\n", b"\n") for side in (old, new))
     patch = pygit2.Patch.create_from(old, new, flag=pygit2.enums.DiffOption.FORCE_TEXT)
     found = []
     for hunk in patch.hunks:

@@ -9,7 +9,7 @@ import click
 from neuro_decisions.cli.output import SHALLOW, json_option, opened, print_json, print_text
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.rules.model import DRIFTS
-from neuro_decisions.rules.text import counted
+from neuro_decisions.rules.text import counted, printable
 
 
 @click.command("check")
@@ -75,6 +75,8 @@ def command(
         click.echo(
             "Nothing is uncommitted; `neuro-decisions check main` checks a branch.", err=True
         )
+    elif revisions and not (staged or pending.commits):
+        click.echo(f"{printable(revisions)} holds no commit; a RANGE is BASE..TIP.", err=True)
     if failing := [touch.decision.id for touch in touches if touch.fails(fail_on)]:
         raise click.ClickException(
             f"this change gives no verdict on {counted(len(failing), 'decision')} that it drifts "

@@ -7,15 +7,18 @@ from functools import cache, lru_cache
 from itertools import compress
 
 from neuro_decisions.rules.code import indentation
+from neuro_decisions.rules.code.lists import without_list_markers
 from neuro_decisions.rules.code.masking import STRING, checksum, mask
 from neuro_decisions.rules.code.parentheses import ONE_TUPLE, without_idle_parentheses
 from neuro_decisions.rules.code.syntax import (
+    BASH,
     PLAIN,
     PROSE,
     PYTHON,
     SCRIPT,
     STYLES,
     YAML,
+    C,
     Syntax,
     syntax_of,
 )
@@ -36,6 +39,8 @@ _NUMBER = (
     r"[\d.](?<![\w.§].)(?!(?<=\d)\d*+(?![\w.])|(?<=\.)\D)"  # but no plain integer, and no mere dot
     r"(?:(?<=0)[xXbBoO]\w++|\d*+(?:(?<!\.)\.(?!\.)\d*+)?(?:[eE][-+]?\d++)?)"
 )
+_FIRM_SPACE = "·"
+_BETWEEN_STRINGS = rf"({STRING}\d++\s*+),(?=\s*+[a-zA-Z]{{0,2}}{STRING})"  # else they are one
 _SPACE = f"{STRING}{checksum(' ')}"
 # What each formatter is known to rewrite, as (pattern, replacement). Line breaks are kept.
 _REWRITES = {
@@ -47,6 +52,9 @@ _REWRITES = {
         (rf"((?:{indentation.DEPTH}|for )[\w.]++),(?= *(?:=(?!=)|in\b))", rf"\1{ONE_TUPLE}"),
         (r"(class +\w+) *\( *\)", r"\1"),
     ),
+    BASH.name: ((r"[ \t](?<=[^\s|&;<>(){}+\\].)[ \t]*+(?=[^\s|&;<>(){}+\\])", _FIRM_SPACE),),
+    # `.a .b` selects another element than `.a.b`.
+    STYLES.name: ((r" (?<=[\w\])] ) *+(?=[.#\[:\w][^{};\n]{0,200}+\{)", _FIRM_SPACE),),
     SCRIPT.name: (
         (r"([=:(<,\[]\s*+)\|(?!\|)", r"\1"),  # the leading bar of a wrapped union type
         (r"\((typeof [\w.]++)\)(?=\[)", r" \1"),
@@ -54,7 +62,6 @@ _REWRITES = {
         (rf"\{{{_SPACE}\}}", " "),  # how JSX keeps a space at the end of a line
     ),
     PROSE.name: (
-        (r"(?m)^[ \t>]*+(?:[-+*]|\d++[.)])(?= |$)", ""),
         (r"(?m)^[-=:| \t]++$", ""),
         (r" -(?= )", ""),  # the marker of a list that was folded into a paragraph
         (r"[*_\\\"'`,;()|#]+", " "),
@@ -81,7 +88,7 @@ class Code(NamedTuple):
     def stream(self, lines: Iterable[int] | None = None) -> str:
         """Quicker than the tokens of these lines, or of all, and always equal where those are."""
         keys = self.keys if lines is None else [self.keys[index] for index in lines]
-        return "".join(keys).replace(",", "").replace(";", "")
+        return "".join(keys).replace(",", "").replace(";", "").replace(_FIRM_COMMA, "")
 
     def fingerprint(self) -> int:
         return checksum(" ".join(_token(self.separators).findall("\n".join(self.texts))))
@@ -129,7 +136,9 @@ def _passage(text: str, syntax: Syntax, last: bool) -> _Passage:
     texts = text.split("\n")
     squeezed = text.replace(" ", "").replace("\t", "").split("\n")
     separators = syntax.separators
-    keys = [key.strip().strip(separators) for key in squeezed]
+    # A comma at the end of a line is firm or not by the next line, which is not this one's doing.
+    loose = separators and separators + _FIRM_COMMA
+    keys = [key.strip().strip(loose) for key in squeezed]
     code = Code(
         numbers=[number for number, key in enumerate(keys, 1) if key],
         texts=list(compress(texts, keys)),
@@ -149,6 +158,8 @@ def _normalised(text: str, syntax: Syntax) -> tuple[str, bool]:
         text = indentation.mark_python(text)
     elif syntax is YAML:
         text = indentation.mark_yaml(text)
+    elif syntax is PROSE:
+        text = without_list_markers(text)
     for pattern, replacement in _REWRITES.get(syntax.name, ()):
         text = re.sub(pattern, replacement, text)
     if syntax.expressions or syntax is STYLES:
@@ -156,6 +167,8 @@ def _normalised(text: str, syntax: Syntax) -> tuple[str, bool]:
     if syntax.expressions:
         text, closed = without_idle_parentheses(text, python=syntax is PYTHON)
         text = re.sub(r",(?=\s*+[-+*&(\[])", _FIRM_COMMA, text)
+    if syntax is PYTHON or syntax is C:
+        text = re.sub(_BETWEEN_STRINGS, rf"\1{_FIRM_COMMA}", text)
     return text.lower() if syntax is STYLES else text, closed
 
 

@@ -30,7 +30,7 @@ _TYPESCRIPT = _grammar(
     f"{_JS_FUNCTIONS} function_signature method_signature abstract_method_signature",
     "class_declaration abstract_class_declaration interface_declaration type_alias_declaration "
     "enum_declaration",
-    f"{_JS_VALUES} public_field_definition property_signature",
+    f"{_JS_VALUES} public_field_definition property_signature enum_assignment",
     "internal_module",
     _JS_WRAPPERS,
 )

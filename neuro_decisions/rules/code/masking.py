@@ -42,6 +42,8 @@ def mask(text: str, syntax: Syntax) -> str:
             return _string(written)
         quotes = 3 if written[:3] == written[0] * 3 else 1
         said = written[quotes:-quotes]
+        if syntax.verbatim and written[0] == "'" and re.search(syntax.verbatim, said):
+            return _string(f"'{said}")
         return said if script and _is_property_name(found, said) else _string(said)
 
     return _scanner(syntax).sub(replace, text)

@@ -23,6 +23,7 @@ _KEYWORD = r"^(?:(?:async|def|class|function|func|fn|struct|type|const|enum|inte
 def name_parts(written: str) -> tuple[str, ...]:
     """`Table.transform()`, `Table::transform` and `(*Table).transform` are all the same two."""
     name = re.sub(_KEYWORD, "", written.strip("` ")[:500])
+    name = re.sub(r"^<([\w.]+) ?/?>$", r"\1", name)  # a JSX component
     name = re.sub(r"(?<=[\w$>])\s*\(.*", "", name, flags=re.DOTALL)
     for _ in range(4):
         name = re.sub(r"<[^<>]*>|\[[^\[\]]*\]", "", name)

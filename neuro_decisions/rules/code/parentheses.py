@@ -88,6 +88,8 @@ def _before(text: str, at: int) -> str:
 
 
 def _groups(text: str, at: int, dialect: _Dialect) -> bool:
+    if text[max(at - _NEIGHBOURHOOD, 0) : at].rpartition("\n")[2].startswith("#define"):
+        return False  # what a macro's parentheses guard against is not in sight
     before = _before(text, at)
     if not before[-1:].isalnum():
         return not before.endswith((")", "]", "_", "$", CLOSES))
@@ -104,6 +106,8 @@ def _edits(text: str, edges: list[int], dialect: _Dialect) -> list[tuple[int, st
     left = "".join(_PIECE.findall(_before(text, start))[-1:])
     following = _PIECE.search(text, end + 1, end + _NEIGHBOURHOOD)
     right = following[0] if following else ""
+    if text.startswith(("++", "--"), end + 1):
+        right = "++"
     edits = []
     if inside[-1] == ",":
         inside.pop()
@@ -133,8 +137,11 @@ def _needed(left: str, inside: int, right: str, dialect: _Dialect) -> bool:
     # `in` also belongs to `for`, where it binds nothing.
     pulls_left = _COMMA if left == "in" else dialect.binding.get(left, _COMMA)
     pulls_right = _COMMA if right in ("in", "as") else dialect.binding.get(right, _COMMA)
-    if right in (".", "?.", "(", "["):
+    if right in (".", "?.", "(", "[", "->", "++"):
         pulls_right = _POSTFIX
+    chains = dialect is _PYTHON and inside == dialect.binding["<"]  # `a < b < c`
+    if inside == pulls_right and (right == "**" or chains):
+        return True
     if pulls_right > _LOOSE and inside < pulls_right:
         return True
     if inside == pulls_left:

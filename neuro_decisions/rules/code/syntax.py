@@ -17,6 +17,7 @@ class Syntax(NamedTuple):
     separators: str = ""  # punctuation that formatters add, drop or exchange
     expressions: bool = False  # has grouping parentheses and number literals
     seam: str = ""  # where it may be cut, as neither side bears on how the other reads
+    verbatim: str = ""  # what makes a text in single quotes mean something else than in double
 
 
 def _quoted(quote: str) -> str:
@@ -33,6 +34,9 @@ _NOT_AN_APOSTROPHE = r"'(?<!\w')(?:[^'\\\n]++|\\.)*+'"
 _CHARACTER = r"'(?:[^'\\\n]|\\.[^'\n]{0,8})'"
 _TRIPLE = _triple('"')
 _BLOCK = r"/\*.*?(?:\*/|\Z)"
+# In JSX text, `src/*` opens no comment.
+_SCRIPT_BLOCK = r"/\*(?:(?<![\w*.]/\*).*?(?:\*/|\Z)|[^\n]{0,200}?\*/)"
+_HEREDOC = r"""<<(?<![\w<]<<)[-~]?['"]?(?P<tag>[A-Z][A-Z_]++).*?(?:\n[ \t]*+(?P=tag)\b|\Z)"""
 _SLASHES = r"//(?<!http://)(?<!https://)(?!go:)[^\n]*"
 _HASH = r"#(?<!\S#)(?![!{])[^\n]*"
 _MARKUP = r"<!--.*?(?:-->|\Z)"
@@ -56,7 +60,9 @@ INTERPOLATION = rf"\\.|\$\{{({_interpolation(2)})"
 
 
 def _braces(name: str, *strings: str, separators: str = ",") -> Syntax:
-    return Syntax(name, (_SLASHES, _BLOCK), strings, separators, True, r"\n(?<=[;}]\n)(?=\n)")
+    seam = r"\n(?<=[;}]\n)(?=\n)"
+    verbatim = "^" if _CHARACTER in strings else ""
+    return Syntax(name, (_SLASHES, _BLOCK), strings, separators, True, seam, verbatim)
 
 
 PLAIN = Syntax("plain")
@@ -70,27 +76,40 @@ PYTHON = Syntax(
     seam=r"\n(?=\n(?:def |async def |class ))",
 )
 SCRIPT = _braces("script", _DOUBLE, _NOT_AN_APOSTROPHE, _template(2), _REGEX, separators=",;")
+SCRIPT = SCRIPT._replace(comments=(_SLASHES, _SCRIPT_BLOCK))
 YAML = Syntax("yaml", (_HASH,), (_DOUBLE, _NOT_AN_APOSTROPHE), ",")
 STYLES = Syntax("styles", (_BLOCK, r"//(?<!\S//)[^\n]*"), (_DOUBLE, _SINGLE), ",;")
-_C = _braces("c", r'R"(?P<tag>\w{0,16})\(.*?(?:\)(?P=tag)"|\Z)', _DOUBLE, _CHARACTER)
+C = _braces("c", r'R"(?P<tag>\w{0,16})\(.*?(?:\)(?P=tag)"|\Z)', _DOUBLE, _CHARACTER)
 _JVM = _braces("jvm", _TRIPLE, _DOUBLE, _CHARACTER)
-_SHELL = Syntax("shell", (_HASH,), (_DOUBLE, _NOT_AN_APOSTROPHE))
+_SHELL = Syntax("shell", (_HASH,), (_DOUBLE, _NOT_AN_APOSTROPHE), verbatim=r"[$`\\]")
+BASH = _SHELL._replace(name="bash", strings=(*_SHELL.strings, _HEREDOC))
 _SETTINGS = Syntax("settings", (_HASH,), (_TRIPLE, _DOUBLE, _NOT_AN_APOSTROPHE), ",")
 
 _BY_LANGUAGE = {
-    "bash": _SHELL,
-    "c": _C,
-    "cpp": _C,
+    "bash": BASH,
+    "c": C,
+    "cpp": C,
     "csharp": _braces("csharp", r'@\$?"(?:[^"]++|"")*+"?', _TRIPLE, _DOUBLE, _CHARACTER),
     "go": _braces("go", r"`[^`]*+`?", _DOUBLE, _CHARACTER, separators=",;"),
     "java": _JVM,
     "javascript": SCRIPT,
     "kotlin": _JVM,
     "lua": Syntax("lua", (r"--\[\[.*?(?:\]\]|\Z)", r"--[^\n]*"), (_DOUBLE, _SINGLE), ",;", True),
-    "php": Syntax("php", (_SLASHES, _BLOCK, r"#(?!\[)[^\n]*"), (_DOUBLE, _SINGLE), ",", True),
+    "php": Syntax(
+        "php",
+        (_SLASHES, _BLOCK, r"#(?!\[)[^\n]*"),
+        (_DOUBLE, _SINGLE),
+        ",",
+        expressions=True,
+        verbatim=r"\$|\\\w",
+    ),
     "python": PYTHON,
-    "ruby": _SETTINGS._replace(
-        name="ruby", comments=(_HASH, r"=(?<![^\n]=)begin\b.*?(?:\n=end|\Z)"), separators=",;"
+    "ruby": Syntax(
+        "ruby",
+        (_HASH, r"=(?<![^\n]=)begin\b.*?(?:\n=end|\Z)"),
+        (_DOUBLE, _NOT_AN_APOSTROPHE, _HEREDOC),
+        ",;",
+        verbatim=r"#[{$@]|\\\w",
     ),
     "rust": _braces(
         "rust", r'r(?P<tag>#{0,9})".*?(?:"(?P=tag)|\Z)', r'"(?:[^"\\]++|\\.)*+"?', _CHARACTER
@@ -115,7 +134,7 @@ _OTHERS = (
     ("vue svelte astro", SCRIPT._replace(comments=(_SLASHES, _BLOCK, _MARKUP))),
 )
 _BY_NAME = {name: syntax for names, syntax in _OTHERS for name in names.split()}
-_BY_INTERPRETER = (("python", PYTHON), ("node", SCRIPT), ("", _SHELL))
+_BY_INTERPRETER = (("python", PYTHON), ("node", SCRIPT), ("", BASH))
 
 
 def syntax_of(path: str, text: str) -> Syntax:
