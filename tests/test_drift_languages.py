@@ -174,6 +174,7 @@ def test_punctuation_that_has_a_meaning_is_a_change(path, old, new):
         ("a.css", "a  b>c{top:0}", "a b > c {\n  top: 0;\n}"),
         ("a.md", "Steps:\n1. one\n1. two", "Steps:\n\n1. one\n2. two"),
         ("a.md", "Next:\n4. one\n5. two", "Next: 4. one 5. two"),
+        ("a.md", "  <My_Tag>\n    1) one\n    2) two", "<My_Tag> 1) one 2) two"),
         ("a.md", "- next\n  4. one\n  5. two", "- next 4. one 5. two"),
         ("a.py", "rows = [\n  (1, 2),\n]", "rows = [\n  (1, 2),\n  (3, 4),\n]"),
         ("a.py", "names = [\n  'a',\n]", "names = [\n  'a',\n  'b',\n]"),
@@ -185,6 +186,11 @@ def test_punctuation_that_has_a_meaning_is_a_change(path, old, new):
 )
 def test_its_lines_outlive_their_layout_and_their_neighbours(path, old, new):
     assert not measured(path, old, new).gone
+
+
+def test_a_comma_on_a_line_of_its_own_is_only_layout():
+    wrapped = 'x = [\n  (\n    "a"\n  ),\n  "b",\n  (\n    c\n  ),\n  -d,\n]'
+    assert measured("a.py", 'x = ["a", "b", c, -d]', wrapped).kind == "reformatted"
 
 
 @pytest.mark.parametrize(

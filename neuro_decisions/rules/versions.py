@@ -35,10 +35,6 @@ class Version:
         return canonical(self.path, decode(self.source), plain=self.plain)
 
     @cached_property
-    def stream(self) -> int:
-        return hash(self.code.stream())
-
-    @cached_property
     def fingerprint(self) -> int:
         return self.code.fingerprint()
 
@@ -64,4 +60,4 @@ class Version:
         """Whether the two differ in nothing but layout and comments."""
         if self.code.keys == other.code.keys and self.code.texts == other.code.texts:
             return True
-        return self.stream == other.stream and self.fingerprint == other.fingerprint
+        return self.code.streams_as(other.code) and self.fingerprint == other.fingerprint

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+import sys
 from functools import cache, lru_cache
 from itertools import compress
 
 from neuro_decisions.rules.code import indentation
+from neuro_decisions.rules.code.alignment import leading
 from neuro_decisions.rules.code.lists import without_list_markers
 from neuro_decisions.rules.code.masking import STRING, checksum, mask
 from neuro_decisions.rules.code.parentheses import ONE_TUPLE, without_idle_parentheses
@@ -40,31 +42,32 @@ _NUMBER = (
     r"(?:(?<=0)[xXbBoO]\w++|\d*+(?:(?<!\.)\.(?!\.)\d*+)?(?:[eE][-+]?\d++)?)"
 )
 _FIRM_SPACE = "·"
-_BETWEEN_STRINGS = rf"({STRING}\d++\s*+),(?=\s*+[a-zA-Z]{{0,2}}{STRING})"  # else they are one
+_BETWEEN_STRINGS = rf"({STRING}\d++\s*+),(\s*+)(?=[a-zA-Z]{{0,2}}{STRING})"  # else they are one
 _SPACE = f"{STRING}{checksum(' ')}"
-# What each formatter is known to rewrite, as (pattern, replacement). Line breaks are kept.
+# What each formatter is known to rewrite: a text without which the search is not worth making, a
+# pattern and its replacement. Line breaks are kept.
 _REWRITES = {
     PYTHON.name: (
-        (rf"[uU](?<!\w.)(?={STRING})", ""),
-        (rf"F(?<!\w.)(?=[rR]?[{STRING}«])", "f"),
-        (rf"B(?<!\w.)(?=[rR]?[{STRING}«])", "b"),
-        (rf"b(?<!\w.)([rR])(?=[{STRING}«])", r"\1b"),
-        (rf"((?:{indentation.DEPTH}|for )[\w.]++),(?= *(?:=(?!=)|in\b))", rf"\1{ONE_TUPLE}"),
-        (r"(class +\w+) *\( *\)", r"\1"),
+        ("", rf"[uU](?<!\w.)(?={STRING})", ""),
+        ("F", rf"F(?<!\w.)(?=[rR]?[{STRING}«])", "f"),
+        ("B", rf"B(?<!\w.)(?=[rR]?[{STRING}«])", "b"),
+        ("b", rf"b(?<!\w.)([rR])(?=[{STRING}«])", r"\1b"),
+        (",", rf"((?:{indentation.DEPTH}|for )[\w.]++),(?= *(?:=(?!=)|in\b))", rf"\1{ONE_TUPLE}"),
+        ("class", r"(class +\w+) *\( *\)", r"\1"),
     ),
-    BASH.name: ((r"[ \t](?<=[^\s|&;<>(){}+\\].)[ \t]*+(?=[^\s|&;<>(){}+\\])", _FIRM_SPACE),),
+    BASH.name: (("", r"[ \t](?<=[^\s|&;<>(){}+\\].)[ \t]*+(?=[^\s|&;<>(){}+\\])", _FIRM_SPACE),),
     # `.a .b` selects another element than `.a.b`.
-    STYLES.name: ((r" (?<=[\w\])] ) *+(?=[.#\[:\w][^{};\n]{0,200}+\{)", _FIRM_SPACE),),
+    STYLES.name: (("", r" (?<=[\w\])] ) *+(?=[.#\[:\w][^{};\n]{0,200}+\{)", _FIRM_SPACE),),
     SCRIPT.name: (
-        (r"([=:(<,\[]\s*+)\|(?!\|)", r"\1"),  # the leading bar of a wrapped union type
-        (r"\((typeof [\w.]++)\)(?=\[)", r" \1"),
-        (r"(new [\w.]++) *\(\)", r"\1"),
-        (rf"\{{{_SPACE}\}}", " "),  # how JSX keeps a space at the end of a line
+        ("|", r"([=:(<,\[]\s*+)\|(?!\|)", r"\1"),  # the leading bar of a wrapped union type
+        ("(typeof", r"\((typeof [\w.]++)\)(?=\[)", r" \1"),
+        ("new ", r"(new [\w.]++) *\(\)", r"\1"),
+        (_SPACE, rf"\{{{_SPACE}\}}", " "),  # how JSX keeps a space at the end of a line
     ),
     PROSE.name: (
-        (r"(?m)^[-=:| \t]++$", ""),
-        (r" -(?= )", ""),  # the marker of a list that was folded into a paragraph
-        (r"[*_\\\"'`,;()|#]+", " "),
+        ("", r"(?m)^[-=:| \t]++$", ""),
+        (" - ", r" -(?= )", ""),  # the marker of a list that was folded into a paragraph
+        ("", r"[*_\\\"'`,;()|#]+", " "),
     ),
 }
 
@@ -90,6 +93,14 @@ class Code(NamedTuple):
         keys = self.keys if lines is None else [self.keys[index] for index in lines]
         return "".join(keys).replace(",", "").replace(";", "").replace(_FIRM_COMMA, "")
 
+    def streams_as(self, other: Code) -> bool:
+        """Whether the streams are equal. Most that are not part within a few lines."""
+        start = leading(self.keys, other.keys)
+        own, others = (code.part(start, start + 10).stream() for code in (self, other))
+        return (own.startswith(others) or others.startswith(own)) and (
+            self.stream() == other.stream()
+        )
+
     def fingerprint(self) -> int:
         return checksum(" ".join(_token(self.separators).findall("\n".join(self.texts))))
 
@@ -104,7 +115,9 @@ def decode(source: bytes) -> str:
 
 
 class _Passage(NamedTuple):
-    code: Code
+    numbers: tuple[int, ...]
+    texts: tuple[str, ...]
+    keys: tuple[str, ...]
     length: int  # in lines
     closed: bool  # no string, comment or grouping parenthesis goes on past its end
 
@@ -122,9 +135,9 @@ def canonical(path: str, text: str, *, plain: bool = False) -> Code:
         if not (passage.closed or last):
             count *= 2
             continue
-        code.numbers.extend([line + number for number in passage.code.numbers])
-        code.texts.extend(passage.code.texts)
-        code.keys.extend(passage.code.keys)
+        code.numbers.extend([line + number for number in passage.numbers])
+        code.texts.extend(passage.texts)
+        code.keys.extend(passage.keys)
         at, count, line = at + count, 1, line + passage.length
     return code
 
@@ -135,17 +148,16 @@ def _passage(text: str, syntax: Syntax, last: bool) -> _Passage:
     text, closed = _normalised(masked.removesuffix(end), syntax)
     texts = text.split("\n")
     squeezed = text.replace(" ", "").replace("\t", "").split("\n")
-    separators = syntax.separators
-    # A comma at the end of a line is firm or not by the next line, which is not this one's doing.
-    loose = separators and separators + _FIRM_COMMA
+    # A firm comma between two lines belongs to neither: it comes and goes with the other one.
+    loose = syntax.separators and syntax.separators + _FIRM_COMMA
     keys = [key.strip().strip(loose) for key in squeezed]
-    code = Code(
-        numbers=[number for number, key in enumerate(keys, 1) if key],
-        texts=list(compress(texts, keys)),
-        keys=list(filter(None, keys)),
-        separators=separators,
+    return _Passage(
+        tuple(compress(range(1, len(keys) + 1), keys)),
+        tuple(compress(texts, keys)),
+        tuple(map(sys.intern, filter(None, keys))),  # so that equal lines compare at a glance
+        len(texts),
+        closed and masked.endswith(end),
     )
-    return _Passage(code, len(texts), closed and masked.endswith(end))
 
 
 _remembered = lru_cache(_PASSAGES_KEPT)(_passage)
@@ -160,15 +172,16 @@ def _normalised(text: str, syntax: Syntax) -> tuple[str, bool]:
         text = indentation.mark_yaml(text)
     elif syntax is PROSE:
         text = without_list_markers(text)
-    for pattern, replacement in _REWRITES.get(syntax.name, ()):
-        text = re.sub(pattern, replacement, text)
+    for sign, pattern, replacement in _REWRITES.get(syntax.name, ()):
+        if sign in text:
+            text = re.sub(pattern, replacement, text)
     if syntax.expressions or syntax is STYLES:
         text = re.sub(_NUMBER, _plain_number, text)
     if syntax.expressions:
         text, closed = without_idle_parentheses(text, python=syntax is PYTHON)
-        text = re.sub(r",(?=\s*+[-+*&(\[])", _FIRM_COMMA, text)
+        text = re.sub(r",(\s*+)(?=[-+*&(\[])", rf"\1{_FIRM_COMMA}", text)
     if syntax is PYTHON or syntax is C:
-        text = re.sub(_BETWEEN_STRINGS, rf"\1{_FIRM_COMMA}", text)
+        text = re.sub(_BETWEEN_STRINGS, rf"\1\2{_FIRM_COMMA}", text)
     return text.lower() if syntax is STYLES else text, closed
 
 

@@ -99,7 +99,7 @@ def runs(indices: list[int]) -> list[list[int]]:
 def _unsettled(old: Code, new: Code, pairs: dict[int, int]) -> Iterator[tuple[range, range]]:
     """The stretches between firm runs of equal lines."""
     a = b = 0
-    if old.stream() != new.stream():
+    if not old.streams_as(new):
         for i in sorted(pairs):
             j = pairs[i]
             if (i, j) == (a, b) or all(pairs.get(i + n) == j + n for n in range(1, _FIRM_RUN)):
@@ -172,7 +172,11 @@ def _moved(old: Code, new: Code, places: Places) -> Places:
     candidates: dict[str, list[int]] = {}
     for j in sorted(free):
         candidates.setdefault(new.keys[j], []).append(j)
-    copies = Counter(filter(candidates.__contains__, old.keys + new.keys))
+    returning = [i for i in _departures(old, places) if old.keys[i] in candidates]
+    if not returning:
+        return {}
+    keys = {old.keys[i] for i in returning}
+    copies = Counter(filter(keys.__contains__, chain(old.keys, new.keys)))
 
     def length(i: int, j: int) -> int:
         n = 0
@@ -186,9 +190,10 @@ def _moved(old: Code, new: Code, places: Places) -> Places:
         return n
 
     moved: Places = {}
-    for i in _departures(old, places):
-        if i in moved or (key := old.keys[i]) not in candidates:
+    for i in returning:
+        if i in moved:
             continue
+        key = old.keys[i]
         size, j = max((length(i, j), j) for j in candidates[key][:_MOST_CANDIDATES])
         if copies[key] == 2 or sum(map(len, old.keys[i : i + size])) >= DISTINCTIVE:
             moved.update({i + n: range(j + n, j + n + 1) for n in range(size)})
