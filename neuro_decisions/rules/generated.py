@@ -33,7 +33,10 @@ _PROSE = ("", "md", "markdown", "mdx", "rst", "txt", "adoc")
 
 _MINIFIABLE = ("js", "mjs", "cjs", "css")
 _MINIFIED_LINE = 250  # characters, on average
-_BUNDLERS = (b"function __webpack_require__(", b"var __commonJS = ", b"var __toESM = ")
+_BUNDLERS = (  # what webpack and esbuild put at the top
+    *(b"function __webpack_require__(", b"var __webpack_modules__ = "),
+    *(b"var __defProp = ", b"var __commonJS = ", b"var __toESM = ", b"var __esm = "),
+)
 _COMMENT_STARTS = (b"//", b"#", b"/*", b"*", b"<!--", b"--", b";")
 
 _MARKS = {
@@ -66,8 +69,8 @@ def _is_a_changelog(name: str) -> bool:
 def looks_generated(path: str, source: bytes) -> bool:
     """A bundle, a minified file, or one whose first comments say that a program wrote it."""
     if extension(path) in _MINIFIABLE and (
-        len(source) > max(_MINIFIED_LINE * (source.count(b"\n") + 1), 1000)
-        or any(mark in source[:20_000] for mark in _BUNDLERS)
+        any(mark in source[:20_000] for mark in _BUNDLERS)
+        or len(source) > max(_MINIFIED_LINE * (source.count(b"\n") + 1), 1000)
         or source[-300:].rstrip().rpartition(b"\n")[2].startswith(b"//# sourceMappingURL=")
     ):
         return True

@@ -131,7 +131,7 @@ def _step_through(queue: list[Decision], commit: bool) -> None:
     multiple=True,
     help="Only those with this drift; repeatable.",
 )
-@click.option("--limit", type=click.IntRange(min=1), metavar="N", help="Only the worst N.")
+@click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Only the worst N.")
 @click.option("--commit", is_flag=True, help="Give each verdict in an empty commit, for the team.")
 @json_option
 def command(drifts: tuple[str, ...], limit: int | None, commit: bool, as_json: bool) -> None:

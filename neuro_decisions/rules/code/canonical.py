@@ -32,7 +32,7 @@ if TYPE_CHECKING:
 
 LARGEST_READ_AS_CODE = 1 << 20  # bytes; a longer file is compared as plain lines
 
-_PASSAGES_KEPT = 20_000
+_PASSAGES_KEPT = 32_000
 _LONGEST_KEPT = 10_000  # characters
 _END = "\nend"  # a string or a comment that is left open swallows this
 
