@@ -137,3 +137,11 @@ def test_writers_at_once_take_different_numbers(repo):
     names = sorted(os.listdir(repo.path / "docs/decisions"))
     assert [name[:4] for name in names] == ["0001", "0002", "0003", "0004"]
     assert rationales(repo.decisions()) == titles
+
+
+def test_markup_in_a_title_is_text_in_the_heading(repo):
+    title = "Drop <script>x</script> and ![a](b)"
+    written = repo.json("add", title)
+    assert written["rationale"] == title
+    heading = (repo.path / written["path"]).read_text().splitlines()[-1]
+    assert heading == r"# Drop \<script>x\</script> and !\[a\](b)"

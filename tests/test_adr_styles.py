@@ -12,6 +12,7 @@ from adr_samples import (
     styled,
 )
 
+from neuro_decisions.rules.adr.places import is_record_name
 from neuro_decisions.rules.adr.record import parse
 
 PATH = "docs/adr/0007-ledger.md"
@@ -51,6 +52,12 @@ def test_every_style_in_every_encoding_reads_the_same(repo):
         ("Accepted, superseded by ADR-9", "SUPERSEDED"),
         ("~~Accepted~~ Deprecated", "DEPRECATED"),
         ("Proposed → Accepted", "ACTIVE"),
+        ("Superseded → ADR-9", "SUPERSEDED"),
+        ("Accepted on 2025-01-01, deprecated on 2026-03-01", "DEPRECATED"),
+        ("Accepted (after a year, proposed 2025-01-01)", "ACTIVE"),
+        *((words, "PROPOSED") for words in ("Needs approval", "To be approved")),
+        ("Accepted · §1 superseded by ADR-9", "ACTIVE"),
+        ("Accepted, section 3.2 superseded by ADR-9", "ACTIVE"),
         ("Amended by [Rejected mail](0009-mail.md)", "ACTIVE"),
         ("Partly superseded by ADR-9", "ACTIVE"),
         ("Superseded by ADR-9 (partially)", "ACTIVE"),
@@ -130,6 +137,7 @@ def test_a_link_is_read_by_its_target_and_a_partial_one_retires_nothing(line, li
         'Chosen option: "Option 2: Lunr", because it stems.',
         "We take option 2.",
         "We will use Lunr.",
+        "We did not pick Fuse. We will use Lunr.",
     ],
 )
 def test_the_chosen_option_is_not_among_the_rejected(outcome):
@@ -147,6 +155,7 @@ def test_the_rationale_goes_on_past_a_colon(form):
 def test_a_title_keeps_a_number_that_is_part_of_it():
     assert read(nygard("7. 2FA for everyone")).title == "2FA for everyone"
     assert read(nygard("3 replicas in each zone")).title == "3 replicas in each zone"
+    assert read(nygard("2026: one region")).title == "2026: one region"
 
 
 def test_a_title_may_be_the_name_of_a_section():
@@ -156,3 +165,55 @@ def test_a_title_may_be_the_name_of_a_section():
 
 def test_a_template_is_known_by_its_list_of_statuses():
     assert read(nygard("Title", "{proposed | accepted | deprecated}")) is None
+
+
+@pytest.mark.parametrize(
+    ("header", "status"),
+    [
+        ("**Status:**\nProposed", "PROPOSED"),
+        ("**Status:**\n\nProposed", "PROPOSED"),
+        ("**Status**\n\nProposed", "PROPOSED"),
+        ("**Status:**\n**Date:** 2026-03-01", "ACTIVE"),
+        ("| Status | Rejected |\n|-|-|\n| Date | 2026-03-01 |", "DEPRECATED"),
+        ("| Date | Deciders | Status |\n|-|-|-|\n|2026-03-01||Draft|", "PROPOSED"),
+        ("Status: Proposed | Accepted | **Deprecated**", "DEPRECATED"),
+        ("Status: Draft (draft / accepted / rejected / deprecated / superseded)", "PROPOSED"),
+        ("## Status\n\n- 2025-01-01 Rejected\n- 2026-03-01 Accepted", "ACTIVE"),
+    ],
+)
+def test_a_status_is_found_however_the_header_is_laid_out(header, status):
+    adr = read(f"# T\n\n{header}\n\n## Decision\n\nD\n")
+    assert (adr.status, adr.rationale, adr.rejected) == (status, "T — D", ())
+
+
+@pytest.mark.parametrize("section", ["State\n\nRejected, or done.", "Details\n\nstatus: rejected"])
+def test_a_section_about_the_system_is_not_the_status(section):
+    assert read(f"{nygard('Orders')}\n## Decision\n\nD\n\n## {section}\n").status == "ACTIVE"
+
+
+def test_keys_in_camel_case_are_read():
+    adr = read("---\nsupersededBy: 9\n---\n# T\n")
+    assert (adr.status, adr.links) == ("SUPERSEDED", (("superseded_by", "ADR-9"),))
+
+
+def test_the_decision_outranks_the_proposal_before_it():
+    assert read("# T\n\n## Proposal\n\nUse A\n\n## Decision\n\nUse B\n").rationale == "T — Use B"
+
+
+def test_a_tick_beside_a_cross_does_not_mark_the_chosen_option():
+    adr = read("# T\n\n## Options\n\n- MySQL ✅ fast ❌ lax\n- PostgreSQL ✅\n")
+    assert adr.rejected == ("MySQL ✅ fast ❌ lax",)
+
+
+def test_a_recommended_option_counts_only_where_the_decision_names_none():
+    text = "# T\n\n## Options\n\n- Fuse (recommended)\n- Lunr\n\n## Decision\n\n"
+    assert read(f"{text}As above.").rejected == ("Lunr",)
+    assert read(f"{text}Use Lunr.").rejected == ("Fuse (recommended)",)
+
+
+@pytest.mark.parametrize(
+    "name", ["template.en", "YYYY-MM-DD-template", "adr-template-v2", "NNNN-title-with-dashes"]
+)
+def test_a_template_is_known_by_its_name(name):
+    assert not is_record_name(f"docs/adr/{name}.md")
+    assert is_record_name("docs/adr/0005-use-a-jinja-template.md")

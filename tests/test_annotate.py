@@ -66,3 +66,9 @@ def test_no_hits_is_an_empty_answer_and_a_broken_event_an_error(governed):
     assert governed.json("annotate", input="") == []
     done = governed.cli("annotate", input='{"type": "match", "data": {}}', check=False)
     assert done.returncode == 1 and "line 1 is not a match" in done.stderr
+
+
+def test_a_match_in_a_binary_file_is_a_hit(repo):
+    repo.commit("logo\n\nDecision: one logo, because of size", {"logo.bin": b"\0brand"})
+    (hit,) = repo.json("annotate", input=repo.git("grep", "-n", "brand"))
+    assert (hit["path"], len(hit["governed_by"])) == ("logo.bin", 1)

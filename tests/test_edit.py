@@ -15,6 +15,7 @@ from adr_samples import (
 
 from neuro_decisions.rules.adr.editing import edit
 from neuro_decisions.rules.adr.record import parse
+from neuro_decisions.rules.adr.unlinking import unlink
 
 PATH = "docs/adr/0007-ledger.md"
 
@@ -133,3 +134,94 @@ def test_delete_removes_the_file_and_the_links_to_it_for_good(repo):
     assert sorted(by_path(repo)) == sorted(before_and_after)
     for path, (_, after) in before_and_after.items():
         assert (repo.path / path).read_text() == after
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Proposed\nSecurity has yet to reply.", "Accepted\nSecurity has yet to reply."),
+        ("Proposed for the spring release", "Accepted for the spring release"),
+        ("Pending approval", "Accepted"),
+        ("Waiting on the board", "Accepted\n\nWaiting on the board"),
+        (
+            "Draft 2025-01-01, rejected 2026-03-01",
+            "Draft 2025-01-01, rejected 2026-03-01 → Accepted",
+        ),
+    ],
+)
+def test_a_new_status_loses_no_remark(before, after):
+    edited = edit(PATH, nygard("A", before).encode(), {"status": "accepted"})
+    assert (edited.decode(), parse(PATH, edited).status) == (nygard("A", after), "ACTIVE")
+
+
+@pytest.mark.parametrize(
+    "remark",
+    ["· Runtime clause superseded by ADR-9", "· §1 superseded by ADR-9", "([#64](https://a.b/64))"],
+)
+def test_a_new_status_leaves_the_links_beside_it_as_they_were_read(remark):
+    raw = styled("bold", f"Accepted {remark}").encode()
+    adr = parse(PATH, edit(PATH, raw, {"status": "superseded"}))
+    assert (adr.status, adr.links) == ("SUPERSEDED", parse(PATH, raw).links)
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("**Status:**\nDraft", "**Status:**\nAccepted"),
+        ("**Status:**\n\nDraft", "**Status:**\n\nAccepted"),
+        ("|Status|Date|\n|-|-|\n||2026-03-01|", "|Status|Date|\n|-|-|\n|Accepted|2026-03-01|"),
+    ],
+)
+def test_a_status_is_changed_where_it_stands(before, after):
+    before, after = (f"# A\n\n{header}\n\n## Decision\n\nD\n" for header in (before, after))
+    assert edit(PATH, before.encode(), {"status": "accepted"}).decode() == after
+
+
+def test_sections_of_a_like_kind_stay_beside_the_one_that_is_changed():
+    text = (
+        "# A\n\n## Background\n\nb\n\n## Context\n\n{}\n\n## Proposal\n\np\n\n## Decision\n\n{}\n"
+    )
+    edited = edit(PATH, text.format("c", "d").encode(), {"context": "C", "decision": "D"})
+    assert edited.decode() == text.format("C", "D")
+
+
+@pytest.mark.parametrize("style", STYLES)
+def test_markup_and_commas_in_a_value_are_read_back_as_given(style):
+    title = "Pass *args* to <div> as [a](b) in `C_#` #"
+    changes = {"title": title, "deciders": ["Doe, Jane"], "derives_from": ["https://a.b/c,d"]}
+    adr = parse(PATH, edit(PATH, styled(style).encode(), changes))
+    assert (adr.title, adr.deciders) == (title, ("Doe, Jane",))
+    assert adr.links == (("derives_from", "https://a.b/c,d"),)
+
+
+def test_a_date_can_be_cleared_and_a_mistyped_one_is_refused(repo):
+    repo.write({PATH: styled("nygard")})
+    assert repo.cli("edit", "ADR-7", "--date", "2026-01-011", check=False).returncode == 1
+    assert repo.json("edit", "ADR-7", "--date", "")["date"] is None
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        ("Related: ADR-2, PAY-12", "Related: PAY-12"),
+        ("Status: Superseded by ADR-2 after the outage", "Status: Superseded after the outage"),
+        ("Status: **Superseded by** ADR-2 in March", "Status: **Superseded** in March"),
+        ("Status: Superseded (see ADR-2)", "Status: Superseded"),
+        ("Status: Superseded → ADR-2", "Status: Superseded"),
+        (
+            "Status: Accepted. Supersedes ADR-2 because it was slow.",
+            "Status: Accepted. Supersedes a former record because it was slow.",
+        ),
+    ],
+)
+def test_the_words_beside_a_removed_link_stay(before, after):
+    unlinked = unlink(PATH, f"# A\n\n{before}\n".encode(), lambda link: link.to == "ADR-2")
+    assert unlinked.decode() == f"# A\n\n{after}\n"
+
+
+def test_a_status_that_another_decision_overrules_is_warned_of(repo):
+    repo.write(
+        {PATH: styled("nygard", "Superseded"), "adr/0009-b.md": with_fields("B", supersedes=7)}
+    )
+    assert repo.cli("edit", "ADR-7", "--title", "A").stderr == ""
+    assert "it is SUPERSEDED" in repo.cli("edit", "ADR-7", "--status", "accepted").stderr

@@ -1,5 +1,7 @@
 import json
+import os
 import shutil
+from pathlib import Path
 
 import pytest
 from adr_samples import by_path, nygard, with_fields
@@ -40,6 +42,26 @@ def test_a_title_stays_text_in_mermaid(chain):
     assert text.startswith("flowchart LR\n") and f"    d{new} -->|supersedes| d{old}\n" in text
     assert (text.count("-->"), text.count('"')) == (3, 8)
     assert "<script" not in text and "\x1b" not in text
+
+
+def test_mermaid_draws_the_same_graph(chain):
+    beside = (Path(folder, "../mermaid/dist/mermaid.min.js") for folder in os.get_exec_path())
+    script, chromium = next(filter(Path.exists, beside), None), shutil.which("chromium")
+    if not (script and chromium):
+        pytest.skip("needs chromium, and mermaid beside a node_modules/.bin on PATH")
+    marked = "1. `a` *b* $$c$$ fa:fa-car %%{init: {}}%% #35; end"
+    chain.commit(f"more\n\nDecision: {marked}\nRelates-to: ADR-2")
+    draw = """async text => {
+        document.body.innerHTML = (await mermaid.render("graph", text)).svg;
+        return [...document.querySelectorAll(".node")].map(node => node.textContent);
+    }"""
+    with pytest.importorskip("playwright.sync_api").sync_playwright() as driver:
+        page = driver.chromium.launch(executable_path=chromium).new_page()
+        page.add_script_tag(path=script)
+        labels = ["".join(x.split()) for x in page.evaluate(draw, chain.cli("graph").stdout)]
+    assert len(labels) == 5
+    for title in (HOSTILE.replace("\x1b", "\\x1b"), marked):
+        assert any(label.startswith("".join(title.split())) for label in labels), labels
 
 
 @pytest.mark.skipif(not shutil.which("dot"), reason="needs Graphviz")

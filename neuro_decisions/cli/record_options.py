@@ -9,6 +9,7 @@ import click
 
 from neuro_decisions.cli.listing import decision_lines
 from neuro_decisions.cli.output import graded, print_json, print_text
+from neuro_decisions.rules.model import INVALIDATED, SUPERSEDED
 from neuro_decisions.rules.text import printable
 
 if TYPE_CHECKING:
@@ -57,9 +58,15 @@ def given(fields: dict[str, Any]) -> dict[str, Any]:
 
 def report(ws: Workspace, verb: str, written: Written, as_json: bool) -> None:
     from neuro_decisions.core import conflicts, lookup
+    from neuro_decisions.rules.adr.statuses import status_of
 
     ws.refresh()
     (decision,) = graded(ws, [lookup.get(ws, written.id)])
+    stated = status_of(dict(decision.details).get("Status", ""))
+    if decision.status in (SUPERSEDED, INVALIDATED) and stated != decision.status:
+        ws.warn(
+            f"it is {decision.status} whatever its status line says; `show {decision.id}` says why"
+        )
     for glob in decision.areas if ws.repo.head else ():
         if not any(ws.tree.matching(glob)):
             ws.warn(f"the area {glob} matches no committed file yet")

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from neuro_decisions.core.adr_reading import Reader
 from neuro_decisions.core.stamps import MARKDOWN, POINTER
+from neuro_decisions.git.process import decode
 from neuro_decisions.rules.adr import places
 from neuro_decisions.rules.adr.limits import Unreadable
 from neuro_decisions.rules.tuples import NamedTuple
@@ -12,7 +14,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from neuro_decisions.core.adr_reading import Reader
+    from neuro_decisions.core.workspace import Workspace
     from neuro_decisions.rules.settings import Settings
 
 DEEPEST = 4  # folders within a folder of decisions
@@ -125,3 +127,26 @@ def survey(reader: Reader, settings: Settings) -> Survey:
         files.update(filter(places.is_record_name, _beneath(reader, folder)))
         tracked.update(filter(places.is_record_name, _tracked_beneath(reader, folder)))
     return Survey(named, usual, sorted(files | reader.not_checked_out(tracked - files)), packages)
+
+
+def unnoticed(ws: Workspace) -> list[str]:
+    """Warnings of new folders that `survey` misses. This does walk the tree: no read may ask."""
+    if ws.repo.root is None:
+        return []
+    listed = decode(ws.repo.read("ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+    folders: dict[str, list[str]] = {}
+    for path in listed.split("\0"):
+        if path.lower().endswith(places.SUFFIXES) and (folder := places.usual_folder(path)):
+            folders.setdefault(folder, []).append(path)
+    if not folders:
+        return []
+    with Reader(ws.repo, ws.index) as reader:
+        found = survey(reader, ws.settings)
+    read = set(found.files)
+    return [
+        f"{folder} is new, and is not read until it is committed or named in decisions.adrDirs"
+        for folder, paths in sorted(folders.items())
+        if folder not in found.usual
+        and read.isdisjoint(paths)
+        and any(map(places.is_record_name, paths))
+    ]

@@ -48,7 +48,7 @@ def _status(word: str) -> str:
 
 def _date(text: str) -> str:
     try:
-        return datetime.date.fromisoformat(text[:10]).isoformat()
+        return text and datetime.datetime.fromisoformat(text).date().isoformat()
     except ValueError:
         raise DecisionsError(f"'{text}' is not a date; write it as YYYY-MM-DD") from None
 

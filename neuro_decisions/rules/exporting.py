@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 
+from neuro_decisions.rules.adr.markdown import escaped
 from neuro_decisions.rules.model import Decision
 from neuro_decisions.rules.text import printable
 from neuro_decisions.rules.titles import cite, title_of
@@ -14,11 +15,7 @@ _SECTIONS = ("Context", "Decision", "Consequences")
 
 def _text(words: str) -> str:
     """One line in which nothing but backticks is markup."""
-
-    def escaped(found: re.Match[str]) -> str:
-        return found[0] if found[1] else f"\\{found[0]}"
-
-    line = re.sub(r"(?<!`)(`[^`]+`)(?!`)|[\\`*_<\[\]~&|]", escaped, printable(words))
+    line = escaped(printable(words))
     return re.sub(r"^(?:\d+(?=[.)] )|(?=[#>+=-]))", r"\g<0>\\", line.strip())
 
 

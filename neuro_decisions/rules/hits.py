@@ -60,6 +60,8 @@ def text_hit(line: str, exists: Callable[[str], bool]) -> Hit | None:
     line = _COLOUR.sub("", line)
     if line.strip() in ("", "--"):
         return None
+    if binary := re.fullmatch(r"Binary file (.+) matches", line):
+        line = binary[1]
     # `git grep PATTERN REVISION` puts the revision first.
     revision = line.find(":") + 1
     quoted = _QUOTED.match(line) or _QUOTED.match(line, revision)

@@ -8,9 +8,9 @@ from collections.abc import Mapping, Sequence
 from neuro_decisions.rules.adr import statuses
 from neuro_decisions.rules.adr.fields import EDGES, Field, Span
 from neuro_decisions.rules.adr.front_matter import yaml_value
-from neuro_decisions.rules.adr.markdown import is_definition
+from neuro_decisions.rules.adr.markdown import heading_text, is_definition
 from neuro_decisions.rules.adr.options import options_in
-from neuro_decisions.rules.adr.outline import Section, without_number
+from neuro_decisions.rules.adr.outline import Section, foremost, without_number
 from neuro_decisions.rules.adr.record import deciding_field, parse
 from neuro_decisions.rules.adr.revision import Revision
 from neuro_decisions.rules.adr.unlinking import mentions_in, remove_links
@@ -46,7 +46,8 @@ def edit(
 def _inline(key: str, value: Value) -> str:
     if isinstance(value, str):
         return value
-    return ", ".join(f"`{item}`" if key in ("areas", "subjects") else item for item in value)
+    is_code = key in ("areas", "subjects")
+    return ", ".join(f"`{item}`" if is_code or "," in item else item for item in value)
 
 
 def _rewritten(revision: Revision, field: Field, value: Value) -> tuple[Span, str]:
@@ -55,11 +56,14 @@ def _rewritten(revision: Revision, field: Field, value: Value) -> tuple[Span, st
         new = _inline(field.key, value)
         if field.style in ("row", "cell"):
             new = new.replace("|", "\\|")
-        start = (
-            len(revision.text[: field.value.start].rstrip()) if "\n" in old else field.value.start
-        )
-        spaced = field.style == "statement" or revision.text[start - 1].isspace()
-        return Span(start, field.value.end), new if spaced or field.style != "line" else f" {new}"
+        if field.style != "line":
+            return field.value, new
+        start = field.value.start
+        if re.match(r"[-*+] ", old):  # a list beneath the label moves up beside it
+            start = len(revision.text[:start].rstrip())
+        return Span(start, field.value.end), new if revision.text[
+            start - 1
+        ].isspace() else f" {new}"
     block = re.match(r"[^\n]*\n(?:[ \t]*(?:#.*)?\n)*([ \t]*- )", old)
     if block and value and not isinstance(value, str):
         items = f"\n{block[1]}".join(map(yaml_value, value))
@@ -128,14 +132,14 @@ def _add_field(revision: Revision, key: str, value: Value) -> None:
 
 
 def _set_title(revision: Revision, title: str) -> None:
-    changes = [(revision.found.title.value, title)] if revision.found.title else []
+    changes = [(revision.found.title.value, heading_text(title))] if revision.found.title else []
     for field in revision.found.all("title"):
         numbering = field.text.removesuffix(without_number(field.text)[1])
         changes.append(_rewritten(revision, field, numbering + title))
     if changes:
         revision.replace(*changes)
     else:
-        revision.insert_block(revision.found.front_matter.end, f"# {title}")
+        revision.insert_block(revision.found.front_matter.end, f"# {heading_text(title)}")
 
 
 def _set_status(revision: Revision, path: str, word: str) -> None:
@@ -153,7 +157,8 @@ def _set_status(revision: Revision, path: str, word: str) -> None:
         return
     deciding = deciding or stated[0]
     is_remark = deciding.style == "statement" and not statuses.opens_with_status(deciding.text)
-    if is_remark and mentions_in(revision, path, deciding):  # "Amended by …" stays
+    unknown = not statuses.status_of(deciding.text) and _says_more(deciding.text)
+    if is_remark and (unknown or mentions_in(revision, path, deciding)):  # "Amended by …" stays
         revision.insert_block(deciding.whole.start, word.capitalize())
         return
     changes = [_restated(revision, path, deciding, word)]
@@ -176,15 +181,22 @@ def _restated(revision: Revision, path: str, field: Field, word: str) -> tuple[S
     old = statuses.WORD.search(field.text)
     sample = old[0] if old else "x" if field.style == "yaml" else "Xx"
     word = word.upper() if sample.isupper() else word.capitalize() if sample[0].isupper() else word
+    # As the last step of a history, the word holds whatever stands before it.
+    new = f"{field.text} → {word}" if _says_more(field.text) else word
     if old:
         # A date or a remark beside the word stays. An emoji spoke of the old status, and goes.
         before = field.text[: old.start()]
         before = before if re.search(r"\w", before) else re.sub(r"[^*_`(\[]", "", before)
         kept = before + word + field.text[old.end() :]
         same = statuses.status_of(kept) == statuses.status_of(word)
-        if same and (statuses.opens_with_status(kept) or mentions_in(revision, path, field)):
-            word = kept
-    return _rewritten(revision, field, word)
+        if same and (statuses.opens_with_status(kept) or _says_more(field.text)):
+            new = kept
+    return _rewritten(revision, field, new)
+
+
+def _says_more(status: str) -> bool:
+    """Whether there is a remark here to keep, besides a status in a word or two."""
+    return len(re.findall(r"\w+", status)) > 2
 
 
 def _section_level(revision: Revision) -> int:
@@ -203,7 +215,8 @@ def _set_section(revision: Revision, path: str, key: str, value: Value) -> None:
             revision, path, key, " ".join(value.split()) if isinstance(value, str) else value
         )
     elif sections:
-        first, *others = sections
+        # Background stays beside a new Context; Positive and Negative Consequences are one list.
+        first, *others = [foremost(text, sections)] if key in ("context", "decision") else sections
         changes = [(Span(other.heading.start, other.body.end), "") for other in others]
         if re.match(r"\W*(?:positive|negative)", text[slice(*first.title)], re.IGNORECASE):
             changes.append((first.title, key.capitalize()))

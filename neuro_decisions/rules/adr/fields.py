@@ -65,5 +65,5 @@ class Field(NamedTuple):
 
 def key_of(label: str) -> str | None:
     """The field or section that a label names, whatever its case, numbering or decoration."""
-    label = re.sub(r"<!--.*|\(.*", "", label[:80])
+    label = re.sub(r"<!--.*|\(.*|(?<=[a-z])(?=[A-Z][a-z])", " ", label[:80])  # supersededBy
     return _KEYS.get(" ".join(re.findall(r"[^\W\d_]+", label.casefold())))

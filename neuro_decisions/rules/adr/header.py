@@ -11,7 +11,7 @@ from markdown_it.token import Token
 from neuro_decisions.rules.adr.fields import EDGES, Field, Span, key_of
 from neuro_decisions.rules.adr.markdown import LONGEST_PASSAGE, is_definition
 from neuro_decisions.rules.adr.references import opens_with_verb
-from neuro_decisions.rules.adr.statuses import opens_with_status
+from neuro_decisions.rules.adr.statuses import WORD, opens_with_status
 
 MOST_FIELDS = 500
 
@@ -20,7 +20,7 @@ _LABEL = re.compile(r"([^:：\[|\n]{1,40})[:：](?!//)(?:[*_]{1,2}(?=\s|$))?[^\S
 _NEXT_ON_LINE = re.compile(r"(?: [|·•] |<br ?/?> ?| (?=\*\*))(?=[*_]{0,2}[\w ]{1,20}[*_]{0,2}:)")
 _TRAILING = re.compile(r"<!--[^<>]*-->$|<br ?/?>$|\\$")
 _UNFINISHED = re.compile(r"(?:\bby|\band|,|\[[^\[\]]*)$")
-_CELL = re.compile(r"(?:\\\||[^|])+")
+_CELL = re.compile(r"(?:\\\||[^|])+|(?<=\|)(?=\|)")
 
 
 class Block(NamedTuple):
@@ -75,7 +75,9 @@ def _unwrapped(text: str, lines: list[Span], key: str, item_end: int) -> list[Sp
         before = text[slice(*_content(text, joined[-1]))] if joined else ""
         fresh = _LABEL.match(content) or opens_with_verb(content) or opens_with_status(content)
         hanging = text[line.start] in " \t" and before.count("(") > before.count(")")
-        if joined and (hanging or _UNFINISHED.search(before) or (key == "status" and not fresh)):
+        beneath = _LABEL.fullmatch(before) and key_of(before) and not _LABEL.match(content)
+        runs_on = hanging or beneath or _UNFINISHED.search(before)
+        if joined and (runs_on or (key == "status" and not fresh)):
             joined[-1] = Span(joined[-1].start, line.end)
         else:
             joined.append(line)
@@ -118,7 +120,10 @@ def _table(text: str, rows: list[Span]) -> Iterator[Field]:
         for row in rows
     ]
     keys = [key_of(text[slice(*cell)]) for cell in cells[0]]
-    if len(rows) > 1 and (sum(map(bool, keys)) > 1 or (len(keys) != 2 and "status" in keys)):
+    across = sum(map(bool, keys)) > 1 or (len(keys) != 2 and "status" in keys)
+    # In `| Status | Rejected |` the second word is a value, though it could name a section.
+    is_pair = keys[:1] == ["status"] and len(keys) == 2 and WORD.match(text, *cells[0][1])
+    if len(rows) > 1 and across and not is_pair:
         # Labels run across the top, and each row is a step in the record's history.
         dates = [
             text[slice(*row[keys.index("date")])] if _dated(row, keys) else "" for row in cells

@@ -54,6 +54,19 @@ def _words(tokens: list[Token]) -> Iterator[str]:
             yield token.content
 
 
+def escaped(line: str) -> str:
+    """Markdown in which nothing but backticks is markup."""
+    marks = r"(?<!`)(`[^`]+`)(?!`)|[\\`*_<\[\]~&|]|#$"
+    return re.sub(marks, lambda found: found[1] or f"\\{found[0]}", line)
+
+
+def heading_text(title: str) -> str:
+    """What to write after `#`, for it to be read as `title`."""
+    return (
+        title if plain(title) == title and not re.search(r"<|\]\[| #+$", title) else escaped(title)
+    )
+
+
 def fenced(text: str, language: str = "") -> str:
     fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
     return f"{fence}{language}\n{text}\n{fence}"

@@ -14,8 +14,11 @@ LONGEST_OPTION = 400
 
 _CHOSEN = re.compile(r"chosen (?:option|alternative|solution)s?\W*?[:\s]\s*(.+)", re.IGNORECASE)
 _MARKED = re.compile(
-    r"[(\[—–-] ?(?:chosen|selected|accepted|preferred)(?: option)?(?:[)\]:.,]|$)|✅", re.IGNORECASE
+    r"[(\[—–-] ?(?:chosen|selected|accepted|preferred)(?: option)?(?:[)\]:.,]|$)"
+    r"|^(?!.*❌).*✅",  # beside a cross, a tick marks an advantage
+    re.IGNORECASE,
 )
+_RECOMMENDED = re.compile(r"[(\[—–-] ?recommended[)\]]?$", re.IGNORECASE)
 _LABEL = re.compile(r"\b(?:option|alternative) #?(\d+|[a-z])\b", re.IGNORECASE)
 _NO_OPTION = re.compile(r"(?:n/a\b.*|none|tbd|pros|cons|pros and cons)?\W*", re.IGNORECASE)
 
@@ -61,7 +64,11 @@ def not_chosen(options: list[str], title: str, decision: str, *, has_winner: boo
     winner = _by_name(options, stated[1]) if stated else None
     if winner is None:
         winner = _by_label(options, choice)
-    for claim in (choice, chosen_part(title)):
+    if winner is None:
+        winner = _by_words(options, choice, certain=has_winner)
+    if winner is None:
+        winner = next((at for at, x in enumerate(options) if _RECOMMENDED.search(x)), None)
+    for claim in map(chosen_part, (title, *decision.split(". ")[1:] * has_winner)):
         if winner is None:
             winner = _by_words(options, claim, certain=has_winner)
     return [option for at, option in enumerate(options) if at != winner]

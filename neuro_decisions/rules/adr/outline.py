@@ -22,10 +22,12 @@ _BOLD_LEVEL = 6
 _BOLD = re.compile(r"\*\*([^*\n]+)\*\*:?")
 _NUMBERING = re.compile(
     r"\[?(?:[A-Z]+-)?ADR[-_ #]{0,2}(?:[A-Z]+-)?(\d{1,6})\b\]?[\s:.—–-]*(?=\S)"
-    r"|(\d{1,6})(?:[.:)]|\s+[—–-]|(?<=0\d\d)|(?<=0\d\d\d))\s+(?=\S)"
+    r"|(?!(?:19|20)\d\d\b)(\d{1,6})(?:[.:)]|\s+[—–-]|(?<=0\d\d)|(?<=0\d\d\d))\s+(?=\S)"
     r"|(?:ADR|Architectur(?:e|al) Decision Record|Title)\s*:\s*(?=\S)",
     re.IGNORECASE,
 )
+# After the body has begun, these are about what was decided, and not about the record.
+_ONLY_IN_THE_HEADER = ("state", "details")
 # A heading of another known kind ends a section even from beneath it: MADR nests consequences.
 _NESTED = {"decision": ("consequences", "confirmation", "alternatives", "options")} | {
     "context": ("alternatives", "options", "decision")
@@ -57,6 +59,12 @@ class Outline(NamedTuple):
 
     def all(self, key: str) -> list[Field]:
         return [field for field in self.fields if field.key == key]
+
+
+def foremost(text: str, sections: list[Section]) -> Section:
+    """Of sections of one kind, the one that bears its name: Decision, rather than Proposal."""
+    named = (s for s in sections if s.key and s.key in text[slice(*s.title)].lower())
+    return next(named, sections[0])
 
 
 def without_number(title: str) -> tuple[int | None, str]:
@@ -121,20 +129,25 @@ def _parts(text: str, starts: list[int], tokens: list[Token]) -> Iterator[Sectio
     """The text before any heading, then each heading with what lies before the next."""
     found = [(-3, _empty("metadata", starts[0]))]
     only_bold = sum(token.type == "heading_open" for token in tokens) < 2
+    in_body = False
     for at, token in enumerate(tokens):
         if token.level or not token.map or token.type not in ("heading_open", "paragraph_open"):
             continue
         name = tokens[at + 1].content
+        key = key_of(name)
         if token.type == "heading_open":
             level = int(token.tag[1])
-        elif only_bold and _BOLD.fullmatch(name) and key_of(name):
+        elif _BOLD.fullmatch(name) and key and (only_bold or (key == "status" and not in_body)):
             level = _BOLD_LEVEL
         else:
             continue
+        if in_body and name.strip("*: ").lower() in _ONLY_IN_THE_HEADER:
+            key = None
+        in_body |= key in PROSE
         heading = Span(starts[token.map[0]], starts[token.map[1]])
         start = max(text.find(name.partition("\n")[0], *heading), heading.start)
         title = Span(start, min(start + len(name), heading.end))
-        found.append((at, Section(key_of(name), level, heading, title, heading, [])))
+        found.append((at, Section(key, level, heading, title, heading, [])))
     last = (len(tokens), _empty(None, len(text)))
     for (at, part), (until, following) in pairwise([*found, last]):
         body = Span(part.heading.end, following.heading.start)

@@ -33,9 +33,11 @@ _ABOUT_THE_FOLDER = frozenset(
 _TEMPLATE_WORDS = frozenset(
     (
         *("template", "adr", "madr", "architecture", "decision", "record", "nygard", "bare"),
-        *("minimal", "short", "long", "full", "simple", "xxx", "xxxx", "nnn", "nnnn"),
+        *("minimal", "short", "long", "full", "simple", "new", "blank", "v"),
+        *("xxx", "xxxx", "nnn", "nnnn"),
     )
 )
+_BLANK_NUMBER = r"(?:adr[-_]?)?(?:n{3,4}|x{3,4}|yyyy(?:mmdd)?)(?![a-z])"
 _DATED = r"((?:19|20)\d\d)-?(0[1-9]|1[0-2])-?([0-3]\d)(?!\d)"
 _NUMBERED = r"(?:(?:[a-z]+[-_])?adr[-_ ]?(?:[a-z]+[-_])?)?([0-9]{1,6})(?![0-9a-z])"
 
@@ -75,12 +77,15 @@ def is_record_name(path: str) -> bool:
     if not path.lower().endswith(SUFFIXES) or stem.startswith((".", "_")):
         return False
     numbered = re.match(_NUMBERED, stem)
-    words = re.findall(r"[^\W\d_]+", stem[numbered.end() :] if numbered else stem)
+    name = stem[numbered.end() :] if numbered else stem.partition(".")[0]  # template.en.md
+    words = re.findall(r"[^\W\d_]+", name)
+    if re.match(_BLANK_NUMBER, stem):
+        return False
     if "template" in words and _TEMPLATE_WORDS.issuperset(words):
         return False
     if numbered:
         return int(numbered[1]) > 0 or not (words and _ABOUT_THE_FOLDER.issuperset(words))
-    return _plain(stem.partition(".")[0]).removeprefix("adr-") not in _ABOUT_THE_FOLDER
+    return _plain(name).removeprefix("adr-") not in _ABOUT_THE_FOLDER
 
 
 def date_of(path: str) -> str | None:

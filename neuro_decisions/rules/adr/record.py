@@ -13,7 +13,7 @@ from neuro_decisions.rules.adr.fields import Field
 from neuro_decisions.rules.adr.limits import LARGEST, TOO_LARGE, Unreadable
 from neuro_decisions.rules.adr.markdown import link_definitions, plain
 from neuro_decisions.rules.adr.options import not_chosen, options_in
-from neuro_decisions.rules.adr.outline import Outline, outline, without_number
+from neuro_decisions.rules.adr.outline import Outline, foremost, outline, without_number
 from neuro_decisions.rules.adr.references import mentions, values_of
 from neuro_decisions.rules.edges import SUPERSEDED_BY
 from neuro_decisions.rules.model import ACTIVE, SUPERSEDED, Link
@@ -87,7 +87,7 @@ def parse(path: str, raw: bytes) -> Adr | None:
     if not (numbered or stated or found.named("decision") or found.all("decision")):
         return None
 
-    title, summary = _title(path, found), _summary(found)
+    title, summary = _title(path, found), _summary(text, found)
     links = _links(path, text, found)
     deciding = deciding_field(found)
     status = (deciding and statuses.status_of(deciding.text)) or ACTIVE
@@ -141,6 +141,9 @@ def deciding_field(found: Outline) -> Field | None:
     if first.style != "statement" and statuses.status_of(first.text):
         return first
     steps = [first, *(field for field in stated[1:] if statuses.opens_with_status(field.text))]
+    days = [day[0] for step in steps if (day := re.search(r"\d{4}-\d\d-\d\d", step.text))]
+    if len(days) == len(steps) and statuses.status_of(first.text):
+        steps = [step for step, day in zip(steps, days, strict=True) if day == max(days)]
     rank = [*statuses.LATEST_FIRST, None]
     return min(steps, key=lambda field: rank.index(statuses.status_of(field.text)))
 
@@ -163,11 +166,11 @@ def _title(path: str, found: Outline) -> str:
     return re.sub("[-_]+", " ", words).encode("utf-8", "replace").decode().capitalize()
 
 
-def _summary(found: Outline) -> str:
+def _summary(text: str, found: Outline) -> str:
     """The opening of its decision, through any list or code that the opening leads into."""
     said = ""
-    for section in found.named("decision")[:1]:
-        for token in section.tokens:
+    if sections := found.named("decision"):
+        for token in foremost(text, sections).tokens:
             enough = len(said) >= _ENOUGH_SAID and not said.endswith((":", "because"))
             if len(said) > LONGEST_SUMMARY or (token.level == 0 and token.nesting >= 0 and enough):
                 break

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 
 from neuro_decisions.rules.adr import places
 from neuro_decisions.rules.adr.fields import EDGES, Field, Span
-from neuro_decisions.rules.adr.statuses import PARTLY, REPLACED, status_of
+from neuro_decisions.rules.adr.statuses import PARTLY, REPLACED, speaks_of_the_whole, status_of
 from neuro_decisions.rules.citations import CLOSED_LINKS
 from neuro_decisions.rules.edges import SUPERSEDED_BY
 from neuro_decisions.rules.model import SUPERSEDED, Link
@@ -35,6 +35,7 @@ _OPENING = re.compile(
     rf"[\W_]*(?:this (?:adr |decision |record )?(?:is |was |has been )?)?(?:{_VERB})", re.IGNORECASE
 )
 _NUMBER = re.compile(r"(?:ADR[-_ ]?#?)?([0-9]{1,6})", re.IGNORECASE)
+_BY = re.compile(r"[*_ ]*+(?:by\b|:)", re.IGNORECASE)
 _AFTER_VERB = re.compile(r"[*_ ]*+(?:by[*_ ]*+)?:?[*_ ]*+#?([0-9]{1,4})(?![\w/-])")
 # "Supersedes ADR-2's runtime clause", "section 3 of ADR-2", "nothing. See ADR-2".
 _PART_BEFORE = re.compile(
@@ -108,7 +109,7 @@ def _as_written(field: Field, folder: str, definitions: Mapping[str, str]) -> li
 def _in_prose(text: str, key: str, folder: str, known: Mapping[str, str]) -> Iterator[Mention]:
     edge = key if key in EDGES else None
     superseded = status_of(f"superseded by {text}" if key == SUPERSEDED_BY else text) == SUPERSEDED
-    end = 0
+    end, stated = 0, True
     for token in _TOKEN.finditer(text):
         if key not in EDGES and re.search(" [·|] ", text[end : token.start()]):
             edge = None  # "Superseded · Closes [#29](…)"
@@ -122,14 +123,17 @@ def _in_prose(text: str, key: str, folder: str, known: Mapping[str, str]) -> Ite
                 edge = SUPERSEDED_BY
         elif not written and (key not in EDGES or token.lastgroup == "relates_to"):
             edge = token.lastgroup
+            if edge == SUPERSEDED_BY and not speaks_of_the_whole(text[: token.start()]):
+                edge = "relates_to"  # "Section 3 is superseded by" leaves the rest in force
+            # After a bare "Superseded", a link may as well lead to a ticket.
+            stated = edge != SUPERSEDED_BY or bool(_BY.match(text, end))
             if number := _AFTER_VERB.match(text, token.end()):
                 written, span = number[1], Span(*number.span(1))
         if not edge or not written or written.startswith("#"):
             continue
-        # "Section 3 is superseded by" leaves the rest in force.
         kind = "relates_to" if edge == SUPERSEDED_BY and not superseded else edge
         target = _target(written.strip("<>"), folder)
-        if kind != "relates_to" or _may_be_decision(target, folder):
+        if (kind != "relates_to" and stated) or _may_be_decision(target, folder):
             yield Mention(Link(kind, target), span)
 
 

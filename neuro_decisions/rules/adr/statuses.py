@@ -14,8 +14,9 @@ _WORDS = {
     DEPRECATED: "deprecated|rejected|reverted|withdrawn|abandoned|obsolete|declined|retired"
     "|cancell?ed|not (?:accepted|approved|adopted)",
     ACTIVE: "accepted|approved|active|adopted|decided|implemented|agreed|final|done|amended",
-    PROPOSED: "proposed|proposal|draft|pending|on[ -]hold|(?:in |under )?(?:review|discussion)"
-    "|deferred|postponed|wip|tbd|rfc|awaiting|not yet (?:accepted|approved|decided)",
+    PROPOSED: "(?:pending|awaiting|needs) (?:approval|review|decision)|pending|awaiting"
+    "|proposed|proposal|draft|on[ -]hold|(?:in |under )?(?:review|discussion)|under consideration"
+    "|undecided|deferred|postponed|wip|tbd|rfc|(?:not yet|to be) (?:accepted|approved|decided)",
 }
 # Of several that a record has been through, the one latest in a decision's life stands.
 LATEST_FIRST = tuple(_WORDS)
@@ -26,9 +27,13 @@ WORD = re.compile(
 )
 _LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 _NOISE = re.compile(r"~~[^~]*~~|<!--.*?(?:-->|$)|<[^<>]*>|:[a-z_]+:|[*_`]", re.DOTALL)
-_CLAUSE = re.compile(r"[,;.(—–\n]| - ")
+_CLAUSE = re.compile(r"[,;(—–·|→>\n]|\.(?!\d)| - ")
+# Where the next step of a history on one line starts: after an arrow, or with its date.
+_DATED = rf"(?:then |later )?(?:{'|'.join(_WORDS.values())})(?: on| in)?\W{{1,2}}\d{{4}}"
+_STEP = re.compile(rf"→|->|=>|[,;.·] (?={_DATED})(?![^()]{{0,200}}\))")
+_BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _WHOLLY_REPLACED = re.compile(
-    r"[\W\d]*(?:(?:and|but|then|now|later|since|fully|this|adr|decision|record|is|was|it|has|been"
+    r"(?:(?!§)[\W\d])*(?:(?:and|but|then|now|later|since|fully|this|adr|decision|record|is|was|it|has|been"
     rf"|accepted|deprecated|status)\W+)*{REPLACED}(?! {PARTLY})"
 )
 _IN_PART = re.compile(rf"{REPLACED} by \S+(?: \d+)?[ ,(—–-]+{PARTLY}\b")
@@ -39,18 +44,31 @@ def _cleaned(text: str) -> str:
     def label(link: re.Match[str]) -> str:  # another record's title says nothing of this one
         return link[1] if WORD.fullmatch(link[1].removesuffix(" by")) else "link"
 
+    if _is_menu(text.replace("*", "")) and len(marked := _BOLD.findall(text)) == 1:
+        text = marked[0]  # Proposed | **Accepted** | Deprecated
     return " ".join(_NOISE.sub("", _LINK.sub(label, text)).lower().split())
+
+
+def _is_menu(text: str) -> bool:
+    choices = re.split(r"[|/]", text)
+    return sum(bool(WORD.fullmatch(choice.strip(" {}[]\\\"'"))) for choice in choices) >= 3
 
 
 def status_of(text: str) -> str | None:
     """What a status line says, or None when it names no status."""
-    text = re.split("→|->|=>", _cleaned(text))[-1]
+    steps = _STEP.split(_cleaned(text))
+    text = next((step for step in reversed(steps) if WORD.search(step)), "")
     if not _IN_PART.search(text) and any(map(_WHOLLY_REPLACED.match, _CLAUSE.split(text))):
         return SUPERSEDED
     found = WORD.search(text)
     if not found:
         return None
     return ACTIVE if found.lastgroup == SUPERSEDED else found.lastgroup
+
+
+def speaks_of_the_whole(before: str) -> bool:
+    """Whether a "superseded" after this text is said of the record, and not of a part of it."""
+    return status_of(f"{_CLAUSE.split(before[-200:])[-1]} superseded") == SUPERSEDED
 
 
 def opens_with_status(text: str) -> bool:
@@ -68,5 +86,5 @@ def opens_with_status(text: str) -> bool:
 
 def is_placeholder(text: str) -> bool:
     """Whether this is a template's list of the statuses to choose from."""
-    choices = re.split(r"[|/]", _cleaned(text))
-    return sum(bool(WORD.fullmatch(choice.strip(" {}[]\\\"'"))) for choice in choices) >= 3
+    stated, bracket, _ = (text := _cleaned(text)).partition("(")
+    return _is_menu(stated if bracket and WORD.search(stated) else text)

@@ -22,7 +22,7 @@ _LEAD_IN = re.compile(r"(?:\s?[,;(.—–·]|\s-|\sand\b)[^,;().—–·]{0,40}$
 
 
 def unlink(path: str, raw: bytes, doomed: Callable[[Link], bool]) -> bytes:
-    """The file without the links that `doomed` picks. Its status stays what it was."""
+    """The file without the links that `doomed` picks. The status that it states stays."""
     revision = Revision(raw)
     remove_links(revision, path, doomed)
     return revision.encoded()
@@ -49,13 +49,17 @@ def remove_links(
 def _without(
     revision: Revision, field: Field, going: list[Mention], named: list[Mention]
 ) -> tuple[Span, str]:
-    last = going == named
+    # A list may also hold what is no decision, such as a ticket.
+    listed = values_of(field) if any(mention.value for mention in going) else []
+    last = going == named and {mention.value for mention in going}.issuperset(listed)
     if field.style == "yaml" and field.key != "status":
         return field.value, _yaml_without(revision, field, {mention.value for mention in going})
     says_status = field.key == "status" and (
         statuses.opens_with_status(field.text) or field.style != "statement"
     )
-    if not says_status and _has_prose(field, named):
+    explained = last and re.search(r"[^\W\d]", field.text[going[-1].span.end :])
+    in_a_sentence = not says_status or (explained and going[0].link.type != SUPERSEDED_BY)
+    if in_a_sentence and _has_prose(field, named):
         text = field.text
         for mention in reversed(going):
             text = f"{text[: mention.span.start]}{_GONE}{text[mention.span.end :]}"
@@ -86,8 +90,19 @@ def _has_prose(field: Field, named: list[Mention]) -> bool:
 
 def _status_alone(before: str, after: str, mention: Mention) -> str:
     if mention.link.type == SUPERSEDED_BY:
-        kept = _BY.sub("", before).rstrip(": ") or "Superseded"
-        return kept + "**" * (kept.count("**") % 2) + ")" * (kept.count("(") > kept.count(")"))
+        kept = (
+            _BY.sub("", before).rstrip(": ").removesuffix("see").rstrip(" →>,.(-") or "Superseded"
+        )
+        rest = after if re.search(r"\w", after) else ""
+        if rest.count(")") > rest.count("(") and "(" not in kept:
+            rest = rest.replace(")", "", 1)
+        whole = kept + rest
+        return (
+            kept
+            + "**" * (whole.count("**") % 2)
+            + rest
+            + ")" * (whole.count("(") > whole.count(")"))
+        )
     kept = _LEAD_IN.sub("", before)
     if kept == before and statuses.status_of(before):
         kept = "Accepted" if "supers" in before.lower() or "amend" in before.lower() else before

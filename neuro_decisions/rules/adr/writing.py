@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from neuro_decisions.rules.adr.front_matter import yaml_value
-from neuro_decisions.rules.adr.markdown import contained, fenced
+from neuro_decisions.rules.adr.markdown import contained, fenced, heading_text
 from neuro_decisions.rules.adr.places import is_record_name
 
 SECTIONS = ("context", "decision", "alternatives", "consequences")
@@ -53,7 +53,7 @@ def render(
     snapshots: Sequence[Snapshot] = (),
 ) -> str:
     fields = "".join(f"{key}: {yaml_value(value)}\n" for key, value in front_matter.items())
-    blocks = [f"---\n{fields}---", f"# {heading}"]
+    blocks = [f"---\n{fields}---", f"# {heading_text(heading)}"]
     for key in SECTIONS:
         if sections.get(key):
             blocks += [f"## {key.capitalize()}", section_body(sections[key])]
