@@ -150,3 +150,7 @@ def test_tab_completes_ids_subjects_and_paths_in_a_real_shell(billing, shell, se
         listed = user.type("neuro-decisions show \t" + "\t" * (shell == "bash"), "touch run")
         assert "ACTIVE" in listed
     assert not (billing.path / "run").exists()
+
+
+def test_a_line_with_only_the_program_is_offered_its_commands(billing):
+    assert "why\t" in billing.cli(env={"_NEURO_DECISIONS_LINE": "neuro-decisions"}).stdout

@@ -300,6 +300,11 @@ def test_with_the_index_busy_the_hook_still_checks_the_text_and_blocks(hooked):
         db.execute("BEGIN IMMEDIATE")
         done = commit(hooked, "title\n\nDecision: use cents\nSupersedes: 0000", check=False)
     assert done.returncode and "no-reason" in done.stderr and "0000" not in done.stderr
+    assert "some checks ran out of time" in done.stderr
+
+
+def test_a_commit_that_was_taken_for_an_empty_range_is_pointed_out(billing):
+    assert "write main^!" in billing.cli("lint", "main").stderr
 
 
 def test_a_plain_message_costs_the_hook_no_index_and_no_parser(billing):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
@@ -131,7 +132,7 @@ def _place(parameter: click.Parameter) -> str | None:
 def _attach(parameter: click.Parameter, completer: Completer | None, place: str | None) -> None:
     def complete(ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         items = [CompletionItem(incomplete, type=place)] if place else []
-        with contextlib.suppress(DecisionsError):
+        with contextlib.suppress(DecisionsError, OSError, sqlite3.Error):
             offers = completer(ctx, incomplete) if completer else ()
             items += (CompletionItem(word, help=about) for word, about in offers)
         return items

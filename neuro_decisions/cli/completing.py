@@ -6,7 +6,6 @@ The scripts in `shells/` read one offer a line: a word, a tab and its descriptio
 
 from __future__ import annotations
 
-import contextlib
 import os
 import re
 from collections.abc import Iterator
@@ -29,7 +28,8 @@ def _words(line: str) -> tuple[list[str], str]:
     if os.path.basename(program) in ("git", "git.exe") and "decisions" in words:
         before, words = words[: (at := words.index("decisions"))], words[at + 1 :]
         words[:0] = before[before.index("-C") :][:2] if "-C" in before else []
-    return [os.path.expanduser(word) for word in words[:-1]], words[-1].removesuffix("\0")
+    *arguments, typed = words or [""]
+    return list(map(os.path.expanduser, arguments)), typed.removesuffix("\0")
 
 
 def offers(program: click.Group, line: str) -> Iterator[str]:
@@ -48,6 +48,4 @@ def offers(program: click.Group, line: str) -> Iterator[str]:
 
 
 def complete(program: click.Group, line: str) -> None:
-    # This runs inside the user's prompt, as a hook does inside git: nothing may go wrong aloud.
-    with contextlib.suppress(Exception):
-        click.echo("".join(f"{offer}\n" for offer in offers(program, line)), nl=False)
+    click.echo("".join(f"{offer}\n" for offer in offers(program, line)), nl=False)

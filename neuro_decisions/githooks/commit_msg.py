@@ -1,4 +1,4 @@
-"""The commit-msg hook: `lint`, within a deadline. What there is no time for goes unchecked."""
+"""The commit-msg hook: `lint`, within a deadline. It says what there was no time to check."""
 
 from __future__ import annotations
 
@@ -14,23 +14,27 @@ if TYPE_CHECKING:
 _SECONDS_FOR_THE_TREE = 1.0
 _SECONDS_FOR_THE_INDEX = 1.0
 _MOST_SHOWN = 10
+_OUT_OF_TIME = (
+    "neuro-decisions: some checks ran out of time; `neuro-decisions lint` makes them all."
+)
 
 
-def _against_the_index(repository: Repository, text: Text) -> list[Finding]:
+def _against_the_index(repository: Repository, text: Text) -> tuple[list[Finding], bool]:
+    """The findings, and whether time ran out."""
     if not (text.read.references or any(r.source == "trailer" for r in text.read.records)):
-        return []
+        return [], False
     from neuro_decisions.core.linting import index_findings
     from neuro_decisions.core.workspace import open_workspace
     from neuro_decisions.errors import Busy
 
     try:
         with open_workspace(repository, deadline=time.monotonic() + _SECONDS_FOR_THE_INDEX) as ws:
-            return index_findings(ws, text)
+            return index_findings(ws, text), not ws.wait
     except Busy:
         from neuro_decisions.core.background import catch_up
 
         catch_up(repository)
-        return []
+        return [], True
 
 
 def _blocks(repository: Repository) -> bool:
@@ -59,11 +63,14 @@ def check_message(repository: Repository, file: str) -> tuple[list[str], bool]:
 
     text = read_draft(repository, written)
     found = text_findings(text)
-    found += tree_findings(repository, text, deadline=time.monotonic() + _SECONDS_FOR_THE_TREE)
-    found = in_order(found + _against_the_index(repository, text))
-    if not found:
-        return [], False
-    lines = [f"neuro-decisions: {finding.text('message')}" for finding in found[:_MOST_SHOWN]]
+    deadline = time.monotonic() + _SECONDS_FOR_THE_TREE
+    found += tree_findings(repository, text, deadline=deadline)
+    late_in_tree = time.monotonic() >= deadline
+    indexed, late_in_index = _against_the_index(repository, text)
+    lines = [_OUT_OF_TIME] if late_in_tree or late_in_index else []
+    if not (found := in_order(found + indexed)):
+        return lines, False
+    lines += (f"neuro-decisions: {finding.text('message')}" for finding in found[:_MOST_SHOWN])
     if more := len(found[_MOST_SHOWN:]):
         lines.append(f"neuro-decisions: and {counted(more, 'more warning')}")
     if not _blocks(repository):

@@ -48,6 +48,8 @@ def _lint(ws: Workspace, target: str | None, everything: bool) -> tuple[list[Fin
 
     span = _span(ws, target, everything)
     found = lint_commits(ws, span) if span else []
+    if span and not span.commits and target and ".." not in target:
+        ws.warn(f"{target} means {target}..HEAD, which is empty; for one commit, write {target}^!")
     return found, counted(len(span.commits) if span else 0, "commit")
 
 

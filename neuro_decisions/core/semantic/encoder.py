@@ -2,7 +2,6 @@
 
 import functools
 import os
-import zlib
 from pathlib import Path
 
 import numpy as np
@@ -23,22 +22,17 @@ class Encoder:
         from tokenizers import Tokenizer
 
         onnxruntime.disable_telemetry_events()
-        weights = (folder / model_files.WEIGHTS).read_bytes()
         options = onnxruntime.SessionOptions()
         options.log_severity_level = 4
         options.intra_op_num_threads = 1  # texts are short, so several are encoded side by side
-        try:
-            self._tokenizer = Tokenizer.from_file(str(folder / model_files.TOKENIZER))
-            self._session = onnxruntime.InferenceSession(
-                weights, options, providers=["CPUExecutionProvider"]
-            )
-        except Exception as error:  # neither library has a narrower base for its errors
-            raise DecisionsError(
-                f"the model in {folder} is damaged; delete its files to have it downloaded again"
-            ) from error
+        self._session = onnxruntime.InferenceSession(
+            model_files.read(folder, model_files.WEIGHTS),
+            options,
+            providers=["CPUExecutionProvider"],
+        )
+        self._tokenizer = Tokenizer.from_buffer(model_files.read(folder, model_files.TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MOST_TOKENS)
-        self.version = f"{zlib.crc32(weights):08x}"
 
     def encode(self, text: str) -> Vector:
         """One text at a time: in a batch, quantisation makes each vector depend on the others."""

@@ -21,6 +21,7 @@ _SHA256 = {
     TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
     WEIGHTS: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
 }
+VERSION = _SHA256[WEIGHTS][:8]
 
 
 def require_extra() -> None:
@@ -40,13 +41,27 @@ def missing() -> list[str]:
     return [name for name in _SHA256 if not (folder() / name).is_file()]
 
 
+def _is_sound(name: str, content: bytes) -> bool:
+    return hashlib.sha256(content).hexdigest() == _SHA256[name]
+
+
+def read(place: Path, name: str) -> bytes:
+    if not _is_sound(name, content := (place / name).read_bytes()):
+        raise DecisionsError(
+            f"the model in {place} is damaged, or of another revision; "
+            f"delete its {name} to have it downloaded again"
+        )
+    return content
+
+
 def _fetch(name: str, into: str) -> Path:
     from huggingface_hub import hf_hub_download
+    from huggingface_hub.utils import httpx  # type: ignore[attr-defined]
 
     logging.getLogger("huggingface_hub").setLevel(logging.ERROR)  # it would log every retry
     try:
         return Path(hf_hub_download(NAME, name, revision=_REVISION, local_dir=into, token=False))
-    except Exception as error:  # whichever HTTP library the client is built on raises its own
+    except (OSError, ValueError, httpx.HTTPError, httpx.InvalidURL) as error:
         cause = shorten(str(error.__cause__ or error).strip().partition("\n")[0], 200)
         raise DecisionsError(
             f"{NAME} could not be downloaded: {cause}\n"
@@ -61,6 +76,6 @@ def download() -> None:
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".download-", dir=folder()) as aside:
             fetched = _fetch(name, aside)
-            if hashlib.sha256(fetched.read_bytes()).hexdigest() != _SHA256[name]:
+            if not _is_sound(name, fetched.read_bytes()):
                 raise DecisionsError(f"{name} of {NAME} arrived with a wrong checksum; try again")
             fetched.replace(target)

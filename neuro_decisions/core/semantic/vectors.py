@@ -9,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from neuro_decisions.core.semantic.encoder import Encoder, Vector, encoder
+from neuro_decisions.core.semantic.model_files import VERSION
 from neuro_decisions.core.workspace import Workspace
 from neuro_decisions.rules.meaning import as_prose
 
@@ -16,10 +17,10 @@ _MOST_THREADS = 8
 _BATCH = 200  # an interruption loses no more than this
 
 
-def _key(model: Encoder, passage: str) -> str:
+def _key(passage: str) -> str:
     """By content, so that an edit is encoded anew and a rebase or a return to a branch is not."""
     digest = hashlib.sha256(passage.encode(errors="replace")).hexdigest()[:32]
-    return f"vector {model.version} {digest}"
+    return f"vector {VERSION} {digest}"
 
 
 def _packed(vector: Vector) -> str:
@@ -46,7 +47,7 @@ def similarities(ws: Workspace, question: str, passages: Mapping[str, str]) -> d
     if not passages:
         return {}
     model = encoder()
-    keys = {one: _key(model, passage) for one, passage in passages.items()}
+    keys = {one: _key(passage) for one, passage in passages.items()}
     kept = ws.cache.get(list(keys.values()))
     kept |= _encode_missing(ws, model, {k: passages[i] for i, k in keys.items() if k not in kept})
     packed = b"".join(base64.b64decode(kept[key]) for key in keys.values())
