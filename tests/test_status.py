@@ -178,6 +178,33 @@ def test_a_revert_whose_hash_has_died_is_matched_by_subject(repo, how):
     assert repo.statuses() == {"kept": "ACTIVE", "dropped": "INVALIDATED"}
 
 
+@pytest.mark.parametrize("before", [0, 1])
+def test_a_revert_inside_an_interactive_squash_finds_its_section(repo, before):
+    start = repo.commit("start", {"a": "1"})
+    for _ in range(before):
+        repo.commit("prepare", {"a": "2"})
+    dropped = repo.commit("drop\n\nDecision: dropped\n", {"c": "1"})
+    repo.commit("keep\n\nDecision: kept\n", {"b": "1"})
+    repo.git("revert", "--no-edit", dropped)
+    editor = {"GIT_SEQUENCE_EDITOR": "sed -i.old '2,$s/^pick/squash/'"}
+    repo.git("rebase", "-qi", start, env=editor)
+    assert repo.statuses() == {"kept": "ACTIVE", "dropped": "INVALIDATED"}
+
+
+@pytest.mark.parametrize(
+    ("revert", "second"),
+    [
+        (f'Revert "one (#1)" (#2)\n\nThis reverts commit {"1" * 40}.', "INVALIDATED"),
+        (f'Revert "one"\n\nThis reverts commit {"1" * 40}.', "ACTIVE"),
+        ("Too slow\n\nThis reverts commit 1111111 (one (#1), 2026-03-01).", "INVALIDATED"),
+    ],
+)
+def test_a_dead_hash_means_a_whole_squash_when_its_number_is_quoted(repo, revert, second):
+    repo.commit("one (#1)\n\n* one\n\nDecision: first\n\n* two\n\nDecision: second\n", {"a": "1"})
+    repo.commit(revert)
+    assert repo.statuses() == {"first": "INVALIDATED", "second": second}
+
+
 @pytest.mark.parametrize("area", ["src/queue/**", "**/*.proto"])
 def test_an_adr_is_stale_only_once_its_areas_have_lost_their_files(billing, tmp_path, area):
     adr = billing.json("add", "Queue emails", "--decision", "Use one queue", "--area", area)["id"]

@@ -39,6 +39,38 @@ SPELLINGS = {
     "byte order mark": f"\ufeff{STORY}",
     "trailing spaces": STORY.replace("\n", "  \n"),
 }
+MORE_SPELLINGS = {
+    "an indented here-document": INDENTED.lstrip(),
+    "backslash-n, escaped twice": STORY.strip().replace("\n", "\\\\n"),
+    "backslash-n after a lone backtick": f"{TITLE}\n\nA ` here\n\n{UNWRAPPED}".replace("\n", "\\n"),
+    "a squash with no blank lines": f"Billing (#12)\n\n* {TITLE}\n{TRAILERS}* typo\n",
+    "a comment from a template": f"{TITLE}\n\n<!--\nDecision: what and why\n-->\n{TRAILERS}",
+    "a sentence after the subjects": f"{STORY}This also mends the build.\n",
+    **{
+        names: f"{TITLE}\n\nDecision: {RATIONALE}\nSubjects: {names}\n"
+        for names in (
+            *("\n  - roundFee\n  - invoiceTotal", '["roundFee", "invoiceTotal"]'),
+            *("`roundFee, invoiceTotal`", "\\`roundFee\\`, \\`invoiceTotal\\`"),
+            *("`roundFee` (new), invoiceTotal", "roundFee (new), invoiceTotal"),
+            *("`roundFee` in `invoiceTotal`", "“roundFee”, “invoiceTotal”"),
+        )
+    },
+}
+FOOTERS = [
+    *("Closes PROJ-123", "Fixes https://example.com/1", "ticket: AB-1", "BUG=123"),
+    *("Test Plan: ran it", "Reviewed By: b", "Co-authored-by:B <b@example.com>"),
+    *("See merge request g/p!12", "[jc: mended the test]", "<!-- keep this -->"),
+    "Generated with [Claude Code](https://example.com)",
+]
+WRAPPED_BEFORE = {
+    "we store the sessions in Redis rather than": "PostgreSQL: it has expiry built in",
+    "we batch by ten because the API has a hard": "limit: ten a second",
+    "we batch by ten; larger batches are silently": "rejected: the API caps them",
+    "we keep one writer because of a well known": "bug: locks leak.",
+    "we keep retries in the client and not in the": "add-on: it is optional",
+    "we page the results whenever their count is": "> 100, to spare memory",
+    "we keep one writer because locks leak,": "see #123",
+}
 NOT_DECISIONS = {
     "prose": "x\n\nWe talked for a long while about the cache and then came to a\ndecision: no.\n",
     "rejected prose": "x\n\nThe first version of this patch was sent in May and was\nrejected: no",
@@ -48,6 +80,15 @@ NOT_DECISIONS = {
     "quotation": "x\n\n> Decision: what someone else said\n",
     "empty": "x\n\nDecision:\nSubjects: `roundFee`\n",
     "component in the title": "decision: rename the module\n",
+    "a key as a word": "x\n\nThis teaches the hook to read all lines that have the\nDecision: key.",
+    "prose in a note": "x\n\nNote: this is for all whose patch was previously\nrejected: resend",
+    "a path in C++": "x\n\nDecision::create() now validates\nLimit::max is gone\n",
+    "a log": "x\n\nIt printed:\n\nWarn: deprecated package\nError: build failed\n",
+    "YAML": "x\n\nThe file is now:\n\nlimit: 10\nwarn: true\n",
+    "a tally": "x\n\nAccepted: 10\nRejected: 3\n",
+    "an indented example": "x\n\nWrite it so:\n\n    Decision: what and why\n",
+    "a quoted string": 'x\n\nThe test feeds "a\\nDecision: b" to the parser.\n',
+    "a template left blank": "x\n\nDecision: <what and why>\nDecision: N/A\nDecision: ...\n",
     "details alone": "x\n\nConfidence: high\nTested: yes\n",
 }
 
@@ -58,6 +99,80 @@ def test_every_spelling_is_the_same_decision(repo, name):
     found = repo.only()
     assert (found["id"], found["rationale"]) == (decision_id(RATIONALE), RATIONALE)
     assert found["subjects"] == ["roundFee", "invoiceTotal"]
+
+
+@pytest.mark.parametrize("name", MORE_SPELLINGS)
+def test_rarer_spellings_read_the_same(name):
+    (record,) = read_message(MORE_SPELLINGS[name]).records
+    assert (record.rationale, record.stated) == (RATIONALE, ("roundFee", "invoiceTotal"))
+
+
+@pytest.mark.parametrize("footer", FOOTERS)
+def test_a_footer_is_no_part_of_the_rationale(footer):
+    (record,) = read_message(f"x\n\nDecision: {RATIONALE.rstrip('.')}\n{footer}\n").records
+    assert record.id == decision_id(RATIONALE)
+
+
+@pytest.mark.parametrize(("start", "rest"), WRAPPED_BEFORE.items())
+def test_a_rationale_may_wrap_before_what_looks_like_a_trailer(start, rest):
+    (record,) = read_message(f"x\n\nDecision: {start}\n{rest}\nSubjects: aB\n").records
+    assert (record.rationale, record.stated) == (f"{start} {rest}", ("aB",))
+
+
+def test_keys_in_mixed_case_are_still_trailers():
+    long = "we round each line and never the total of an invoice"
+    read = read_message(
+        f"x\n\nDecision: {long}\ndecision: {long}s\nrejected: a | b\nsupersedes: 3fa9"
+    )
+    assert [(r.rationale, r.rejected) for r in read.records] == [
+        (long, ()),
+        (f"{long}s", ("a | b",)),
+    ]
+    assert [reference.target for reference in read.references] == ["3fa9"]
+
+
+@pytest.mark.parametrize("title", ["Second", "[core] second", ":bug: second", "🐛 second"])
+def test_each_message_of_an_interactive_squash_is_its_own_record(title):
+    records = read_message(f"First\n\nDecision: one\n\n{title}\n\nConstraint: two\n").records
+    assert [record.rationale for record in records] == ["one", title]
+
+
+@pytest.mark.parametrize(
+    ("line", "targets", "reason"),
+    [
+        ('Supersedes: 3fa9 ("old"), and 91be', ["3fa9", "91be"], ""),
+        ("Supersedes: decision 3fa9", ["3fa9"], ""),
+        ("Reaffirms: [id 3fa9]", ["3fa9"], ""),
+        ("Reaffirms: 3fa9 2024 audit agrees", ["3fa9"], "2024 audit agrees"),
+        ("Invalidates: 3fa9, 2024 prices differ", ["3fa9"], "2024 prices differ"),
+        ("Invalidates: 3fa9—no longer", ["3fa9"], "no longer"),
+    ],
+)
+def test_a_verdict_is_parted_into_its_ids_and_its_reason(line, targets, reason):
+    references = read_message(f"x\n\n{line}\n").references
+    assert [(r.target, r.reason) for r in references] == [(one, reason) for one in targets]
+
+
+@pytest.mark.parametrize(
+    ("body", "commits"),
+    [
+        ("This reverts commits aaaaaaa, bbbbbbb and\nccccccc.", ["aaaaaaa", "bbbbbbb", "ccccccc"]),
+        ("This reverts commit `aaaaaaa`.", ["aaaaaaa"]),
+        ("This partially reverts commit aaaaaaa.", []),
+        ("This reverts commit aaaaaaa in part.", []),
+    ],
+)
+def test_a_revert_may_name_several_commits_and_a_partial_one_is_none(body, commits):
+    assert [revert.commit for revert in read_message(f'Revert "x"\n\n{body}').reverts] == commits
+
+
+@pytest.mark.parametrize(
+    "line",
+    [f"Decision: a{'`' * 9_900}b", f"Subjects: a{'`' * 9_900}b", f"Supersedes: a{' ' * 9_900},,"],
+)
+def test_long_runs_of_one_character_are_read(line):
+    """A pattern that backtracks over these takes minutes."""
+    assert read_message("x\n\nDecision: kept\n" + f"{line}\n" * 100).records[0].rationale == "kept"
 
 
 def test_what_only_looks_like_a_trailer_is_no_decision(repo):
@@ -78,6 +193,8 @@ def test_the_id_ignores_case_spacing_composition_and_full_stops():
         ("Decision: a\nSubjects: x1\nDecision: b\nSubjects: y1", {"a": ["x1"], "b": ["y1"]}),
         ("Decision: a\nDecision: b\nSubjects: x1", {"a": ["x1"], "b": ["x1"]}),
         ("Decision: a\nSubjects: x1\nDecision: b", {"a": ["x1"], "b": []}),
+        ("Subjects: x1\nDecision: a\nSubjects: y1\nDecision: b", {"a": ["x1"], "b": ["y1"]}),
+        ("Decision: a\nSubjects: none", {"a": []}),
         ("Decision: `b` or `x1`\nSubjects: x1, y1", {"`b` or `x1`": ["x1", "y1", "b"]}),
     ],
 )

@@ -7,7 +7,7 @@ stored once.
 from __future__ import annotations
 
 from neuro_decisions.core.harvest import title_checksum
-from neuro_decisions.rules.reverts import WHOLE_COMMIT, reverted_places
+from neuro_decisions.rules.reverts import WHOLE_COMMIT, plain_title, reverted_places
 from neuro_decisions.store.sql import each
 
 TYPE_CHECKING = False
@@ -25,17 +25,28 @@ def _by_hash(graph: CommitGraph, owner: str, revert: Revert) -> Place | None:
     return (ancestors[0], WHOLE_COMMIT) if len(ancestors) == 1 else None
 
 
+def _beside(
+    db: sqlite3.Connection, owner: str, revert: Revert, places: list[Place]
+) -> Place | None:
+    """The last section before the revert, in its own squash, that has the title it quotes."""
+    earlier = [n for commit, n in places if commit == owner and n < revert.section]
+    if not (earlier and revert.section):
+        return None
+    # An interactive squash starts with its first message; a forge's, with a request's title.
+    first = db.execute("SELECT 1 FROM records WHERE owner = ? AND section = 0", (owner,)).fetchone()
+    return (owner, max(*earlier, 0)) if first or max(earlier) > 0 else None
+
+
 def _by_title(graph: CommitGraph, owner: str, revert: Revert, places: list[Place]) -> Place | None:
-    """The last commit or section before the revert that has the title it quotes."""
-    beside = [(c, n) for c, n in places if c == owner and 0 < n < revert.section]
-    if beside:
-        return max(beside)
+    """The last commit or section before the revert's commit that has the title it quotes."""
+    numbered = plain_title(revert.title or "") != revert.title
     for commit in graph.newest_first(c for c, _ in places if c != owner):
         if graph.is_ancestor(commit, owner):
             # A squash often takes its title from its first section; the section is what is meant
-            # when the revert names a hash, as the squash's own hash would have matched.
+            # when the revert names a hash, as the squash's own hash would have matched, unless it
+            # quotes the request's number too.
             sections = [n for c, n in places if c == commit]
-            return commit, max(sections) if revert.commit else min(sections)
+            return commit, max(sections) if revert.commit and not numbered else min(sections)
     return None
 
 
@@ -61,7 +72,9 @@ def store_reverts(
         for title, commit, section in each(db, sql, set(lost.values())):
             titled.setdefault(title, []).append((commit, section))
     for (owner, revert), title in lost.items():
-        found[owner, revert] = _by_title(graph, owner, revert, titled.get(title, []))
+        places = titled.get(title, [])
+        place = _beside(db, owner, revert, places) or _by_title(graph, owner, revert, places)
+        found[owner, revert] = place
     db.executemany(
         "INSERT INTO reverts VALUES (?, ?, ?, ?)",
         [

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from neuro_decisions.rules.identity import bare_reference, decision_id
+from neuro_decisions.rules.identity import ID_LENGTH, bare_reference, decision_id
 from neuro_decisions.rules.records import INVALIDATES, Record, Reference, Revert
 from neuro_decisions.rules.reverts import plain_title, read_reverts
 from neuro_decisions.rules.sections import Section, split_sections
@@ -33,8 +33,12 @@ LONGEST_VALUE = 10_000
 MOST_RECORDS = 1_000
 MOST_ITEMS = 200  # subjects, or other lines, of one decision
 
-_REFERENCE = re.compile(r"\s*(,|and\s)?\s*((?i:ADR) \d+|[^\s,]+)")
-_LIKE_AN_ID = re.compile(r"(?=.*\d)[0-9a-f]{4,}|[a-f]{12}|adr-\d+|r-\w+")
+# Groups: what parts it from the one before, and the reference. A remark in brackets may follow.
+_REFERENCE = (
+    r"\s*+(?:\([^()]{0,300}\)\s*+(?=[,;]))?([,;]|and\s)?\s*+(?:and\s++)?"
+    r"(?:\[?(?i:id|decision)\s++)?((?i:ADR) \d+|[^\s,;—]+)"
+)
+_LIKE_AN_ID = r"(?=.*\d)[0-9a-f]{4,}|[a-f]{12}|adr-\d+|r-\w+"
 
 
 class Message(NamedTuple):
@@ -49,13 +53,15 @@ def _share_out(trailers: tuple[Trailer, ...]) -> list[list[Trailer]]:
     """Each `Decision:` with the lines that go with it; one group when there is none."""
     if [trailer.key for trailer in trailers].count(DECISION) < 2:
         return [list(trailers)]
+    order = [trailer.key for trailer in trailers if trailer.key in (SUBJECTS, DECISION)]
+    first = SUBJECTS if order == [SUBJECTS, DECISION] * (len(order) // 2) else DECISION
     groups: list[list[Trailer]] = [[]]
-    decided = False
+    begun = False
     for trailer in trailers:
-        if trailer.key == DECISION:
-            if decided:
+        if trailer.key == first:
+            if begun:
                 groups.append([])
-            decided = True
+            begun = True
         groups[-1].append(trailer)
     subjects = [trailer for trailer in trailers if trailer.key == SUBJECTS]
     if len(subjects) == 1 and subjects[0] in groups[-1]:
@@ -109,10 +115,12 @@ def _targets(kind: str, value: str) -> tuple[list[str], str]:
         return [item.strip(" `") for item in value.split(",") if item.strip(" `")], ""
     targets: list[str] = []
     position = 0
-    while match := _REFERENCE.match(value, position):
-        target = match[2].rstrip(".:;").strip("`")
-        listed = match[1] or kind != INVALIDATES
-        if targets and not (listed and _LIKE_AN_ID.fullmatch(bare_reference(target))):
+    while match := re.compile(_REFERENCE).match(value, position):
+        target = match[2].rstrip(".:]").strip("`")
+        # A reason may well begin with a year, or with the hash of a commit.
+        is_year = target.isdecimal() and len(target) < ID_LENGTH and value[match.end() :][:1] == " "
+        listed = (match[1] or kind != INVALIDATES) and not is_year
+        if targets and not (listed and re.fullmatch(_LIKE_AN_ID, bare_reference(target))):
             break
         targets.append(target)
         position = match.end()

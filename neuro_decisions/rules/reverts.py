@@ -16,9 +16,16 @@ WHOLE_COMMIT = -1
 
 Place = tuple[str, int]  # a commit and a section of its message
 
+_HASH = r"[0-9a-f]{7,64}\b"
+# Groups: the hashes, the subject that `revert --reference` gives, the parent that was kept.
 _NAMED = (
-    r"(?:^|\n|\. )This reverts\s+commit\s+([0-9a-f]{7,64})\b"
-    r"(?:(?:\s+\([^\n]{0,300}\))?,\s+reversing\s+changes\s+made\s+to\s+([0-9a-f]{7,64}))?"
+    rf"(?:^|\n|\. )This reverts\s+commits?\s+`?({_HASH}(?:`?(?:,|,?\s+and)?\s+`?{_HASH})*)`?"
+    r"(?:\s+\((?s:(.{1,300}?),\s\d{4}-\d\d-\d\d|.{0,300}?)\)(?=[.,]|\n|$))?"
+    rf"(?:,\s+reversing\s+changes\s+made\s+to\s+({_HASH}))?"
+)
+_IN_PART = (
+    rf"This\s+(?:part(?:ial)?ly\s+reverts|reverts\s+(?:parts?|some|most)\s+of"
+    rf"|reverts\s+commit\s+{_HASH},?\s+\(?(?:part(?:ial)?ly|in\s+part)\b)"
 )
 
 
@@ -33,7 +40,7 @@ def plain_title(title: str) -> str:
     return title[:end]
 
 
-def _reverted_title(title: str) -> str | None:
+def reverted_title(title: str) -> str | None:
     match = re.fullmatch(r'(Revert|Reapply) "(.+)"', title)
     if not match:
         return None
@@ -43,15 +50,17 @@ def _reverted_title(title: str) -> str | None:
 def read_reverts(sections: list[Section], titles: list[str]) -> list[Revert]:
     found = []
     for number, (section, title) in enumerate(zip(sections, titles, strict=True)):
-        quoted = _reverted_title(title) if title.endswith('"') else None
+        quoted = reverted_title(title) if title.endswith('"') else None
         body = "\n".join(section.lines)
-        named = re.findall(_NAMED, body) if "This reverts" in body else []
-        # The title speaks for one of the hashes at most.
-        found += [
-            Revert(number, commit, mainline or None, None if position else quoted)
-            for position, (commit, mainline) in enumerate(named)
-        ]
-        if quoted and not named:
+        if "reverts" in body:
+            body, in_part = re.subn(_IN_PART, "", body)  # which leaves a decision STALE, no more
+            quoted = None if in_part else quoted
+        for hashes, subject, mainline in re.findall(_NAMED, body) if "This reverts" in body else ():
+            for commit in re.findall(_HASH, hashes):
+                named = quoted or subject.replace("\n", " ") or None
+                found.append(Revert(number, commit, mainline or None, named))
+                quoted, subject = None, ""  # a title speaks for one hash at most
+        if quoted:
             found.append(Revert(number, None, None, quoted))
     # A squash takes its title from its request, and its sections say what really happened.
     in_sections = any(revert.section for revert in found)

@@ -4,24 +4,20 @@ from __future__ import annotations
 
 import re
 
-from neuro_decisions.rules.reverts import plain_title
-from neuro_decisions.rules.trailers import (
-    DECISION,
-    KEYS,
-    REASON_KEYS,
-    Trailer,
-    known_key,
-    read_paragraph,
-)
+from neuro_decisions.rules.paragraphs import read_paragraph
+from neuro_decisions.rules.reverts import plain_title, reverted_title
+from neuro_decisions.rules.trailers import DECISION, KEYS, REASON_KEYS, Trailer, known_key
 from neuro_decisions.rules.tuples import NamedTuple
 
 _ESCAPED_TRAILER = re.compile(
     rf"(?i)\\n(?:\\r)?(?:{'|'.join(KEYS)}|[a-z]{{1,20}}-(?:[a-z]{{1,20}}-)?by) ?:"
 )
-_ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n")
+_ESCAPED_BREAK = re.compile(r"(?:\\{1,2}r)?\\{1,2}n")
 _CODE_SPAN = re.compile(r"(`[^`]{1,200}`)")
 _FENCE = re.compile(r"\s*(`{3,}(?=[^`]*$)|~{3,})")
 _LOGGED_COMMIT = re.compile(r"commit [0-9a-f]{40,64}\b")
+_TAGGED = r"(\[[\w ./-]+\]|:\w+:) \w"  # `[core] subject`, `:bug: subject`
+_END_OF_COMMENT = "-->"
 _DEEPEST_SQUASH = 8
 
 Paragraph = list[str]
@@ -35,41 +31,73 @@ class Section(NamedTuple):
     lines: tuple[str, ...]
 
 
+def _unescaped(line: str) -> list[str]:
+    """The lines of one whose breaks arrived as backslash-n, unless it only quotes such a text."""
+    pieces = [line] if line.count("`") % 2 else _CODE_SPAN.split(line)
+    prose = " ".join(pieces[::2])
+    if not prose.count('"') % 2 and not prose.startswith('"'):
+        prose = " ".join(prose.split('"')[::2])
+    if not _ESCAPED_TRAILER.search(prose):
+        return [line]
+    pieces[::2] = [_ESCAPED_BREAK.sub("\n", piece) for piece in pieces[::2]]
+    return "".join(pieces).split("\n")
+
+
 def message_lines(message: str) -> list[str]:
     """The lines as their author meant them, whatever became of the line breaks on the way."""
     lines = []
     for line in message.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").split("\n"):
-        if "\\n" in line:
-            pieces = _CODE_SPAN.split(line)
-            if any(_ESCAPED_TRAILER.search(piece) for piece in pieces[::2]):
-                pieces[::2] = [_ESCAPED_BREAK.sub("\n", piece) for piece in pieces[::2]]
-                lines += "".join(pieces).split("\n")
-                continue
-        lines.append(line)
+        lines += _unescaped(line) if "\\n" in line else [line]
     return [line.rstrip() for line in lines]
 
 
-def _without_fenced_code(lines: list[str]) -> list[str]:
-    """A fence that is never closed hides nothing: the trailers after it are real."""
+def _dedented(lines: list[str]) -> list[str]:
+    """A script's here-document indents the whole body, which then quotes nothing."""
+    body = [line for line in lines[1:] if line]
+    if not body or not all(line[0] in " \t" for line in body):
+        return lines
+    depth = min(len(line) - len(line.lstrip()) for line in body)
+    if not any(line.startswith(f"{DECISION}:", depth) for line in body):
+        return lines
+    return [lines[0], *(line[depth:] for line in lines[1:])]
+
+
+def _without_code_and_comments(lines: list[str]) -> list[str]:
+    """A fence that is never closed hides nothing: the trailers after it are real.
+
+    A forge copies the HTML comments of a request's template, examples and all, into the squash.
+    """
     kept = list(lines)
     opened_at, fence = 0, ""
     for number, line in enumerate(lines):
         if not fence:
             if match := _FENCE.match(line):
                 opened_at, fence = number, match[1]
-        elif line.lstrip().startswith(fence) and not line.strip().strip(fence[0]):
+                continue
+            if number and line.lstrip().startswith("<!--"):
+                opened_at, fence = number, _END_OF_COMMENT
+        if fence == _END_OF_COMMENT:
+            closed = fence in line
+        else:
+            closed = bool(fence) and line.lstrip().startswith(fence)
+            closed = closed and not line.strip().strip(fence[0])
+        if closed:
             kept[opened_at : number + 1] = [""] * (number + 1 - opened_at)
             fence = ""
     return kept
 
 
 def _paragraphs(lines: list[str]) -> list[Paragraph]:
+    """Some forges leave no blank line between one message's trailers and the next `* subject`."""
     paragraphs: list[Paragraph] = [[]]
+    after_trailer = False
     for line in lines:
+        if not line or (after_trailer and line.startswith("* ")):
+            paragraphs.append([])
+            after_trailer = False
         if line:
             paragraphs[-1].append(line)
-        elif paragraphs[-1]:
-            paragraphs.append([])
+            after_trailer = (after_trailer or bool(known_key(line))) and not line.endswith(":")
     return [paragraph for paragraph in paragraphs if paragraph]
 
 
@@ -112,7 +140,7 @@ def _could_be_title(paragraph: Paragraph) -> bool:
     return (
         len(paragraph) == 1
         and len(line) <= 120
-        and line[0].isalnum()
+        and (line[0].isalnum() or not line[0].isascii() or bool(re.match(_TAGGED, line)))
         and not line.endswith((".", ":"))
         and not known_key(line)
         and not re.match(r"\S+-\S+: |\w+:? #\d", line)
@@ -128,6 +156,7 @@ def _split_concatenated(title: str, body: list[Paragraph]) -> list[tuple[str, li
     if not any(_could_be_title(paragraph) or _is_revert_title(paragraph) for paragraph in body):
         return [(title, body)]
     parts: list[tuple[str, list[Paragraph]]] = [(title, [])]
+    undone = {reverted_title(paragraph[0]) for paragraph in body if _is_revert_title(paragraph)}
     recorded = False  # the part being read already has its record
     candidate: int | None = None  # where in that part the next one may have begun
     for paragraph in body:
@@ -137,8 +166,10 @@ def _split_concatenated(title: str, body: list[Paragraph]) -> list[tuple[str, li
                 parts.append((current[candidate][0], current[candidate + 1 :]))
                 del current[candidate:]
             recorded, candidate = True, None
-        elif _is_revert_title(paragraph) or (
-            recorded and candidate is None and _could_be_title(paragraph)
+        elif (
+            _is_revert_title(paragraph)
+            or paragraph[0] in undone
+            or (recorded and candidate is None and _could_be_title(paragraph))
         ):
             candidate = len(current)
         parts[-1][1].append(paragraph)
@@ -190,7 +221,6 @@ def _sections(lines: list[str], depth: int) -> list[Section]:
 
 def split_sections(message: str) -> list[Section]:
     """The commit's own section first, then those squashed into it, oldest first."""
-    lines = message_lines(message)
-    return _sections(
-        _without_fenced_code(lines) if "```" in message or "~~~" in message else lines, 0
-    )
+    lines = _dedented(message_lines(message))
+    hides = "```" in message or "~~~" in message or "<!--" in message
+    return _sections(_without_code_and_comments(lines) if hides else lines, 0)

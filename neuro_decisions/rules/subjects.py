@@ -10,9 +10,14 @@ if TYPE_CHECKING:
 
 LONGEST_SUBJECT = 200
 
-_QUOTED = re.compile(r"`+([^`]+)`+")
+# A backslash before a backtick is left over from quoting for a shell.
+_QUOTED = re.compile(r"\\?(?<!`)`++([^`]+?)\\?`++")
 _ITEM = re.compile(r"(?:\([^()]{0,200}\)|<[^<>]{0,200}>|[^,;、，；])+")
-_SYMBOL = re.compile(r"(?=.*[^\W\d])[^\s(]+(\(.*\))?")
+_SYMBOL = re.compile(r"(?=.*[^\W\d])[^\s(<]+(\(.*\)|<.*>)?|<\w+>")
+_REMARK = r"(?:^|\s)(?:\([^()]{0,200}\)|—[^,;]*)"
+_BULLET = r"(?:^|\s)[-*•]\s"
+_JOINING = ("and", "&", "or", "in", "of", "from", "on")
+_NO_SUBJECT = ("none", "n/a")
 
 
 def unique(items: Iterable[str]) -> tuple[str, ...]:
@@ -26,9 +31,9 @@ def _is_name(word: str) -> bool:
 def _unquoted(text: str) -> list[str]:
     """Commas part subjects. So do spaces, between words that are all plainly code."""
     found = []
-    for item in _ITEM.findall(text):
-        words = item.strip(" `'\"").removesuffix(".").split()
-        if words[:1] in (["and"], ["&"]):
+    for item in _ITEM.findall(re.sub(_REMARK, ",", text) if "(" in text or "—" in text else text):
+        words = item.strip(" `'\"“”‘’").removesuffix(".").split()
+        if words and words[0] in _JOINING:
             del words[0]
         names = [word for word in words if word != "and"]
         if all(map(_is_name, names)) and not any(mark in item for mark in "(<"):
@@ -40,15 +45,19 @@ def _unquoted(text: str) -> list[str]:
 
 def stated_subjects(value: str) -> tuple[str, ...]:
     """The names in a `Subjects:` value, with or without backticks."""
+    if value.lower().rstrip(".") in _NO_SUBJECT:
+        return ()
+    if value.startswith(("- ", "* ", "• ")):
+        value = re.sub(_BULLET, ", ", value)
+    elif value[:1] + value[-1:] == "[]":
+        value = value[1:-1]
     found: list[str] = []
     for number, piece in enumerate(_QUOTED.split(value)):
         if number % 2:
-            found.append(piece.strip())
-        elif piece and not piece.strip().startswith(
-            ("(", "—", "- ")
-        ):  # a remark on the name before it
+            found += [name.strip() for name in _ITEM.findall(piece)] if ", " in piece else [piece]
+        elif piece.strip(", ") and not piece.strip().startswith("- "):  # a remark on a name
             found += _unquoted(piece)
-    return unique(found)
+    return unique(map(str.strip, found))
 
 
 def backticked_symbols(text: str) -> tuple[str, ...]:
