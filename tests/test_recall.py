@@ -16,6 +16,10 @@ DECISIONS = {
     "japanese": ("Subjects: 手数料計算", "b.txt"),
     "return `None` for an empty `table`": ("", "c.txt"),
     "retry_budget is fixed": ("", "d.txt"),
+    "`setUp` leaves __tests__ and index.ts to `npm run build`": ("", "f.txt"),
+    "`build` calls `read` on each `file`, and is `OK`": ("", "g.txt"),
+    "others": ("Subjects: Enum.sort/2, GET /api/users, retry policy, Reply.json()", "h.txt"),
+    "marked": ("Subjects: `__init__`, `docs/`, `lib/mail/index.ts`", "i.txt"),
     **{f"sharedWord on GitHub {n}": ("", f"e{n}.txt") for n in range(6)},
 }
 QUESTIONS = {
@@ -25,6 +29,9 @@ QUESTIONS = {
         "is round-fee used?",
         "see src/fees.txt",
         "fix fees.txt.",
+        "src/fees.txt...why?",
+        "at /home/runner/work/shop/src/fees.txt:3",
+        "https://example.com/shop/blob/main/src/fees.txt#L3",
     ],
     "table": ["Sheet::transform", "call transform() here", "`transform` it", "Sheet#transform"],
     "rust": ["Pool.acquire blocks", "pool->acquire()"],
@@ -32,11 +39,23 @@ QUESTIONS = {
     "japanese": ["なぜ手数料計算は行ごとですか"],
     "return `None` for an empty `table`": ["why is `table` empty", "table"],
     "retry_budget is fixed": ["raise retryBudget"],
+    "`setUp` leaves __tests__ and index.ts to `npm run build`": ["see __tests__", "is setUp slow"],
+    "others": ["use Enum.sort", "the /api/users route", "raise retry_policy", "call res.json()"],
+    "marked": ["in __init__ we", "edit mail/index.ts"],
 }
 SILENT = [
     *("round it", "roundFeeCache", "transform the data", "Other.transform", "open index.txt"),
     *("continue", "fix the tests and commit", "none of the tests pass", "table of contents"),
     *("push it to GitHub", "change sharedWord please", " "),
+    *("finish the setup", "run `npm run build`", "OK go", "well...read it", "1.read it"),
+    *(
+        "delete the file(s)",
+        '"None of it works"',
+        "git init",
+        "update the docs",
+        "edit ui/index.ts",
+    ),
+    *("mail me at read@build.com", "at /app/node_modules/shop/src/fees.txt"),
 ]
 
 
@@ -68,6 +87,13 @@ def test_rare_ranks_over_common_then_intact_over_rewritten_then_new_over_old(rep
     repo.commit("edit", {"incidental": "its own line\nmore\n", "direct": "other\n", "rare": "2\n"})
     expected = ["rare", "new", "old", "incidental", "direct"]
     assert found(repo, "why", "commonName and rareName") == expected
+
+
+def test_an_ordinary_word_that_many_commits_define_recalls_nothing(repo):
+    for n in range(6):
+        repo.commit(f"x\n\nDecision: script {n}", {f"s{n}.py": "def main():\n    pass\n"})
+    assert found(repo, "why", "merge it into `main`") == []
+    assert len(found(repo, "why", "main")) == 6
 
 
 def test_why_shows_ten_and_counts_the_rest(repo):

@@ -49,8 +49,9 @@ def name_hits(ws: Workspace, text: str, *, as_code: bool = False) -> list[Hit]:
     hits = []
     for key, kind, decision, level in rows:
         term = wanted[key]
+        weak = kind == keys.WORD or (kind == keys.DEFINED and key[0] in "`.=")  # every `main`
         # Someone who asks about that one word wants them, however many they are.
-        if kind != keys.WORD or term not in common or as_code:
+        if not weak or term not in common or as_code:
             # The last part of a qualified name may well belong to something else.
             weight = rarity(len(sharing[term])) / (2 if key[0] == "." else 1)
             hits.append(Hit(decision, kind, term, weight, _BECAUSE[kind].format(term), level))

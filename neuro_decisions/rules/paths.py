@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 _MOST_FILES_FOR_A_PARTIAL_PATH = 3
 _STEMS_THAT_NAME_NOTHING = "__init__ __main__ index main mod lib utils types readme changelog"
 _GENERIC_STEMS = frozenset(_STEMS_THAT_NAME_NOTHING.split())
+_PAUSES = ("...", "--")
 _PATH = re.compile(r"[\w.@+~/\\-]+")
 
 
@@ -20,13 +21,28 @@ def file_name(path: str) -> str:
     return words[-1].lower() if words else ""
 
 
+def is_generic(name: str) -> bool:
+    """Whether a base name says too little to stand for a file."""
+    return name.lower().partition(".")[0] in _GENERIC_STEMS
+
+
 def path_words(text: str) -> set[str]:
     """The words of a text that could be, or end, a path."""
     found = set(_PATH.findall(text))
     if not text.isascii():  # a path may stand in a sentence that has no spaces
         found.update(re.findall(_PATH.pattern, text, re.ASCII))
+    found.update([word.partition(mark)[0] for word in found for mark in _PAUSES if mark in word])
     words = (word.replace("\\", "/").lstrip("@").rstrip(".") for word in found)
     return {w for w in words if "." in w or "/" in w or (w.istitle() and w.endswith("file"))}
+
+
+def _seen_elsewhere(word: str, paths: list[str]) -> list[str]:
+    """The file that a forge's link means, or a stack trace from a container or from CI."""
+    if "/node_modules/" in word or "/site-packages/" in word:
+        return []
+    tails = [path for path in paths if "/" in path and word.endswith(f"/{path}")]
+    telling = [path for path in tails if path.count("/") > 1 or not is_generic(file_name(path))]
+    return [max(telling, key=len)] if telling else []
 
 
 def named_files(word: str, text: str, root: str, candidates: Iterable[str]) -> list[str]:
@@ -43,10 +59,11 @@ def named_files(word: str, text: str, root: str, candidates: Iterable[str]) -> l
     while word.startswith("../"):
         word = word[3:]
     ending = [path for path in paths if f"/{path}".lower().endswith(f"/{word}".lower())]
+    if word.startswith("/") and not ending:
+        return _seen_elsewhere(word, paths)
     if "/" in word:
         return ending if len(ending) <= _MOST_FILES_FOR_A_PARTIAL_PATH else []
-    generic = word.lower().partition(".")[0] in _GENERIC_STEMS
-    return ending if len(ending) == 1 and not generic else []
+    return ending if len(ending) == 1 and not is_generic(word) else []
 
 
 def literal_prefix(glob: str) -> str:
