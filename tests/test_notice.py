@@ -65,6 +65,11 @@ def test_an_amend_reports_only_what_it_added(hooked):
     assert said(hooked, "commit", "-q", "--amend", "-m", "reworded") == []
 
 
+def test_an_amend_is_not_blamed_for_the_commit_that_it_replaces(hooked):
+    said(hooked, "-c", "core.hooksPath=/nowhere", "commit", "-qm", "edit", files=EDITED)
+    assert said(hooked, "commit", "-q", "--amend", "-m", "reworded") == []
+
+
 def test_stale_when_quietens_the_notice(hooked):
     hooked.git("config", "decisions.staleWhen", "direct")
     assert commit(hooked, APPENDED) == []

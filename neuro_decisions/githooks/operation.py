@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from neuro_decisions.core.workspace import Workspace
     from neuro_decisions.git.history import Change
 
+_LONGEST_LOG_LINE = 4096
+
 
 class Side(NamedTuple):
     """A commit that the operation started from, or brought in."""
@@ -22,6 +24,18 @@ class Side(NamedTuple):
 
 def _commit(ws: Workspace, revision: str) -> str | None:
     return ws.repo.ask("rev-parse", "--verify", "--quiet", revision)
+
+
+def _left_for(ws: Workspace, head: str) -> str | None:
+    """The commit that HEAD last moved from. Asking git would cost every commit a process."""
+    try:
+        with open(os.path.join(ws.repo.git_dir, "logs", "HEAD"), "rb") as file:
+            file.seek(max(file.seek(0, os.SEEK_END) - _LONGEST_LOG_LINE, 0))
+            last = file.read().rstrip(b"\n").rpartition(b"\n")[2].decode("latin-1")
+    except OSError:  # a reftable repository has no such file
+        return None
+    old, _, rest = last.partition(" ")
+    return old if rest.startswith(head) and len(old) == len(head) and old.strip("0") else None
 
 
 def _rebase_starts(ws: Workspace) -> list[str | None]:
@@ -46,9 +60,11 @@ def _starts(ws: Workspace, hook: str, arguments: list[str], head: str) -> list[s
         if arguments[:1] == ["1"]:  # a squash: HEAD moves with the commit that follows
             return []
         start = _commit(ws, "ORIG_HEAD")
+    elif logged := _left_for(ws, head):  # an amend starts from the commit that it replaces
+        start = logged
     elif parents and ws.moved and ws.moved.old_head == parents[0]:
         start = parents[0]
-    else:  # perhaps an amend, which starts from the commit that it replaces
+    else:
         start = _commit(ws, "HEAD@{1}") or next(iter(parents), None)
     return [start, *(parents[1:] if start in parents[:1] else ())]
 
