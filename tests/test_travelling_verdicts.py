@@ -33,6 +33,13 @@ def test_a_reason_cannot_smuggle_in_a_trailer(billing):
     assert "reword" in done.stderr
 
 
+@pytest.mark.parametrize("reason", ["abc1234 shows that it holds", "2024"])
+def test_a_reason_may_begin_with_what_looks_like_an_id(billing, reason):
+    billing.cli("restore", ID, "--commit", "--reason", reason)
+    assert billing.json("show", ID)["history"][-1]["reason"] == reason
+    assert billing.json("scan")["warnings"] == []
+
+
 def test_no_verdict_is_committed_in_the_middle_of_a_merge(billing):
     billing.git("switch", "-qc", "topic", "HEAD~")
     billing.commit("topic", {"b": "1"})

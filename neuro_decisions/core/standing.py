@@ -61,7 +61,8 @@ def _in_order(ws: Workspace, events: list[Event]) -> list[Event]:
     if len(events) < 2:
         return events
     commits = ws.graph.newest_first(event.commit for event in events if event.commit)
-    ordered = [event for commit in commits for event in reversed(events) if event.commit == commit]
+    rank = {commit: number for number, commit in enumerate(commits)}
+    ordered = sorted((e for e in reversed(events) if e.commit), key=lambda e: rank[str(e.commit)])
     in_files = [event for event in events if event.path]
     if ordered and ordered[0].kind == REAFFIRMS:
         then = blobs_at(ws, commits[0], [event.path for event in in_files if event.path])

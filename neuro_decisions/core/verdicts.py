@@ -54,7 +54,10 @@ def _commit(ws: Workspace, kind: str, reason: str, decisions: Sequence[Decision]
     title = f"{verb} {f'decision {ids[0]}' if len(ids) == 1 else counted(len(ids), 'decision')}"
     # A backslash-n in a quotation would be read as a line break, and what follows as a trailer.
     quoted = [f"> {shorten(printable(d.rationale), 200)}".replace("\\", " ") for d in decisions]
-    trailers = [f"{key.title()}: {one} {' '.join(reason.split())}".rstrip() for one in ids]
+    words = " ".join(reason.split())
+    if len(read_message(f"{title}\n\n{key.title()}: {ids[0]} {words}").references) > 1:
+        words = f"— {words}"  # it begins with a number or a hash, which is no further id
+    trailers = [f"{key.title()}: {one} {words}".rstrip() for one in ids]
     message = "\n\n".join((title, "\n".join(quoted), "\n".join(trailers))) + "\n"
     read = read_message(message)
     if read.records or read.reverts or [r.target for r in read.references] != ids:

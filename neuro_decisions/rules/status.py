@@ -61,13 +61,16 @@ def arrivals(
     A rebase or a squash gives an event another commit. So each seen event whose commit has left
     the history vouches for one that says the same.
     """
-    rewritten = [(e.kind, e.text) for e in seen if e.commit and not in_history(e.commit)]
-    new = []
+    rewritten: dict[tuple[str, str], int] = {}
+    for event in seen:
+        if event.commit and not in_history(event.commit):
+            rewritten[event.kind, event.text] = rewritten.get((event.kind, event.text), 0) + 1
+    known, new = set(seen), []
     for event in reversed(events):
-        if event in seen:
+        if event in known:
             continue
-        if (event.kind, event.text) in rewritten:
-            rewritten.remove((event.kind, event.text))
+        if rewritten.get((event.kind, event.text)):
+            rewritten[event.kind, event.text] -= 1
         else:
             new.append(event)
     return new[::-1]
