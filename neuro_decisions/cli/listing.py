@@ -10,7 +10,7 @@ import click
 
 from neuro_decisions.cli.output import print_json, print_text
 from neuro_decisions.rules.model import ACTIVE, STALE, Decision
-from neuro_decisions.rules.text import printable, shorten
+from neuro_decisions.rules.text import cells, printable, shorten
 
 _COLOURS = {ACTIVE: "green", STALE: "yellow"}
 
@@ -19,6 +19,13 @@ def status_text(decision: Decision) -> str:
     """`ACTIVE`, or `STALE:direct`."""
     drift = decision.stale.drift if decision.stale else None
     return f"{decision.status}:{drift}" if drift else decision.status
+
+
+def _fitted(text: str, room: int) -> str:
+    length = room
+    while cells(shorten(text, length)) > room:
+        length -= 1
+    return shorten(text, length)
 
 
 def decision_lines(decisions: Sequence[Decision]) -> list[str]:
@@ -31,14 +38,14 @@ def decision_lines(decisions: Sequence[Decision]) -> list[str]:
         date = printable(decision.date or "")[:10].ljust(10)
         rationale = printable(decision.rationale)
         if columns:
-            rationale = shorten(rationale, max(columns - len(decision.id) - width - 16, 30))
-        cells = (
+            rationale = _fitted(rationale, max(columns - len(decision.id) - width - 17, 30))
+        parts = (
             click.style(decision.id, fg="cyan"),
             click.style(status, fg=_COLOURS.get(decision.status, "red")),
             click.style(date, dim=True),
             rationale,
         )
-        lines.append("  ".join(cells))
+        lines.append("  ".join(parts))
     return lines
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING
 import click
 
 from neuro_decisions.cli.progress import Bar
-from neuro_decisions.rules.text import printable
+from neuro_decisions.rules.text import cells, printable
 
 if TYPE_CHECKING:
     from neuro_decisions.core.workspace import Workspace
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
+_INTERRUPTED = 130
 SHALLOW = "this clone is shallow, so its history is partial; `git fetch --unshallow` completes it"
 
 
@@ -65,14 +66,37 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2).replace("\x7f", "\\u007f"))
 
 
+def _page(text: str) -> None:
+    """As git does: `git --no-pager` is obeyed, and a pager is a shell command."""
+    import signal
+    import subprocess
+
+    os.environ.setdefault("LESS", "FRX")
+    pager = os.environ.get("GIT_PAGER", os.environ.get("PAGER"))
+    if pager is None:
+        click.echo_via_pager(text, color=in_colour())
+        return
+    if pager.strip():
+        shown = f"{text if in_colour() else click.unstyle(text)}\n"
+        encoded = shown.encode(sys.stdout.encoding, "backslashreplace")
+        # Ctrl-C belongs to the pager, which would leave the terminal raw if we left it running.
+        handler = signal.signal(signal.SIGINT, lambda *_: None)
+        try:
+            code = subprocess.run(pager, shell=True, input=encoded, check=False).returncode
+        finally:
+            signal.signal(signal.SIGINT, handler)
+        if code <= 0 or code == _INTERRUPTED:
+            return
+    click.echo(text, color=in_colour())
+
+
 def print_text(text: str) -> None:
     """Prints text that `click.style` may have coloured, through the pager if it is long."""
     Bar.clear_all()
     if sys.stdout.isatty() and sys.stdin.isatty():
         columns, rows = os.get_terminal_size()
         lines = click.unstyle(text).split("\n")
-        if rows and columns and sum(len(line) // columns + 1 for line in lines) >= rows:
-            os.environ.setdefault("LESS", "FRX")  # as git does
-            click.echo_via_pager(text, color=in_colour())
+        if rows and columns and sum(cells(line) // columns + 1 for line in lines[:rows]) >= rows:
+            _page(text)
             return
     click.echo(text, color=in_colour())

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import sys
+import os
 import time
 from typing import TYPE_CHECKING, ClassVar, Self
 
@@ -18,7 +18,7 @@ class Bar:
     _showing: ClassVar[list[Bar]] = []
 
     def __init__(self, *, enabled: bool = True) -> None:
-        self._enabled = enabled and sys.stderr.isatty()
+        self._enabled = enabled and os.isatty(2) and os.getenv("TERM") != "dumb"
         self._started = time.monotonic()
         self._label = ""
         self._display: Progress | None = None

@@ -28,6 +28,15 @@ def shorten(text: str, width: int) -> str:
     return text if len(text) <= width else text[: max(width - 1, 0)].rstrip() + "…"
 
 
+def cells(text: str) -> int:
+    """How many columns of a terminal it takes: a Chinese character or an emoji takes two."""
+    if text.isascii():
+        return len(text)
+    from unicodedata import east_asian_width
+
+    return len(text) + sum(east_asian_width(character) in "WF" for character in text)
+
+
 def counted(number: int, noun: str) -> str:
     """`1 decision`, `2 decisions`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
