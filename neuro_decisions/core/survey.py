@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from typing import TYPE_CHECKING, NamedTuple
 
+from neuro_decisions.core.adr_folders import unnoticed
 from neuro_decisions.core.lookup import all_ids, load
 from neuro_decisions.core.standing import REVERTED_BY
 from neuro_decisions.rules.citations import CLOSED_LINKS
@@ -74,7 +75,7 @@ def problems(ws: Workspace) -> list[str]:
         "SELECT owner, holder, type, target, matches FROM refs said WHERE resolved IS NULL AND "
         f"(matches OR type IN {_MUST_NAME_A_DECISION}) AND {REVERTED_BY} IS NULL ORDER BY rowid"
     )
-    found = unread(ws)
+    found = unread(ws) + unnoticed(ws)
     for owner, holder, kind, target, matches in ws.index.execute(sql).fetchall():
         place: str | None = f"commit {owner[:7]}"
         if owner.startswith(FILE_OWNER):
