@@ -225,3 +225,15 @@ def test_a_status_that_another_decision_overrules_is_warned_of(repo):
     )
     assert repo.cli("edit", "ADR-7", "--title", "A").stderr == ""
     assert "it is SUPERSEDED" in repo.cli("edit", "ADR-7", "--status", "accepted").stderr
+
+
+@pytest.mark.parametrize("style", STYLES)
+@pytest.mark.parametrize("remark", ["Amended by", "Partly superseded by", "Superseded in part by"])
+def test_a_link_that_stood_for_the_status_outlives_a_new_one(style, remark):
+    adr = parse(PATH, edit(PATH, styled(style, f"{remark} ADR-9").encode(), {"status": "rejected"}))
+    assert (adr.status, adr.links) == ("DEPRECATED", (("relates_to", "ADR-9"),))
+
+
+@pytest.mark.parametrize("line", ["Superseded by: 0002-b.md", "Superseded by [A [b]](0002-b.md)"])
+def test_a_record_stays_superseded_when_its_successor_is_deleted(line):
+    assert unlink(PATH, nygard("A", line).encode(), bool).decode() == nygard("A", "Superseded")

@@ -10,7 +10,7 @@ from neuro_decisions.core import lookup
 from neuro_decisions.core.workspace import Workspace
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.rules.adr import statuses
-from neuro_decisions.rules.adr.editing import Value
+from neuro_decisions.rules.adr.field_editing import Value
 from neuro_decisions.rules.adr.record import LONGEST_TITLE
 from neuro_decisions.rules.citations import CLOSED_LINKS, looks_like_decision
 from neuro_decisions.rules.model import LINK_TYPES

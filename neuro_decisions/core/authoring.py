@@ -19,7 +19,7 @@ from neuro_decisions.core.userfiles import replace_content
 from neuro_decisions.core.workspace import Workspace
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.rules.adr import editing, record, statuses, writing
-from neuro_decisions.rules.adr.editing import Value
+from neuro_decisions.rules.adr.field_editing import Value
 from neuro_decisions.rules.adr.limits import Unreadable
 from neuro_decisions.rules.adr.unlinking import unlink
 from neuro_decisions.rules.adr.writing import Snapshot

@@ -54,6 +54,11 @@ def _without(
     last = going == named and {mention.value for mention in going}.issuperset(listed)
     if field.style == "yaml" and field.key != "status":
         return field.value, _yaml_without(revision, field, {mention.value for mention in going})
+    beneath_status = any(
+        s.body.start <= field.whole.start < s.body.end for s in revision.found.named("status")
+    )
+    if last and beneath_status and field.key == SUPERSEDED_BY and not revision.found.all("status"):
+        return field.whole, "Superseded\n"  # the link was all that said so
     says_status = field.key == "status" and (
         statuses.opens_with_status(field.text) or field.style != "statement"
     )
