@@ -211,3 +211,13 @@ def test_a_read_with_nothing_changed_loads_no_parser_and_writes_nothing(origin):
         "print(moved, {'yaml', 'markdown_it', 'subprocess'} & set(sys.modules))"
     )
     assert origin.run(sys.executable, "-c", program).stdout.split() == ["None", "set()"]
+
+
+def test_a_new_folder_that_no_read_notices_is_named_until_it_is_committed(billing):
+    path = "services/pay/docs/adr/0001-a.md"
+    billing.write({path: nygard("A"), "docs/adr/0001-b.md": nygard("B"), ".gitignore": "build/"})
+    billing.write({"build/site/adr/0001-b.md": nygard("B")})
+    (warning,) = billing.json("scan")["warnings"]
+    assert warning.startswith("services/pay/docs/adr is new")
+    billing.commit("add")
+    assert billing.json("scan")["warnings"] == [] and path in by_path(billing)
