@@ -115,6 +115,13 @@ def test_a_bad_id_changes_nothing(repo):
     assert not (repo.path / ".git/neuro-decisions/status.db").exists()
 
 
+def test_why_takes_an_id_and_counts_what_a_limit_of_none_leaves_out(billing):
+    found = billing.only()
+    for typed in (found["id"][:5], f"decision://{found['id'][:5]}"):
+        assert [decision["id"] for decision in billing.json("why", typed)] == [found["id"]]
+    assert "1 more decision" in billing.cli("why", "roundFee", "--limit", "0").stdout
+
+
 def test_wrong_usage_exits_2(billing):
     for command in (("why",), ("invalidate", "abcd"), ("query", "--status", "OLD"), ("restore",)):
         assert billing.cli(*command, check=False).returncode == 2

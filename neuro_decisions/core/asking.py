@@ -6,7 +6,9 @@ import os
 import re
 
 from neuro_decisions.core.selection import Recalled, select
+from neuro_decisions.rules.identity import bare_reference
 from neuro_decisions.rules.ranking import ASKED, Hit, rarity
+from neuro_decisions.store.records import decisions_named
 from neuro_decisions.store.sql import stored
 
 TYPE_CHECKING = False
@@ -69,13 +71,20 @@ def _about_folder(ws: Workspace, typed: str, limit: int) -> Recalled | None:
     return None
 
 
+def _about_id(ws: Workspace, typed: str, limit: int) -> Recalled | None:
+    named = decisions_named(ws.index, bare_reference(typed)) if typed.isascii() else []
+    if len(named) != 1:
+        return None
+    return select(ws, [Hit(named[0], ASKED, typed, 1, f"{typed} is its name", 0)], limit)
+
+
 def _about_names(ws: Workspace, question: str, limit: int) -> Recalled:
     from neuro_decisions.core.recall import recall
 
     one_word = len(question.split(None, 1)) == 1
     as_code = one_word and "/" not in question
     found = recall(ws, question, limit=limit, as_code=as_code)
-    if not found.matches and ws.index.execute("SELECT 1 FROM unparsed").fetchone():
+    if not (found.matches or found.more) and ws.index.execute("SELECT 1 FROM unparsed").fetchone():
         from neuro_decisions.core.definitions import parse_about
         from neuro_decisions.rules.keys import code_names
 
@@ -100,7 +109,11 @@ def why(ws: Workspace, asked: str, limit: int = DEFAULT_LIMIT) -> Recalled:
     if not plain_word and (in_folder := _about_folder(ws, asked, limit)):
         return in_folder
     found = _about_names(ws, asked, limit)
-    if found.matches or not (plain_word or "/" in asked):
+    if found.matches or found.more:
+        return found
+    if by_id := _about_id(ws, asked, limit):
+        return by_id
+    if not (plain_word or "/" in asked):
         return found
     # `why src`, `why Makefile`, or a file yet to be made in a decision's area.
     if not plain_word:
