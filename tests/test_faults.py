@@ -231,3 +231,12 @@ def test_a_damaged_status_store_is_left_alone_and_can_be_recovered(billing, dama
     assert store(billing, "status.db").read_bytes() == damaged
     shutil.copy(store(billing, "status.db.backup"), store(billing, "status.db"))
     assert retracted(billing) == {ID}
+
+
+@pytest.mark.parametrize("damage", [(b'"baseline"', b'"baseXine"'), (b'[{"path"', b'[{"path\0')])
+def test_damage_inside_a_verdict_is_named_as_damage(billing, damage):
+    billing.cli("restore", billing.only()["id"])
+    store = billing.path / ".git/neuro-decisions/status.db"
+    store.write_bytes(store.read_bytes().replace(*damage))
+    done = billing.cli("why", "roundFee", check=False)
+    assert (done.returncode, "status.db.backup" in done.stderr) == (1, True)

@@ -8,7 +8,7 @@ import os
 import sqlite3
 
 from neuro_decisions.errors import Busy, StoreError
-from neuro_decisions.rules.status import Event, Verdict
+from neuro_decisions.rules.status import INVALIDATE, RESTORE, Event, Verdict
 from neuro_decisions.store.sql import is_busy, is_damage
 
 TYPE_CHECKING = False
@@ -95,7 +95,15 @@ class Verdicts:
         )
         with reading(self._folder, self._wait) as db:
             for *plain, seen, accepted in db.execute(sql, (json.dumps([*wanted]),)) if db else ():
-                events = tuple(Event(**event) for event in json.loads(seen))
-                files = tuple((f["path"], f["baseline"], f["blob"]) for f in json.loads(accepted))
+                try:  # SQLite keeps no checksums, so it does not notice damage inside a value
+                    if plain[1] not in (INVALIDATE, RESTORE):
+                        raise ValueError(plain[1])
+                    events = tuple(Event(**event) for event in json.loads(seen))
+                    files = tuple(
+                        (f["path"], f["baseline"], f["blob"]) for f in json.loads(accepted)
+                    )
+                except (ValueError, KeyError, TypeError):
+                    path = os.path.join(self._folder, FILE_NAME)
+                    raise damaged(path, f"a verdict on {plain[0]} cannot be read") from None
                 found.setdefault(plain[0], []).append(Verdict._make((*plain, events, files)))
         return found
