@@ -7,7 +7,7 @@ stored once.
 from __future__ import annotations
 
 from neuro_decisions.core.harvest import title_checksum
-from neuro_decisions.rules.reverts import WHOLE_COMMIT, plain_title, reverted_places
+from neuro_decisions.rules.reverts import REQUEST, WHOLE_COMMIT, plain_title, reverted_places
 from neuro_decisions.store.sql import each
 
 TYPE_CHECKING = False
@@ -72,7 +72,12 @@ def store_reverts(
         for title, commit, section in each(db, sql, set(lost.values())):
             titled.setdefault(title, []).append((commit, section))
     for (owner, revert), title in lost.items():
-        places = titled.get(title, [])
+        # GitHub's Revert button quotes the request's title, and names no hash.
+        places = [
+            (commit, WHOLE_COMMIT if section == REQUEST else section)
+            for commit, section in titled.get(title, ())
+            if section != REQUEST or not revert.commit
+        ]
         place = _beside(db, owner, revert, places) or _by_title(graph, owner, revert, places)
         found[owner, revert] = place
     db.executemany(

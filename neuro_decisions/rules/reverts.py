@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from neuro_decisions.rules.sections import Section
 
 WHOLE_COMMIT = -1
+REQUEST = -2  # in place of a section: the title of the pull request that a merge took in
 
 Place = tuple[str, int]  # a commit and a section of its message
 
