@@ -27,6 +27,7 @@ _MAY_SAY_SOMETHING = re.compile(
     rb'\n[ \t*]*(?:\xef\xbb\xbf)?(?:(?:%s)[ \t\xc2\xa0]*[:\xef]|revert "|reapply ")'
     % _KEYS.encode()
 )
+_BACKSLASH, _RETURN = b"\\\r"  # line breaks that the pattern would miss
 _BATCH = 1000
 
 
@@ -94,9 +95,9 @@ def read_history(
             progress("Reading commits", len(commits), None)
         promising = (
             _MAY_SAY_SOMETHING.search(text.lower())
-            or b"This reverts" in text
-            or b"\\n" in text
-            or b"\r" in text
+            or text.count(b"This reverts")
+            or _BACKSLASH in text
+            or _RETURN in text
         )
         if promising and (message := _read(text)):
             harvest.messages[commit] = message

@@ -124,9 +124,16 @@ def commit_changes(
 
 def exist(repository: Repository, places: Sequence[tuple[str, str]]) -> list[bool]:
     """Whether each commit has a file at the path given with it. A line break hides a path."""
-    names = (commit if "\n" in path else f"{commit}:{path}" for commit, path in places)
-    feed = encode("".join(f"{name}\n" for name in names))
-    answers = repository.read("cat-file", "--batch-check=%(objecttype)", "--buffer", feed=feed)
+    from concurrent.futures import ThreadPoolExecutor
+
+    def ask(part: Sequence[tuple[str, str]]) -> bytes:
+        names = (commit if "\n" in path else f"{commit}:{path}" for commit, path in part)
+        feed = encode("".join(f"{name}\n" for name in names))
+        return repository.read("cat-file", "--batch-check=%(objecttype)", "--buffer", feed=feed)
+
+    half = len(places) // 2
+    with ThreadPoolExecutor(2) as pool:
+        answers = b"".join(pool.map(ask, (places[:half], places[half:])))
     return [answer == b"blob" for answer in answers.split(b"\n")[:-1]]
 
 
