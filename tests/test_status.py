@@ -205,6 +205,23 @@ def test_a_dead_hash_means_a_whole_squash_when_its_number_is_quoted(repo, revert
     assert repo.statuses() == {"first": "INVALIDATED", "second": second}
 
 
+def test_a_revert_that_quotes_only_a_requests_title_reverts_its_merge(repo):
+    def merge(number, title, *commits):
+        repo.git("switch", "-qc", f"topic{number}")
+        for message, files in commits:
+            repo.commit(message, files)
+        repo.git("switch", "-q", "main")
+        message = f"Merge pull request #{number} from a/topic{number}\n\n{title}"
+        repo.git("merge", "-q", "--no-ff", f"topic{number}", "-m", message)
+
+    repo.commit("start", {"a": "1"})
+    merge(1, "Add b", ("one\n\nDecision: 1st", {"b": "1"}), ("two\n\nDecision: 2nd", {"b": "2"}))
+    merge(2, 'Revert "Add b"', ('Revert "Add b"', {"b": None}))
+    assert repo.statuses() == {"1st": "INVALIDATED", "2nd": "INVALIDATED"}
+    merge(3, "Try again", ('Revert "Revert "Add b""', {"b": "2"}))
+    assert repo.statuses() == {"1st": "STALE", "2nd": "ACTIVE"}
+
+
 @pytest.mark.parametrize("area", ["src/queue/**", "**/*.proto"])
 def test_an_adr_is_stale_only_once_its_areas_have_lost_their_files(billing, tmp_path, area):
     adr = billing.json("add", "Queue emails", "--decision", "Use one queue", "--area", area)["id"]

@@ -122,6 +122,12 @@ def test_why_takes_an_id_and_counts_what_a_limit_of_none_leaves_out(billing):
     assert "1 more decision" in billing.cli("why", "roundFee", "--limit", "0").stdout
 
 
+def test_a_deleted_folder_or_a_closed_stream_gives_no_traceback(billing):
+    gone = "mkdir gone && cd gone && rmdir ../gone && neuro-decisions list"
+    assert "no longer exists" in billing.run("sh", "-c", gone, check=False).stderr
+    assert billing.run("sh", "-c", "neuro-decisions why roundFee <&- >&-").returncode == 0
+
+
 def test_wrong_usage_exits_2(billing):
     for command in (("why",), ("invalidate", "abcd"), ("query", "--status", "OLD"), ("restore",)):
         assert billing.cli(*command, check=False).returncode == 2

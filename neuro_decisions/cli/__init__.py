@@ -92,6 +92,9 @@ def program() -> None:
 
 
 def main() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # closed by whoever started us
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 - open until we exit
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -101,7 +104,10 @@ def main() -> None:
         return complete(program, line)
     # A scan makes a million small objects and no cycles; looking for some slows it by a fifth.
     gc.set_threshold(200_000)
-    start = os.getcwd()
+    try:
+        start = os.getcwd()
+    except OSError:
+        sys.exit("Error: the current folder no longer exists; change to one that does")
     try:
         program()
     except IndexDiscarded:

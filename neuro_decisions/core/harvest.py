@@ -6,7 +6,7 @@ import re
 import zlib
 
 from neuro_decisions.git import history
-from neuro_decisions.rules.reverts import plain_title
+from neuro_decisions.rules.reverts import REQUEST, plain_title
 from neuro_decisions.rules.trailers import DECISION, LINK_KEYS, REASON_KEYS, VERDICT_KEYS
 from neuro_decisions.store.records import Entry, add_entries
 from neuro_decisions.store.sql import stored
@@ -41,6 +41,7 @@ class Harvest:
     def __init__(self) -> None:
         self.commits: NewCommits = {}
         self.messages: dict[str, Message] = {}
+        self.requests: dict[str, int] = {}  # a merge, and the checksum of its request's title
         self.paths: set[str] = set()  # that the new records watch
         self._undiffed: list[tuple[str, str | None]] = []
         self._diffs: list[Future[bytes]] = []
@@ -91,6 +92,9 @@ def read_history(
             commits[commit] = parents, time, zlib.crc32(title)
         else:
             commits[commit] = parents, time, title_checksum(history.decode_message(title))
+        if title.startswith(b"Merge pull request #"):
+            request = text.split(b"\n", 3)[-1].lstrip().partition(b"\n")[0]
+            harvest.requests[commit] = title_checksum(history.decode_message(request))
         if not len(commits) % 1000:
             progress("Reading commits", len(commits), None)
         promising = (
@@ -105,6 +109,11 @@ def read_history(
             if message.records and (commit not in boundary or history.is_root(repository, commit)):
                 harvest.diff(repository, commit)
     return harvest
+
+
+def store_requests(db: sqlite3.Connection, harvest: Harvest) -> None:
+    rows = ((commit, REQUEST, title) for commit, title in harvest.requests.items())
+    db.executemany("INSERT INTO sections VALUES (?, ?, ?)", rows)
 
 
 def store_messages(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from neuro_decisions.core import moves
-from neuro_decisions.core.harvest import read_history, store_messages
+from neuro_decisions.core.harvest import read_history, store_messages, store_requests
 from neuro_decisions.errors import GitError
 from neuro_decisions.git import history
 from neuro_decisions.rules.tuples import NamedTuple
@@ -107,6 +107,7 @@ def sync(
     forgot = remove_owners(db, removed)
     if harvest.messages:
         store_messages(repository, db, harvest, levels, progress)
+    store_requests(db, harvest)
     reverts = [(c, revert) for c, message in harvest.messages.items() for revert in message.reverts]
     if reverts or forgot:
         from neuro_decisions.core.reverts import settle_reverts, store_reverts

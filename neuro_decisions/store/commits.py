@@ -126,14 +126,13 @@ class CommitGraph:
         left = list(set(commits))
         if len(left) > 1:
             left.sort(key=lambda commit: (self[commit].time, commit), reverse=True)
+        # Only a descendant with an earlier date can overtake, and its level gives it away.
+        raised = [c for c in left if self[c].level > self[c].time] if len(left) > 1 else []
         ordered = []
-        while len(left) > 1:
-            # Only a descendant with an earlier date can overtake, and its level gives it away.
-            newest = next(
-                commit
-                for position, commit in enumerate(left)
-                if not any(self.is_ancestor(commit, other) for other in left[position + 1 :])
-            )
+        while raised:
+            newest = next(c for c in left if not any(self.is_ancestor(c, late) for late in raised))
             left.remove(newest)
             ordered.append(newest)
+            if newest in raised:
+                raised.remove(newest)
         return ordered + left
