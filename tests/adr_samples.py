@@ -48,6 +48,9 @@ STYLES = {
     f"date: 2026-03-01\n---\n# {TITLE}\n\n{MADR_BODY}",
     "log4brains": f"# {TITLE}\n\n- Status: {{status}}\n- Date: 2026-03-01\n\n{MADR_BODY}",
     "bold": f"# ADR-007: {TITLE}\n\n**Status**: {{status}}\n**Date:** 1 March 2026\n\n{BODY}",
+    "no-colon": f"# {TITLE}\n\n**Status** {{status}}\n\n**Date** 2026-03-01\n\n{BODY}",
+    "terms": f"# {TITLE}\n\nStatus\n: {{status}}\n\nDate\n: 2026-03-01\n\n{BODY}",
+    "toml": f'+++\nstatus = "{{status}}"\ndate = 2026-03-01\n+++\n# {TITLE}\n\n{BODY}',
     "columns": f"# {TITLE}\n\n| Status | Date |\n|---|---|\n| {{status}} | 2026-03-01 |\n\n{BODY}",
     "rows": f"# {TITLE}\n\n| | |\n|---|---|\n| **Status** | {{status}} |\n"
     f"| **Date** | March 1st, 2026 |\n\n{BODY}",

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from neuro_decisions.rules.adr.editing import edit
 from neuro_decisions.rules.adr.entry import record_of, references_of
-from neuro_decisions.rules.adr.limits import Unreadable
+from neuro_decisions.rules.adr.limits import Unchangeable, Unreadable
 from neuro_decisions.rules.adr.record import parse
 from neuro_decisions.rules.adr.unlinking import unlink
 from neuro_decisions.rules.adr.writing import Snapshot, render
@@ -35,6 +35,7 @@ PIECES = (
     *(": ", ", ", "&a ", "*a", "? ", "{", "}", '"', "'", "\\", "\\ud83d", "\u2028", "\x85", "\x0c"),
     *("Status", "status: ", "Date", "title: ", "areas: ", "supersedes: ", "id: ", "Context"),
     *("Decision", "Considered Options", "Links", "Accepted", "Superseded by ", "Supersedes "),
+    *("+++\n", "\n: ", " = ", "[[0002-b]]", "**Status** ", "![](a/badge/draft-red)"),
     *("ADR-3", "[a](0002-b.md)", "2026-03-01", "Chosen option: ", "Option 1", "²", "٣", "x", "✅"),
 )
 scraps = st.lists(st.sampled_from(PIECES), max_size=25).map("".join)
@@ -65,7 +66,7 @@ def test_any_bytes_are_read_or_refused(raw):
 @given(mangled(), st.sampled_from(["status", "title", "areas", "decision", "supersedes", "date"]))
 def test_any_file_that_can_be_read_is_edited_or_refused(text, key):
     value = {"areas": ["a/**"], "supersedes": ["ADR-1"], "date": "2027-01-01"}.get(key, "rejected")
-    with contextlib.suppress(Unreadable):
+    with contextlib.suppress(Unreadable, Unchangeable):
         if parse(PATH, text.encode()):
             assert unlink(PATH, edit(PATH, text.encode(), {key: value}), lambda link: True)
 

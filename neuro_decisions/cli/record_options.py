@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -25,7 +26,7 @@ _ONE = (
 )
 _MANY = (
     ("--alternative", "alternatives", "TEXT", "An option that was turned down"),
-    ("--area", "areas", "GLOB", "Files that it governs, from the top of the repository"),
+    ("--area", "areas", "GLOB", "Files that it governs, from the top; ./ and ../ start here"),
     ("--subject", "subjects", "NAME", "A name in the code that it is about"),
     ("--author", "deciders", "NAME", "Who decided"),
     ("--supersedes", "supersedes", "ID", "A decision that it retires"),
@@ -40,10 +41,26 @@ _MANY = (
 )
 
 
+def from_here(_: click.Context, __: click.Parameter, globs: tuple[str, ...]) -> tuple[str, ...]:
+    """`./x` and `../x` start at the current folder, and any other area at the top."""
+    return tuple(
+        os.path.join(os.getcwd(), glob)
+        if glob.replace(os.sep, "/").partition("/")[0] in (".", "..")
+        else glob
+        for glob in globs
+    )
+
+
 def field_options(command: Callable[..., None]) -> Callable[..., None]:
     for flag, name, metavar, text in reversed(_MANY):
+        callback = from_here if name == "areas" else None
         option = click.option(
-            flag, name, metavar=metavar, multiple=True, help=f"{text}; repeatable."
+            flag,
+            name,
+            metavar=metavar,
+            multiple=True,
+            callback=callback,
+            help=f"{text}; repeatable.",
         )
         command = option(command)
     for flag, metavar, text in reversed(_ONE):

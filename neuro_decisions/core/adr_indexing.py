@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
     from neuro_decisions.core.adr_reading import Reader
     from neuro_decisions.core.progress import Progress
+    from neuro_decisions.git.repository import Repository
 
     # For each path: its owner, its mark, and a fingerprint of what was read there.
     Versions = dict[str, tuple[str, str | None, str]]
@@ -89,7 +90,7 @@ def update_records(
     warnings = ((FILE_OWNER, _storable(text)) for text in dict.fromkeys(reader.warnings))
     db.executemany("INSERT INTO warnings VALUES (?, ?)", warnings)
     if changed:
-        _settle_names(db)
+        _settle_names(db, reader.repository)
         resolve_references(db)
     return versions
 
@@ -101,7 +102,17 @@ def _replace(db: sqlite3.Connection, entries: list[Entry]) -> None:
         entries.clear()
 
 
-def _settle_names(db: sqlite3.Connection) -> None:
+def _hosted_here(repository: Repository, targets: set[str]) -> dict[str, tuple[str, ...]]:
+    """The paths that each web address could mean, of those that lead to one of our remotes."""
+    from neuro_decisions.rules.adr.forges import forge_file, repository_at
+
+    files = {target: file for target in targets if (file := forge_file(target))}
+    remotes = (repository.ask("remote", "-v") or "") if files else ""
+    ours = {repository_at(url) for line in remotes.splitlines() for url in line.split()[1:2]}
+    return {target: file.paths for target, file in files.items() if file.repository in ours}
+
+
+def _settle_names(db: sqlite3.Connection, repository: Repository) -> None:
     """What a name means can depend on the other files."""
     from neuro_decisions.rules.records import Record
 
@@ -123,8 +134,11 @@ def _settle_names(db: sqlite3.Connection) -> None:
         if alias not in files:
             beside.setdefault((files[decision][0], alias), []).append(decision)
     links = db.execute(f"SELECT rowid, holder, target FROM refs WHERE {_OF_FILES}").fetchall()
+    hosted = _hosted_here(repository, {target for _, _, target in links})
+    known = {alias for alias, _, _ in rows}
     for row, holder, target in links:
-        bare = bare_reference(target)
+        paths = map(bare_reference, hosted.get(target, ()))
+        bare = next((path for path in paths if path in known), bare_reference(target))
         near = beside.get((files[holder][0], bare), [])
         sql = "UPDATE refs SET bare = ? WHERE rowid = ?"
         db.execute(sql, (near[0] if len(near) == 1 else bare, row))

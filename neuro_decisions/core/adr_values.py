@@ -59,6 +59,8 @@ def _area(ws: Workspace, glob: str) -> str:
         raise DecisionsError(
             f"the area {glob} leaves the repository; write it from the top, as in src/billing/**"
         )
+    if inside and glob.endswith("/") and not inside.endswith("/"):
+        inside += "/"  # `*/` covers folders, and `*` does not
     return inside.removeprefix("./") or "**"
 
 

@@ -20,7 +20,7 @@ from neuro_decisions.core.workspace import Workspace
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.rules.adr import editing, record, statuses, writing
 from neuro_decisions.rules.adr.field_editing import Value
-from neuro_decisions.rules.adr.limits import Unreadable
+from neuro_decisions.rules.adr.limits import Unchangeable, Unreadable
 from neuro_decisions.rules.adr.unlinking import unlink
 from neuro_decisions.rules.adr.writing import Snapshot
 from neuro_decisions.rules.identity import decision_id
@@ -98,12 +98,20 @@ def _author(ws: Workspace) -> str:
     return identity.rpartition(" <")[0] if identity else ws.repo.ask("config", "user.name") or ""
 
 
-def _reread(path: str, raw: bytes) -> record.Adr:
-    """Nothing is written that the next read would skip."""
+@contextlib.contextmanager
+def _refusing(path: str) -> Iterator[None]:
     try:
-        adr = record.parse(path, raw)
+        yield
     except Unreadable as error:
         raise DecisionsError(f"{path} was not written, as it could not be read: {error}") from None
+    except Unchangeable as error:
+        raise DecisionsError(f"{path} was not written: {error}") from None
+
+
+def _reread(path: str, raw: bytes) -> record.Adr:
+    """Nothing is written that the next read would skip."""
+    with _refusing(path):
+        adr = record.parse(path, raw)
     if adr is None:
         raise DecisionsError(f"{path} was not written, as it would no longer hold a decision")
     return adr
@@ -175,7 +183,8 @@ def edit(
             known = [to for kind, to in _reread(path, before).links if kind == "derives_from"]
             sources = [*values.get("derives_from", known), *(s.source for s in snapshots)]
             values["derives_from"] = tuple(dict.fromkeys(sources))
-        after = editing.edit(path, before, values, snapshots)
+        with _refusing(path):
+            after = editing.edit(path, before, values, snapshots)
         status = _reread(path, after).status
         if "status" in values and status != statuses.status_of(str(values["status"])):
             raise DecisionsError(f"{path} would still read as {status}; change its status by hand")
@@ -212,7 +221,8 @@ def delete(ws: Workspace, reference: str) -> Deleted:
                 remaining.append(other)
                 continue
             doomed = links[FILE_OWNER + holder.id].__contains__
-            rewritten[other] = unlink(other, _read(ws, root, other), doomed)
+            with _refusing(other):
+                rewritten[other] = unlink(other, _read(ws, root, other), doomed)
             _reread(other, rewritten[other])
         for other, raw in rewritten.items():
             replace_content(root / other, raw)

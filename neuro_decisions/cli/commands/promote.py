@@ -6,6 +6,7 @@ import click
 
 from neuro_decisions.cli.listing import decision_lines
 from neuro_decisions.cli.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.record_options import from_here
 from neuro_decisions.rules.text import printable
 
 
@@ -27,6 +28,7 @@ from neuro_decisions.rules.text import printable
     "areas",
     multiple=True,
     metavar="GLOB",
+    callback=from_here,
     help="With --adr: files that it governs; repeatable.",
 )
 @click.option("--force", is_flag=True, help="With --adr: write it even if it repeats another.")

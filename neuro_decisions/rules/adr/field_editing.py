@@ -13,6 +13,7 @@ from neuro_decisions.rules.adr.unlinking import remove_links
 Value = str | Sequence[str]
 
 _LABEL_WORDS = re.compile(r"[^\W\d_]+(?:[ -][^\W\d_]+)*")
+_CLOSES_A_LABEL = re.compile(r"[:：|]|\w[*_]")
 
 
 def _inline(key: str, value: Value) -> str:
@@ -24,7 +25,7 @@ def _inline(key: str, value: Value) -> str:
 
 def rewritten(revision: Revision, field: Field, value: Value) -> tuple[Span, str]:
     old = revision.text[slice(*field.value)]
-    if field.style != "yaml":
+    if not field.in_front_matter:
         new = _inline(field.key, value)
         if field.style in ("row", "cell"):
             new = new.replace("|", "\\|")
@@ -37,15 +38,19 @@ def rewritten(revision: Revision, field: Field, value: Value) -> tuple[Span, str
             start - 1
         ].isspace() else f" {new}"
     block = re.match(r"[^\n]*\n(?:[ \t]*(?:#.*)?\n)*([ \t]*- )", old)
-    if block and value and not isinstance(value, str):
+    if block and field.style == "yaml" and value and not isinstance(value, str):
         items = f"\n{block[1]}".join(map(yaml_value, value))
         return Span(field.value.start + block.end(), field.value.end), items
-    gap = old[: len(old) - len(old.lstrip(" \t"))] or " "
+    gap = old[: len(old) - len(old.lstrip(" \t"))] or " " * (field.style == "yaml")
     quote = old.lstrip()[:1]
     if isinstance(value, str) and quote in ("'", '"') and not set(value) & {quote, "\\"}:
         return field.value, f"{gap}{quote}{value}{quote}"
-    is_date = field.key == "date" and re.fullmatch(r"[\d-]+", str(value))
-    return field.value, f"{gap}{value if is_date else yaml_value(value)}"
+    return field.value, gap + _spelt(revision, field.key, value)
+
+
+def _spelt(revision: Revision, key: str, value: Value) -> str:
+    is_date = key == "date" and re.fullmatch(r"[\d-]+", str(value))
+    return str(value) if is_date else revision.found.front_matter.spelt(value)
 
 
 def set_field(revision: Revision, path: str, key: str, value: Value) -> None:
@@ -58,9 +63,9 @@ def set_field(revision: Revision, path: str, key: str, value: Value) -> None:
         return
     first, *others = fields
     clear = [
-        rewritten(revision, f, ()) if f.style == "yaml" else removed(revision, f) for f in others
+        rewritten(revision, f, ()) if f.in_front_matter else removed(revision, f) for f in others
     ]
-    keep = value or first.style != "line"
+    keep = value or first.style not in ("line", "definition")
     revision.replace(
         rewritten(revision, first, value) if keep else removed(revision, first), *clear
     )
@@ -73,9 +78,9 @@ def removed(revision: Revision, field: Field) -> tuple[Span, str]:
 def add_field(revision: Revision, key: str, value: Value) -> None:
     """Beside the file's other fields, written as they are. adr-tools breaks on front matter."""
     found, text = revision.found, revision.text
-    if found.front_matter.closing is not None:
-        at = found.front_matter.closing
-        revision.replace((Span(at, at), f"{key}: {yaml_value(value)}\n"))
+    if slot := found.front_matter.slot:
+        pair = f"{key}{' =' if found.front_matter.is_toml else ':'} {_spelt(revision, key, value)}"
+        revision.replace((Span(slot.at, slot.at), f"{slot.before}{pair}{slot.after}"))
         return
     label, words = key.replace("_", " ").capitalize(), _inline(key, value)
     header = [s.body for s in found.sections if s.key == "metadata"]
@@ -85,8 +90,12 @@ def add_field(revision: Revision, key: str, value: Value) -> None:
         if field.style in ("line", "row")
         and field.whole != field.value
         and "\n" not in text[field.whole.start : field.value.end]
+        and _CLOSES_A_LABEL.search(text, field.whole.start, field.value.start)
         and any(body.start <= field.whole.start < body.end for body in header)
     ]
+    if not models and (terms := [f for f in found.fields if f.style == "definition"]):
+        revision.insert_block(terms[-1].whole.end, f"{label}\n: {words}")
+        return
     if not models:
         revision.insert_block(found.header_end, f"{label}: {words}")
         return

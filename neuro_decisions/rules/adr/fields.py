@@ -56,11 +56,23 @@ class Field(NamedTuple):
     """One value, with its place in the text, so that it can be changed and nothing else."""
 
     key: str
-    style: Literal["yaml", "line", "row", "cell", "statement"]
+    style: Literal["yaml", "toml", "line", "definition", "row", "cell", "statement", "badge"]
     text: str
     value: Span
     whole: Span  # what to remove to be rid of it
-    items: tuple[str, ...] = ()  # of a YAML list
+    items: tuple[str, ...] = ()  # of a list in front matter
+
+    @property
+    def in_front_matter(self) -> bool:
+        return self.style in ("yaml", "toml")
+
+
+class Slot(NamedTuple):
+    """Where front matter takes a new field, and what must stand on each side of it."""
+
+    at: int
+    before: str = ""
+    after: str = "\n"
 
 
 def key_of(label: str) -> str | None:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from markdown_it.token import Token
 
 from neuro_decisions.rules.adr.fields import EDGES, Field, Span, key_of
+from neuro_decisions.rules.adr.labels import bare_label, definitions_in, html_definitions_in
 from neuro_decisions.rules.adr.markdown import LONGEST_PASSAGE, is_definition
 from neuro_decisions.rules.adr.references import opens_with_verb
 from neuro_decisions.rules.adr.statuses import WORD, opens_with_status
@@ -16,7 +18,7 @@ from neuro_decisions.rules.adr.statuses import WORD, opens_with_status
 MOST_FIELDS = 500
 
 _MARKER = re.compile(r"(?:[ \t>]|[-*+](?=\s)|\d+[.)](?=\s))*")
-_LABEL = re.compile(r"([^:：\[|\n]{1,40})[:：](?!//)(?:[*_]{1,2}(?=\s|$))?[^\S\n]*")
+_LABEL = re.compile(r":?([^:：\[|\n]{1,40})[:：](?!//)(?:[*_]{1,2}(?=\s|$))?[^\S\n]*")
 _NEXT_ON_LINE = re.compile(r"(?: [|·•] |<br ?/?> ?| (?=\*\*))(?=[*_]{0,2}[\w ]{1,20}[*_]{0,2}:)")
 _TRAILING = re.compile(r"<!--[^<>]*-->$|<br ?/?>$|\\$")
 _UNFINISHED = re.compile(r"(?:\bby|\band|,|\[[^\[\]]*)$")
@@ -34,10 +36,14 @@ class Block(NamedTuple):
 def fields_in(text: str, starts: list[int], block: Block) -> list[Field]:
     """`starts` holds the offset of each line that the tokens count."""
     if block.key == "heading":
-        return list(_labelled(text, block.span, block.span))
+        return list(_labelled(text, block.span, block.span)) or _bare(text, block.span, block.span)
     fields: list[Field] = []
     rows: list[Span] = []
     item_end = 0
+    paragraphs = (t.map for t in block.tokens if t.map and t.type == "paragraph_open")
+    every_line = (Span(*starts[n : n + 2]) for lines in paragraphs for n in range(*lines))
+    terms = list(definitions_in(text, list(islice(every_line, MOST_FIELDS))))
+    defined = {entry.start: found for entry, found in terms}
     for token in block.tokens:
         if len(fields) + len(rows) > MOST_FIELDS:
             break
@@ -51,8 +57,13 @@ def fields_in(text: str, starts: list[int], block: Block) -> list[Field]:
         elif token.map and token.type == "paragraph_open":
             lines = range(token.map[0], min(token.map[1], token.map[0] + MOST_FIELDS))
             spans = [Span(starts[line], starts[line + 1]) for line in lines]
-            for whole in _unwrapped(text, spans, block.key, item_end):
+            fields += (field for span in spans for field in defined.get(span.start, ()))
+            spans = [s for s in spans if not any(e.start <= s.start < e.end for e, _ in terms)]
+            for whole in _unwrapped(text, spans, block.key, item_end) if spans else ():
                 fields += _line(text, whole, block.key)
+        elif token.map and token.type == "html_block":
+            start, end = (starts[line] for line in token.map)
+            fields += html_definitions_in(text, Span(start, min(end, start + LONGEST_PASSAGE)))
     return fields
 
 
@@ -76,7 +87,10 @@ def _unwrapped(text: str, lines: list[Span], key: str, item_end: int) -> list[Sp
         fresh = _LABEL.match(content) or opens_with_verb(content) or opens_with_status(content)
         hanging = text[line.start] in " \t" and before.count("(") > before.count(")")
         beneath = _LABEL.fullmatch(before) and key_of(before) and not _LABEL.match(content)
-        runs_on = hanging or beneath or _UNFINISHED.search(before)
+        alone = bare_label(before) == ("status", len(before)) and not _LABEL.match(content)
+        runs_on = (
+            hanging or beneath or (alone and not bare_label(content)) or _UNFINISHED.search(before)
+        )
         if joined and (runs_on or (key == "status" and not fresh)):
             joined[-1] = Span(joined[-1].start, line.end)
         else:
@@ -95,11 +109,22 @@ def _line(text: str, whole: Span, key: str) -> list[Field]:
     labelled = list(_labelled(text, value, whole))
     if labelled and (key in ("metadata", "status") or labelled[0].key in EDGES):
         return labelled
+    bare = _bare(text, value, whole)
+    if bare and (key == "metadata" or key == bare[0].key):
+        return bare
     if key in ("metadata", "links"):
         return [Field("links", "statement", content, value, whole)] * opens_with_verb(content)
     if key == "status" and text[whole.start : value.start].strip() == ">":
         return [Field(key, "statement", content, value, whole)] * opens_with_status(content)
     return [Field(key, "statement", content, value, whole)]
+
+
+def _bare(text: str, line: Span, whole: Span) -> list[Field]:
+    label = bare_label(text[slice(*line)])
+    if not label or line.start + label[1] == line.end:
+        return []
+    value = Span(line.start + label[1], line.end)
+    return [Field(label[0], "line", text[slice(*value)], value, whole)]
 
 
 def _labelled(text: str, line: Span, whole: Span) -> Iterator[Field]:

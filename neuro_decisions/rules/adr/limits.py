@@ -8,3 +8,11 @@ TOO_LARGE = f"it is over {LARGEST:,} bytes; move the bulk to another file"
 
 class Unreadable(DecisionsError):
     """A file cannot be read as a decision. The message says why, and leaves out its path."""
+
+
+class Malformed(Unreadable):
+    """Its front matter is not valid YAML or TOML."""
+
+
+class Unchangeable(DecisionsError):
+    """A change cannot be made safely. The message says why, and leaves out the file's path."""

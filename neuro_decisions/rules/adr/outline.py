@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, islice, pairwise, takewhile
 from typing import NamedTuple
 
 from markdown_it.token import Token
 
 from neuro_decisions.rules.adr import markdown
+from neuro_decisions.rules.adr.badges import badges_in
 from neuro_decisions.rules.adr.fields import Field, Span, key_of
 from neuro_decisions.rules.adr.front_matter import FrontMatter, read_front_matter
-from neuro_decisions.rules.adr.header import Block, fields_in
+from neuro_decisions.rules.adr.header import MOST_FIELDS, Block, fields_in
+from neuro_decisions.rules.adr.labels import DEFINES, bare_label
 from neuro_decisions.rules.adr.limits import Unreadable
+from neuro_decisions.rules.adr.statuses import opens_with_status
 
 MOST_LINES = 20_000
 PROSE = ("context", "decision", "alternatives", "options", "consequences")
@@ -87,12 +90,18 @@ def outline(text: str) -> Outline:
     tokens = markdown.blocks(text[front.end :])
     parts = list(_parts(text, starts, tokens))
 
+    definitions = markdown.link_definitions(text) if "![" in text else {}
+
     title, number, header_end = None, None, front.end
     if len(parts) > 1 and _may_be_title(text, parts[1], parts[2:], front):
         first = parts[1]
         if first.level == 1 or not any(field.key == "title" for field in front.fields):
-            number, name = without_number(text[slice(*first.title)])
-            value = Span(first.title.end - len(name), first.title.end)
+            badge = next(badges_in(text, first.title, definitions), None)
+            end = badge.value.start if badge else first.title.end
+            words = text[first.title.start : end].rstrip() or text[slice(*first.title)]
+            number, name = without_number(words)
+            end = first.title.start + len(words)
+            value = Span(end - len(name), end)
             title, header_end = Field("title", "line", name, value, first.heading), first.body.start
             parts[1] = first._replace(key="metadata", level=0)
 
@@ -103,7 +112,17 @@ def outline(text: str) -> Outline:
             fields += fields_in(text, starts, Block("heading", section.title, []))
         elif section.key and section.key not in (*PROSE, "confirmation"):
             fields += fields_in(text, starts, Block(section.key, section.body, section.tokens))
+    for span in islice(_where_badges_count(starts, sections), MOST_FIELDS):
+        fields += badges_in(text, span, definitions)
     return Outline(front, title, number, header_end, tuple(fields), tuple(sections))
+
+
+def _where_badges_count(starts: list[int], sections: list[Section]) -> Iterator[Span]:
+    yield from (s.title for s in takewhile(lambda s: s.key not in PROSE, sections))
+    for section in sections:
+        for token in section.tokens if section.key in ("metadata", "status") else ():
+            if token.map and token.type in ("paragraph_open", "tr_open", "html_block"):
+                yield Span(starts[token.map[0]], starts[token.map[1]])
 
 
 def _may_be_title(text: str, first: Section, rest: list[Section], front: FrontMatter) -> bool:
@@ -117,7 +136,10 @@ def _may_be_title(text: str, first: Section, rest: list[Section], front: FrontMa
 
 
 def _is_status_heading(text: str, section: Section) -> bool:
-    label, colon, value = text[slice(*section.title)].partition(":")
+    heading = text[slice(*section.title)]
+    if section.level > 1 and (bare := bare_label(heading)) and bare[0] == "status":
+        return opens_with_status(heading[bare[1] :])
+    label, colon, value = heading.partition(":")
     return bool(colon and value.strip("* ")) and key_of(label) in ("status", "date")
 
 
@@ -137,6 +159,8 @@ def _parts(text: str, starts: list[int], tokens: list[Token]) -> Iterator[Sectio
         key = key_of(name)
         if token.type == "heading_open":
             level = int(token.tag[1])
+        elif any(DEFINES.match(after.content) for after in tokens[at + 4 : at + 5]):
+            continue  # a term of a definition list
         elif _BOLD.fullmatch(name) and key and (only_bold or (key == "status" and not in_body)):
             level = _BOLD_LEVEL
         else:

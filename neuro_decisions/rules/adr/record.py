@@ -138,7 +138,7 @@ def deciding_field(found: Outline) -> Field | None:
     if not stated:
         return None
     first = stated[0]
-    if first.style != "statement" and statuses.status_of(first.text):
+    if first.style not in ("statement", "definition") and statuses.status_of(first.text):
         return first
     steps = [first, *(field for field in stated[1:] if statuses.opens_with_status(field.text))]
     days = [day[0] for step in steps if (day := re.search(r"\d{4}-\d\d-\d\d", step.text))]
@@ -155,7 +155,7 @@ def _values(found: Outline, key: str) -> tuple[str, ...]:
 
 def _title(path: str, found: Outline) -> str:
     for field in filter(None, (*found.all("title"), found.title)):
-        name = " ".join(field.text.split()) if field.style == "yaml" else plain(field.text)
+        name = " ".join(field.text.split()) if field.in_front_matter else plain(field.text)
         number, rest = without_number(name)
         if field is not found.title and number == places.number_of(path):
             name = rest
@@ -191,7 +191,9 @@ def _links(path: str, text: str, found: Outline) -> tuple[Link, ...]:
 def _date(found: Outline) -> str | None:
     for field in (*found.all("date"), *found.all("status")[:1]):  # "Accepted (2026-03-01)"
         written = _DATE.search(
-            re.sub(r"(?<=\d)(?:st|nd|rd|th)\b", "", re.sub(r"\[.*\]\(.*", "", field.text[:200]))
+            re.sub(
+                r"(?<=\d)(?:st|nd|rd|th)\b", "", re.sub(r"\[.*\]\(.*|\[\[.*", "", field.text[:200])
+            )
         )
         for form in _DATE_FORMATS if written else ():
             with contextlib.suppress(ValueError):

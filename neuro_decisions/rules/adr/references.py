@@ -9,7 +9,14 @@ from urllib.parse import unquote
 
 from neuro_decisions.rules.adr import places
 from neuro_decisions.rules.adr.fields import EDGES, Field, Span
-from neuro_decisions.rules.adr.statuses import PARTLY, REPLACED, speaks_of_the_whole, status_of
+from neuro_decisions.rules.adr.forges import forge_file
+from neuro_decisions.rules.adr.statuses import (
+    PARTLY,
+    REPLACED,
+    WIKI_LINK,
+    speaks_of_the_whole,
+    status_of,
+)
 from neuro_decisions.rules.citations import CLOSED_LINKS
 from neuro_decisions.rules.edges import SUPERSEDED_BY
 from neuro_decisions.rules.model import SUPERSEDED, Link
@@ -31,7 +38,7 @@ _TARGET = (
     r"|(?P<bare>(?:https?|decision)://[^\s<>()`]*[^\s<>().,;`]|(?<![\w./-])[\w./-]+\.md\b"
     r"|\bADR[-_ #]{0,2}[0-9]{1,6}\b|\b[0-9a-f]{12}\b)"
 )
-_TOKEN = re.compile(f"{_TARGET}|{_VERB}", re.IGNORECASE)
+_TOKEN = re.compile(f"{WIKI_LINK.pattern}|{_TARGET}|{_VERB}", re.IGNORECASE)
 _OPENING = re.compile(
     rf"[\W_]*(?:this (?:adr |decision |record )?(?:is |was |has been )?)?(?:{_VERB})", re.IGNORECASE
 )
@@ -71,7 +78,7 @@ def values_of(field: Field) -> list[str]:
 
 def mentions(field: Field, folder: str, definitions: Mapping[str, str]) -> list[Mention]:
     """The links in one field of a file in `folder`."""
-    if field.key not in (*EDGES, "status", "links"):
+    if field.key not in (*EDGES, "status", "links") or field.style == "badge":
         return []
     return list(_sparing_the_rest(field, _as_written(field, folder, definitions), folder))
 
@@ -99,8 +106,9 @@ def _as_written(field: Field, folder: str, definitions: Mapping[str, str]) -> li
     for value in values_of(field):
         at = max(field.text.find(value, at), 0)
         named = list(_in_prose(value, field.key, folder, definitions))
-        is_name = field.key not in (*CLOSED_LINKS, SUPERSEDED_BY) and "](" not in value
-        if is_name or (not named and (field.style == "yaml" or _NUMBER.fullmatch(value))):
+        is_link = "](" in value or WIKI_LINK.search(value)
+        is_name = field.key not in (*CLOSED_LINKS, SUPERSEDED_BY) and not is_link
+        if is_name or (not named and (field.in_front_matter or _NUMBER.fullmatch(value))):
             target = value if is_name else _target(value, folder)
             named = [Mention(Link(field.key, target), Span(0, len(value)))]
         found += [Mention(m.link, Span(at + m.span.start, at + m.span.end), value) for m in named]
@@ -116,7 +124,9 @@ def _in_prose(text: str, key: str, folder: str, known: Mapping[str, str]) -> Ite
             edge = None  # "Superseded · Closes [#29](…)"
         end = token.end()
         written, span = token["bare"], Span(*token.span())
-        if token["label"] is not None:
+        if token["wiki"]:
+            written = _page(token["wiki"], folder)
+        elif token["label"] is not None:
             label = token["label"]
             written = token["inline"] or known.get((token["key"] or label).casefold())
             written = written or (label if _NUMBER.fullmatch(label) else None)
@@ -138,7 +148,25 @@ def _in_prose(text: str, key: str, folder: str, known: Mapping[str, str]) -> Ite
             yield Mention(Link(kind, target), span)
 
 
+def _page(link: str, folder: str) -> str:
+    """What a wiki link names, as a Markdown link or a file's name would."""
+    page = re.split(r"\\?\||#", link)[0].strip()
+    above, _, name = page.rpartition("/")
+    stem = name.rpartition(".")[0] if name.lower().endswith(places.SUFFIXES) else name
+    if not name or _NUMBER.fullmatch(page):
+        return page or "#"
+    if not above and not stem.isalnum():
+        return stem  # a wiki finds a page by its name, in any folder
+    file = f"{name}.md" if name == stem else name
+    if not above or f"/{folder}".endswith(f"/{above}"):
+        return file
+    return f"{above}/{file}" if above.startswith((".", "/")) else f"/{above}/{file}"
+
+
 def _may_be_decision(target: str, folder: str) -> bool:
+    if hosted := forge_file(target):
+        files = (path for path in hosted.paths if path.lower().endswith(places.SUFFIXES))
+        return any(_may_be_decision(path, folder) for path in files)
     if "://" in target or not target.lower().endswith(places.SUFFIXES):
         return not target.startswith("http") and "/" not in target.removeprefix("decision://")
     beside = target.rpartition("/")[0] == folder or places.usual_folder(target)

@@ -6,6 +6,7 @@ import re
 from bisect import bisect_left
 
 from neuro_decisions.rules.adr.fields import Span
+from neuro_decisions.rules.adr.limits import Malformed, Unchangeable
 from neuro_decisions.rules.adr.outline import outline
 from neuro_decisions.rules.adr.record import decode, normalised
 
@@ -33,7 +34,13 @@ class Revision:
         for span, new in sorted(changes, reverse=True):
             start, end = (at + bisect_left(pairs, at) for at in span)
             self._exact = self._exact[:start] + new.replace("\n", self._newline) + self._exact[end:]
-        self._reread()
+        try:
+            self._reread()
+        except Malformed:
+            raise Unchangeable(
+                "the change would break its front matter, as when another field is an alias "
+                "of this one; make it by hand"
+            ) from None
 
     def insert_block(self, at: int, block: str) -> None:
         """Adds a paragraph or a section, with one blank line on each side."""

@@ -7,6 +7,7 @@ import re
 from neuro_decisions.rules.adr import statuses
 from neuro_decisions.rules.adr.field_editing import add_field, removed, rewritten
 from neuro_decisions.rules.adr.fields import Field, Span
+from neuro_decisions.rules.adr.limits import Unchangeable
 from neuro_decisions.rules.adr.record import deciding_field
 from neuro_decisions.rules.adr.revision import Revision
 from neuro_decisions.rules.adr.unlinking import mentions_in, remove_links
@@ -20,10 +21,16 @@ _NAMES_ANOTHER = re.compile(
 
 def set_status(revision: Revision, path: str, word: str) -> None:
     wanted = statuses.status_of(word)
+    badges = [field for field in revision.found.fields if field.style == "badge"]
+    if other := next((b for b in badges if statuses.status_of(b.text) != wanted), None):
+        line = revision.text.count("\n", 0, other.value.start) + 1
+        raise Unchangeable(f"its status is a badge, at line {line}; change the badge by hand")
     if wanted != SUPERSEDED:
         remove_links(revision, path, lambda link: link.type == SUPERSEDED_BY)
     deciding = deciding_field(revision.found)
     stated = revision.found.all("status")
+    if badges and deciding and statuses.status_of(deciding.text) == wanted:
+        return
     headings = revision.found.named("status")
     if not stated and headings:
         revision.insert_block(headings[0].body.start, word.capitalize())
@@ -55,7 +62,7 @@ def set_status(revision: Revision, path: str, word: str) -> None:
 
 def _restated(revision: Revision, field: Field, word: str) -> tuple[Span, str]:
     old = statuses.WORD.search(field.text)
-    sample = old[0] if old else "x" if field.style == "yaml" else "Xx"
+    sample = old[0] if old else "x" if field.in_front_matter else "Xx"
     word = word.upper() if sample.isupper() else word.capitalize() if sample[0].isupper() else word
     wanted = statuses.status_of(word)
     choices = []

@@ -25,6 +25,7 @@ WORD = re.compile(
     "|".join(rf"(?<![^\W_])(?P<{status}>{words})(?![^\W_])" for status, words in _WORDS.items()),
     re.IGNORECASE,
 )
+WIKI_LINK = re.compile(r"\[\[(?P<wiki>[^\[\]\n]++)\]\](?!\()")
 _LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
 _NOISE = re.compile(r"~~[^~]*~~|<!--.*?(?:-->|$)|<[^<>]*>|:[a-z_]+:|[*_`]", re.DOTALL)
 _CLAUSE = re.compile(r"[,;(—–·|→>\n]|\.(?!\d)| - ")
@@ -44,6 +45,7 @@ def _cleaned(text: str) -> str:
     def label(link: re.Match[str]) -> str:  # another record's title says nothing of this one
         return link[1] if WORD.fullmatch(link[1].removesuffix(" by")) else "link"
 
+    text = WIKI_LINK.sub("link", text)
     if _is_menu(text.replace("*", "")) and len(marked := _BOLD.findall(text)) == 1:
         text = marked[0]  # Proposed | **Accepted** | Deprecated
     return " ".join(_NOISE.sub("", _LINK.sub(label, text)).lower().split())

@@ -7,7 +7,6 @@ from collections.abc import Callable
 
 from neuro_decisions.rules.adr import statuses
 from neuro_decisions.rules.adr.fields import Field, Span
-from neuro_decisions.rules.adr.front_matter import yaml_value
 from neuro_decisions.rules.adr.markdown import link_definitions
 from neuro_decisions.rules.adr.references import Mention, mentions, values_of
 from neuro_decisions.rules.adr.revision import Revision
@@ -52,8 +51,8 @@ def _without(
     # A list may also hold what is no decision, such as a ticket.
     listed = values_of(field) if any(mention.value for mention in going) else []
     last = going == named and {mention.value for mention in going}.issuperset(listed)
-    if field.style == "yaml" and field.key != "status":
-        return field.value, _yaml_without(revision, field, {mention.value for mention in going})
+    if field.in_front_matter and field.key != "status":
+        return field.value, _list_without(revision, field, {mention.value for mention in going})
     beneath_status = any(
         s.body.start <= field.whole.start < s.body.end for s in revision.found.named("status")
     )
@@ -68,7 +67,7 @@ def _without(
         text = field.text
         for mention in reversed(going):
             text = f"{text[: mention.span.start]}{_GONE}{text[mention.span.end :]}"
-        return field.value, text
+        return _restated(revision, field, text)
     if last and not says_status:
         in_table = field.style in ("row", "cell")
         return (field.value, "") if in_table else revision.without_lines(field.whole)
@@ -81,7 +80,12 @@ def _without(
             text = before + after[joint.end() :]
         else:
             text = re.sub(rf"{_JOINT}$", "", before[-40:]).join((before[:-40], after)).rstrip()
-    return field.value, f" {yaml_value(text)}" if field.style == "yaml" else text
+    return _restated(revision, field, text)
+
+
+def _restated(revision: Revision, field: Field, text: str) -> tuple[Span, str]:
+    spelt = revision.found.front_matter.spelt
+    return field.value, f" {spelt(text)}" if field.in_front_matter else text
 
 
 def _has_prose(field: Field, named: list[Mention]) -> bool:
@@ -115,12 +119,12 @@ def _status_alone(before: str, after: str, mention: Mention) -> str:
     return (kept + re.sub(r"^ \([\d-]+\)|^\.", "", closed)).rstrip()
 
 
-def _yaml_without(revision: Revision, field: Field, going: set[str]) -> str:
+def _list_without(revision: Revision, field: Field, going: set[str]) -> str:
     lines = revision.text[slice(*field.value)].split("\n")
     entries = [at for at, line in enumerate(lines) if line.lstrip().startswith("- ")]
     values = values_of(field)
     kept = [value for value in values if value not in going]
     if not kept or len(entries) != len(values):
-        return f" {yaml_value(kept)}"
+        return f" {revision.found.front_matter.spelt(kept)}"
     dropped = {at for at, value in zip(entries, values, strict=True) if value in going}
     return "\n".join(line for at, line in enumerate(lines) if at not in dropped)
