@@ -23,6 +23,7 @@ BADGES = (
     "![Status](https://img.example/static/v1?label=status&message=WORD&color=red)",
     f'<p><img alt="status" src="{SHIELD}/status-WORD-red"></p>',
     f"![Status][shield]\n\n[shield]: {SHIELD}/status-WORD-red",
+    f"![x]({SHIELD}/status-WORD)",
     "![Status: WORD](state.svg)",
     f"**Status**: ![Status]({SHIELD}/status-WORD-red)",
     f"## Status\n\n![Status]({SHIELD}/status-WORD-red)",
@@ -41,6 +42,9 @@ HEADERS = (
     "**Status**\nWORD",
     "<b>Status</b> WORD",
     "**Status** WORD, as agreed: see the minutes",
+    "**Date** 2026-03-01 | **Status** WORD",
+    "**Team** Payments<br>**Status** WORD · **Date** 2026-03-01",
+    "**Status** Currently WORD for the ledger",
     "Status - WORD",
     "* Status WORD",
     ":Status: WORD",
@@ -123,6 +127,11 @@ def test_a_badge_is_never_left_saying_another_status(text):
 )
 def test_what_only_looks_like_a_status_is_not_one(header):
     assert parse(PATH, saying(f"# A\n\n{header}\n", "Proposed")).status == "ACTIVE"
+
+
+def test_a_link_beside_a_badge_keeps_its_meaning():
+    text = f"# A\n\n## Status\n\n{BADGES[0]} Superseded by ADR-9\n"
+    assert parse(PATH, saying(text, "Superseded")).links == (("superseded_by", "ADR-9"),)
 
 
 def test_a_new_field_is_written_where_other_tools_look_for_it():

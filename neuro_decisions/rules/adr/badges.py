@@ -48,5 +48,7 @@ def _drawn(url: str) -> tuple[str, str] | None:
     # label/message/colour, or label-message-colour, where the label is optional and `--` is a dash
     drawn = found[1]
     parts = drawn.split("/")[:2] if "/" in drawn else re.split(r"(?<!-)-(?!-)", drawn)[:-1]
+    if len(parts) == 1 and key_of(parts[0]) == "status":  # it has no colour
+        parts = drawn.split("-", 1)
     words = ["", "", *(unquote(part).replace("--", "-").replace("_", " ") for part in parts)]
     return (options.get("label", words[-2]), words[-1]) if parts else None

@@ -20,6 +20,7 @@ MOST_FIELDS = 500
 _MARKER = re.compile(r"(?:[ \t>]|[-*+](?=\s)|\d+[.)](?=\s))*")
 _LABEL = re.compile(r":?([^:：\[|\n]{1,40})[:：](?!//)(?:[*_]{1,2}(?=\s|$))?[^\S\n]*")
 _NEXT_ON_LINE = re.compile(r"(?: [|·•] |<br ?/?> ?| (?=\*\*))(?=[*_]{0,2}[\w ]{1,20}[*_]{0,2}:)")
+_NEXT_IN_BOLD = re.compile(r"(?: [|·•] |<br ?/?> ?| )(?=\*\*[\w ]{1,20}\*\* )")
 _TRAILING = re.compile(r"<!--[^<>]*-->$|<br ?/?>$|\\$")
 _UNFINISHED = re.compile(r"(?:\bby|\band|,|\[[^\[\]]*)$")
 _CELL = re.compile(r"(?:\\\||[^|])+|(?<=\|)(?=\|)")
@@ -119,24 +120,37 @@ def _line(text: str, whole: Span, key: str) -> list[Field]:
     return [Field(key, "statement", content, value, whole)]
 
 
+def _pieces(text: str, line: Span, joint: re.Pattern[str]) -> list[Span]:
+    breaks = joint.finditer(text, *line)
+    edges = [line.start, *(at for found in breaks for at in found.span()), line.end]
+    return list(map(Span, edges[::2], edges[1::2]))
+
+
 def _bare(text: str, line: Span, whole: Span) -> list[Field]:
-    label = bare_label(text[slice(*line)])
-    if not label or line.start + label[1] == line.end:
-        return []
-    value = Span(line.start + label[1], line.end)
-    return [Field(label[0], "line", text[slice(*value)], value, whole)]
+    """A line's fields, where no colon follows their labels."""
+    labels = [
+        (piece, label)
+        for piece in _pieces(text, line, _NEXT_IN_BOLD)
+        if (label := bare_label(text[slice(*piece)])) and piece.start + label[1] < piece.end
+    ]
+    if len(labels) < 2 and (label := bare_label(text[slice(*line)])):
+        labels = [(line, label)] * (line.start + label[1] < line.end)
+    values = ((key, Span(piece.start + at, piece.end), piece) for piece, (key, at) in labels)
+    return [
+        Field(key, "line", text[slice(*value)], value, whole if piece == line else value)
+        for key, value, piece in values
+    ]
 
 
 def _labelled(text: str, line: Span, whole: Span) -> Iterator[Field]:
-    breaks = list(_NEXT_ON_LINE.finditer(text, *line))
-    edges = [line.start, *(at for found in breaks for at in found.span()), line.end]
-    for start, end in zip(edges[::2], edges[1::2], strict=True):
+    pieces = _pieces(text, line, _NEXT_ON_LINE)
+    for start, end in pieces:
         label = _LABEL.match(text, start, end)
         if label and (key := key_of(label[1])):
             value = _trimmed(text, label.end(), end)
             if label[0].count("**") == 1 and text.endswith("**", *value):  # **Status: Accepted**
                 value = Span(value.start, value.end - 2)
-            yield Field(key, "line", text[slice(*value)], value, value if breaks else whole)
+            yield Field(key, "line", text[slice(*value)], value, value if pieces[1:] else whole)
 
 
 def _table(text: str, rows: list[Span]) -> Iterator[Field]:

@@ -33,14 +33,14 @@ def bare_label(line: str) -> tuple[str, int] | None:
         return None
     value = line[label.end() :]
     if key == "status" and value and not _is_status(value):
-        is_short = label.re is _MARKED and len(value.split()) < 3
-        return (key, label.end()) if is_short else None
+        runs_on = value[0].islower() and len(value.split()) > 2
+        return (key, label.end()) if label.re is _MARKED and not runs_on else None
     return key, label.end()
 
 
 def _is_status(value: str) -> bool:
     """As opposed to the rest of a sentence: "Status codes are deprecated"."""
-    leads = WORD.match(re.sub(r"^[\W_]+", "", value))
+    leads = WORD.match(re.sub(r"^[\W_]*(?:(?:currently|still|now) )?", "", value))
     return bool(leads or opens_with_status(value) or opens_with_verb(value)) or is_placeholder(
         value
     )

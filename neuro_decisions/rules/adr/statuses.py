@@ -27,6 +27,7 @@ WORD = re.compile(
 )
 WIKI_LINK = re.compile(r"\[\[(?P<wiki>[^\[\]\n]++)\]\](?!\()")
 _LINK = re.compile(r"\[([^\[\]]*)\](?:\([^()]*\)|\[[^\[\]]*\])")
+_IMAGE = re.compile(r"!\[[^\[\]]*\]\([^()]*\)")
 _NOISE = re.compile(r"~~[^~]*~~|<!--.*?(?:-->|$)|<[^<>]*>|:[a-z_]+:|[*_`]", re.DOTALL)
 _CLAUSE = re.compile(r"[,;(—–·|→>\n]|\.(?!\d)| - ")
 # Where the next step of a history on one line starts: after an arrow, or with its date.
@@ -34,8 +35,8 @@ _DATED = rf"(?:then |later )?(?:{'|'.join(_WORDS.values())})(?: on| in)?\W{{1,2}
 _STEP = re.compile(rf"→|->|=>|[,;.·] (?={_DATED})(?![^()]{{0,200}}\))")
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _WHOLLY_REPLACED = re.compile(
-    r"(?:(?!§)[\W\d])*(?:(?:and|but|then|now|later|since|fully|this|adr|decision|record|is|was|it|has|been"
-    rf"|accepted|deprecated|status)\W+)*{REPLACED}(?! {PARTLY})"
+    r"(?:(?!§)[\W\d])*(?:(?:and|but|then|now|later|since|fully|this|adr|decision|record|is|was|it"
+    rf"|has|been|currently|accepted|deprecated|status)\W+)*{REPLACED}(?! {PARTLY})"
 )
 _IN_PART = re.compile(rf"{REPLACED} by \S+(?: \d+)?[ ,(—–-]+{PARTLY}\b")
 _ALONE = re.compile(r"\W*$|\W*\d|\s*[,.(—–-]| (?:by|on|in|as of|since)\b")
@@ -45,7 +46,7 @@ def _cleaned(text: str) -> str:
     def label(link: re.Match[str]) -> str:  # another record's title says nothing of this one
         return link[1] if WORD.fullmatch(link[1].removesuffix(" by")) else "link"
 
-    text = WIKI_LINK.sub("link", text)
+    text = WIKI_LINK.sub("link", _IMAGE.sub("", text))
     if _is_menu(text.replace("*", "")) and len(marked := _BOLD.findall(text)) == 1:
         text = marked[0]  # Proposed | **Accepted** | Deprecated
     return " ".join(_NOISE.sub("", _LINK.sub(label, text)).lower().split())
@@ -70,7 +71,8 @@ def status_of(text: str) -> str | None:
 
 def speaks_of_the_whole(before: str) -> bool:
     """Whether a "superseded" after this text is said of the record, and not of a part of it."""
-    return status_of(f"{_CLAUSE.split(before[-200:])[-1]} superseded") == SUPERSEDED
+    clause = _CLAUSE.split(_IMAGE.sub("", before[-400:])[-200:])[-1]
+    return status_of(f"{clause} superseded") == SUPERSEDED
 
 
 def opens_with_status(text: str) -> bool:

@@ -11,7 +11,7 @@ from neuro_decisions.rules.adr.fields import Field, Slot, Span, key_of
 from neuro_decisions.rules.adr.limits import Malformed
 
 # Zola and Hugo keep a page's own fields in these.
-_TABLES = ([], ["extra"], ["params"])
+_TABLES: tuple[list[str], ...] = ([], ["extra"], ["params"])
 _TOKEN = re.compile(
     r'"""(?:\\.|[^\\])*?"{3,5}'
     r"|'''.*?'{3,5}"
