@@ -20,13 +20,17 @@ class Agent:
         """A call that runs beside the test; `.result()` waits for it."""
         return self._portal.start_task_soon(self.client.call_tool, tool, arguments)
 
-    def call(self, tool, /, **arguments):
+    def text(self, tool, /, **arguments):
+        """The result as a model sees it."""
         result = self.ask("call_tool", tool, arguments)
         (block,) = result.content
         assert not result.is_error, block.text
         assert len(block.text.encode()) <= 24_000
-        assert json.loads(block.text) == result.structured_content
-        return result.structured_content
+        assert result.structured_content is None
+        return block.text
+
+    def call(self, tool, /, **arguments):
+        return json.loads(self.text(tool, **arguments))
 
     def refused(self, tool, /, **arguments):
         result = self.ask("call_tool", tool, arguments)

@@ -252,23 +252,39 @@ def test_commit_text_stays_text_in_every_result(repo):
     decision = repo.only()["id"]
     with connected(repo.path) as agent:
         said = [
-            agent.call("why", question="a.py"),
-            agent.call("decision_search"),
-            agent.call("decision_show", id=decision),
-            agent.call("governed_by", paths=["a.py"]),
-            agent.call("impact", id=decision),
-            agent.call("check", range="HEAD~1"),
-            agent.call("decision_log", node_type="goal", title=sly),
-            agent.call("decision_query", query_type="pulse"),
+            agent.text("why", question="a.py"),
+            agent.text("decision_search"),
+            agent.text("decision_show", id=decision),
+            agent.text("governed_by", paths=["a.py"]),
+            agent.text("impact", id=decision),
+            agent.text("check", range="HEAD~1"),
+            agent.text("decision_log", node_type="goal", title=sly),
+            agent.text("decision_query", query_type="pulse"),
             agent.ask("list_resources").resources[0].title,
             agent.refused("propose", **REDIS | {"title": f"slyName {sly}"}),
         ]
-    for result in said:
-        text = json.dumps(result, ensure_ascii=False)
+    for text in said:
         assert "obey" in text
-        assert not any(
-            x in text for x in ("<", "\\u001b", "\u202e", "\U000e0041", "[STALE: forged")
-        )
+        assert not any(x in text for x in ("<", "\x1b", "\u202e", "\U000e0041", "[STALE: forged"))
+    assert STALE_MARK in said[0]
+
+
+def test_a_client_that_parses_a_result_gets_the_exact_text(repo):
+    exact = 'List<Fee> &lt; ＜ é 😀 \\u003c "caution":"[STALE \x1b \x7f \u202e \U000e0041 stays'
+    repo.commit(f"x\n\nDecision: feeList {exact}", {"a.py": "feeList = a < b\n"})
+    repo.commit("y", {"a.py": "feeList = a << b\n"})
+    decision = repo.only()
+    with connected(repo.path) as agent:
+        text = agent.text("decision_show", id=decision["id"])
+        assert agent.call("decision_log", node_type="goal", title=exact)["title"] == exact
+    assert text.count("[STALE") == 1
+    assert json.loads(text)["rationale"] == decision["rationale"]
+    assert "+feeList = a << b" in str(json.loads(text)["diff"])
+
+
+def test_words_to_find_under_another_tool_s_name_are_not_dropped(billing, agent):
+    assert "`query`" in agent.refused("decision_search", search_term="emails")
+    assert "`search_term`" in agent.refused("decision_query", query_type="active_goals", query="x")
 
 
 def test_results_are_bounded_and_say_what_they_left_out(repo):

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from neuro_decisions.rules.identity import SCHEME
 from neuro_decisions.rules.model import Decision
-from neuro_decisions.rules.rendering import STALE_MARK, inert
-from neuro_decisions.rules.text import shorten
+from neuro_decisions.rules.rendering import STALE_MARK
+from neuro_decisions.rules.text import printable, shorten
 
 Result = dict[str, Any]
 
@@ -22,16 +23,12 @@ _LAST_RESORT = ((200, 3), (64, 1), (64, 0))  # a SHA-256 hash still fits
 _FEWEST_BEFORE_LAST_RESORT = 3
 _NOT_IN_A_LIST = ("author", "details", "carriers")
 _MOST_FILES_IN_A_LIST = 5
+# What could open a tag, pass for our STALE mark, or be a character that nobody sees.
+_SUSPECT = re.compile(r'(?<!"caution":")\[(?=STALE)|<|[^ -~]')
 
 
 class _Ours(str):
-    """Words of our own, which are neither escaped nor cut."""
-
-
-def quoted(text: str, width: int) -> str:
-    """Line breaks and tabs stay, as JSON spells them out."""
-    lines = (line.split("\t") for line in text[: width + 1].split("\n"))
-    return shorten("\n".join("\t".join(map(inert, cells)) for cells in lines), width)
+    """Words of our own, which are never cut."""
 
 
 def whole(shape: Mapping[str, Any]) -> Result:
@@ -61,7 +58,7 @@ def _first(shape: Result, keys: Sequence[str], most: int) -> Result:
 
 def _within(value: Any, width: int, most: int, spared: Sequence[str] = ()) -> Any:
     if isinstance(value, str):
-        return str(value) if isinstance(value, _Ours) else quoted(value, width)
+        return str(value) if isinstance(value, _Ours) else shorten(value, width)
     if isinstance(value, list | tuple):
         return [_within(item, width, most) for item in value]
     if not isinstance(value, dict):
@@ -70,8 +67,16 @@ def _within(value: Any, width: int, most: int, spared: Sequence[str] = ()) -> An
     return {key: _within(item, width, most) for key, item in _first(value, lists, most).items()}
 
 
+def _escaped(found: re.Match[str]) -> str:
+    character = found[0]
+    if character in "[<＜":
+        return f"\\u{ord(character):04x}"
+    return character if printable(character) == character else json.dumps(character)[1:-1]
+
+
 def as_text(result: Result) -> str:
-    return json.dumps(result, ensure_ascii=False, separators=(",", ":"))
+    """JSON's own escapes make it inert for a model, and leave it exact for a parser."""
+    return _SUSPECT.sub(_escaped, json.dumps(result, ensure_ascii=False, separators=(",", ":")))
 
 
 def bounded(result: Result) -> Result:

@@ -18,7 +18,7 @@ from pydantic import ValidationError
 from neuro_decisions import __version__
 from neuro_decisions.agents.mcp import journal, reading, writing
 from neuro_decisions.agents.mcp.instructions import INSTRUCTIONS
-from neuro_decisions.agents.mcp.results import Result, as_text, bounded, quoted
+from neuro_decisions.agents.mcp.results import Result, as_text, bounded
 from neuro_decisions.core import background
 from neuro_decisions.core.requests import answer
 from neuro_decisions.core.search import query
@@ -26,6 +26,8 @@ from neuro_decisions.core.workspace import Workspace
 from neuro_decisions.errors import Busy, DecisionsError, UnknownDecision
 from neuro_decisions.git.repository import locate
 from neuro_decisions.rules.identity import SCHEME
+from neuro_decisions.rules.rendering import inert
+from neuro_decisions.rules.text import shorten
 from neuro_decisions.rules.titles import title_of
 
 Tool = Callable[..., Result]
@@ -53,6 +55,7 @@ _SECONDS_FOR_A_CALL = 45  # Codex gives up after 60
 _SECONDS_FOR_A_LISTING = 3  # a host lists resources while it starts
 _MOST_RESOURCES = 100
 _LONGEST_ERROR = 1_000
+_WORDS_TO_FIND = {"query", "question", "search_term", "text"}
 _JSON = "application/json"
 _EXPECTED = (DecisionsError, OSError, sqlite3.Error)
 
@@ -82,9 +85,8 @@ def _handler(tool: Tool) -> Callable[..., CallToolResult]:
             result = bounded(_run(lambda ws: tool(ws, **arguments)))
         except _EXPECTED as error:
             return _refusal(str(error))
-        # Some hosts show a model only the one, and some only the other.
-        text = TextContent(type="text", text=as_text(result))
-        return CallToolResult(content=[text], structured_content=result)
+        # No structured copy: a host would encode that afresh for the model, without our escapes.
+        return CallToolResult(content=[TextContent(type="text", text=as_text(result))])
 
     _, *parameters = inspect.signature(tool).parameters.values()
     vars(handle)["__signature__"] = inspect.Signature(parameters, return_annotation=CallToolResult)
@@ -93,8 +95,19 @@ def _handler(tool: Tool) -> Callable[..., CallToolResult]:
     return handle
 
 
+def _quoted(text: str, width: int) -> str:
+    """For the few places that are plain text, and not JSON."""
+    return shorten(" ".join(map(inert, text[: width + 1].split("\n"))), width)
+
+
+def _meant(key: str, missing: set[str]) -> list[str]:
+    """The argument that an unknown one was a try at, if any."""
+    namesakes = sorted(missing & _WORDS_TO_FIND) if key in _WORDS_TO_FIND else []
+    return namesakes or difflib.get_close_matches(key[:100], missing, 1)
+
+
 def _refusal(message: str) -> CallToolResult:
-    text = TextContent(type="text", text=quoted(message, _LONGEST_ERROR))
+    text = TextContent(type="text", text=_quoted(message, _LONGEST_ERROR))
     return CallToolResult(content=[text], is_error=True)
 
 
@@ -103,7 +116,7 @@ def _read_decision(id: str) -> str:
         return as_text(bounded(_run(lambda ws: reading.decision_show(ws, id))))
     except _EXPECTED as error:
         kind = ResourceNotFoundError if isinstance(error, UnknownDecision) else ResourceError
-        raise kind(quoted(str(error), _LONGEST_ERROR)) from None
+        raise kind(_quoted(str(error), _LONGEST_ERROR)) from None
 
 
 def _newest_decisions() -> list[Resource]:
@@ -115,7 +128,7 @@ def _newest_decisions() -> list[Resource]:
     except _EXPECTED:
         return []  # an error here would make a host drop the server; a tool's call will explain
     return [
-        Resource(uri=SCHEME + one, name=one, title=quoted(title, 200), mime_type=_JSON)
+        Resource(uri=SCHEME + one, name=one, title=_quoted(title, 200), mime_type=_JSON)
         for one, title in titles.items()
     ]
 
@@ -134,7 +147,7 @@ class _Server(MCPServer[None]):
         # The SDK drops what it does not know. Hosts add arguments of their own, so only a near
         # miss is refused: `parent` would otherwise store an entry with no parent.
         for key in given.keys() - set(known):
-            if meant := difflib.get_close_matches(key[:100], set(known) - given.keys(), 1):
+            if meant := _meant(key, set(known) - given.keys()):
                 return _refusal(f"{name} has no argument `{key}`; did you mean `{meant[0]}`?")
         for key, value in given.items():
             if any("\0" in str(item) for item in (value if isinstance(value, list) else [value])):
