@@ -77,6 +77,16 @@ def test_a_hook_that_git_would_not_run_is_a_problem(billing):
     assert troubles(billing) == {}
 
 
+def test_hooks_that_were_turned_off_get_a_fix_that_works(billing):
+    billing.cli("init-hook")
+    billing.git("config", "core.hooksPath", os.devnull)
+    (fix,) = {
+        c["fix"] for c in billing.json("doctor", check=False)["checks"] if c["state"] == "problem"
+    }
+    billing.run(*fix.split())
+    assert billing.json("doctor")["ok"]
+
+
 def test_a_hook_whose_python_is_gone_is_a_problem(billing, tmp_path):
     billing.cli("init-hook")
     orphan = tmp_path / "neuro-decisions-git-hook"

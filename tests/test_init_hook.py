@@ -132,6 +132,30 @@ def test_a_hook_that_acts_on_its_own_name_still_does(billing, init_hook):
     assert not list(hooks.parent.glob("*hooks-before*"))
 
 
+@pytest.mark.parametrize("parts", ['"$0".d/*', '"${0}".*', '"${BASH_SOURCE[0]}".d/*'])
+def test_a_dispatcher_still_finds_the_parts_named_after_it(billing, init_hook, parts):
+    hooks = billing.path / ".git/hooks"
+    part = "post-commit.d/one" if ".d" in parts else "post-commit.one"
+    script(hooks / part, "#!/bin/sh\necho part\n")
+    script(hooks / "post-commit", f'#!/usr/bin/env bash\nfor f in {parts}; do "$f"; done\n')
+    init_hook(billing)
+    assert billing.run("git", "commit", "--allow-empty", "-qm", "x").stderr == "part\nspoke\n"
+
+
+@pytest.mark.skipif(not shutil.which("node"), reason="needs node")
+def test_a_node_hook_in_a_package_of_modules_still_runs(billing, init_hook):
+    billing.write({"package.json": '{"type": "module"}'})
+    script(billing.path / ".git/hooks/post-commit", '#!/usr/bin/env node\nconsole.log("mine")\n')
+    init_hook(billing)
+    assert billing.run("git", "commit", "--allow-empty", "-qm", "x").stderr == "mine\nspoke\n"
+
+
+def test_an_empty_hooks_path_is_refused_as_turning_hooks_off(billing):
+    billing.git("config", "core.hooksPath", "")
+    assert "turned off" in billing.cli("init-hook", check=False).stderr
+    assert billing.git("status", "--porcelain", "--ignored") == ""
+
+
 def test_a_hook_that_was_switched_off_stays_off(billing, init_hook):
     script(billing.path / ".git/hooks/post-commit", "#!/bin/sh\necho mine\n").chmod(0o644)
     init_hook(billing)
@@ -152,7 +176,7 @@ def test_a_hook_written_over_ours_does_not_cost_the_one_before_it(billing, init_
     hook = script(billing.path / ".git/hooks/post-commit", "#!/bin/sh\necho first\n")
     init_hook(billing)
     script(hook, "#!/bin/sh\necho second\n")
-    assert "post-commit.before-neuro-decisions.saved-1" in init_hook(billing).stdout
+    assert "before-neuro-decisions-post-commit.saved-1" in init_hook(billing).stdout
     assert billing.run("git", "commit", "--allow-empty", "-qm", "x").stderr == "second\nspoke\n"
     assert "first" in next(hook.parent.glob("*.saved-1")).read_text()
 

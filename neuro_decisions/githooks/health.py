@@ -82,6 +82,9 @@ def _absent(site: Site, hook: str, again: str) -> HookState:
     left = [folder / f"{hook}{suffix}" for folder in folders for suffix in ("", ".old", ".legacy")]
     if not site.own_script(hook).exists() and not any(map(is_ours, left)):
         return HookState(hook, False, None, "not installed", again)
+    if site.turned_off:
+        problem = "core.hooksPath names no folder, which turns hooks off"
+        return HookState(hook, True, None, problem, "git config --unset core.hooksPath")
     taker = site.owner(hook) or f"the folder {display(site.folder, site.repository.root)}"
     return HookState(hook, True, None, f"git now goes to {taker}, which does not run it", again)
 

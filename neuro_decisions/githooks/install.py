@@ -37,10 +37,10 @@ def require_work_tree(repository: Repository) -> None:
 def install(repository: Repository, *, lint: bool = False) -> Outcome:
     require_work_tree(repository)
     site = survey(repository)
-    if site.folder.exists() and not site.folder.is_dir():
+    if site.turned_off:
         raise DecisionsError(
-            f"git's hooks are turned off: {site.folder} is not a folder; "
-            "`git config --show-origin core.hooksPath` shows where that is set"
+            "git's hooks are turned off, as core.hooksPath or .git/hooks is no folder; "
+            "`git config --show-origin core.hooksPath` shows any setting"
         )
     program = program_path(scripts.PROGRAM)
     linting = lint or examine(site, LINT_HOOK).installed

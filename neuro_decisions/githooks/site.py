@@ -31,6 +31,12 @@ class Site(NamedTuple):
         return not self.private and not name_in_worktree(self.repository, self.folder / "hook")
 
     @property
+    def turned_off(self) -> bool:
+        """Whether core.hooksPath names no folder, as `/dev/null` or an empty value does."""
+        empty = self.repository.ask("config", "core.hooksPath") == ""
+        return empty or (self.folder.exists() and not self.folder.is_dir())
+
+    @property
     def husky(self) -> bool:
         generated = (self.folder / "h").is_file() or self.folder.parent.name == ".husky"
         return self.folder.name == "_" and generated

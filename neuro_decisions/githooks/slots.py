@@ -9,14 +9,16 @@ from pathlib import Path
 from neuro_decisions.core.userfiles import replace_content
 from neuro_decisions.githooks import scripts
 
-KEPT = ".before-neuro-decisions"
+# A prefix: Node refuses an extension that it does not know, and dispatchers run `<hook>.*`.
+_KEPT = "before-neuro-decisions-"
 _NAMESAKES = ".hooks-before-neuro-decisions"
 # It asks for its own name, sources a file that may, or is compiled and cannot be read.
 _MINDS_ITS_NAME = re.compile(
-    rb"basename|0##|argv\[0\]|args\[0\]|__file|PROGRAM_NAME|\0|^\s*(\.|source)\s"
-    rb"|(case|=~?)\s*\"?\$\{?0",
+    rb"\$\{?0|BASH_SOURCE|basename|argv\[0\]|args\[0\]|process\.argv|__file|PROGRAM_NAME"
+    rb"|\0|^\s*(\.|source)\s",
     re.I | re.M,
 )
+_ONLY_ITS_FOLDER = re.compile(rb"dirname (-- )?\"?\$\{?(0|BASH_SOURCE)|\$\{0%/\*\}")
 
 
 def content(path: Path) -> bytes:
@@ -28,7 +30,7 @@ def is_ours(path: Path) -> bool:
 
 
 def kept_path(folder: Path, hook: str) -> Path:
-    return folder / f"{hook}{KEPT}"
+    return folder / f"{_KEPT}{hook}"
 
 
 def namesake_folder(folder: Path) -> Path:
@@ -54,7 +56,7 @@ def occupy(slot: Path, hook: str, body: str) -> list[str]:
     slot.chmod(slot.stat().st_mode | 0o111)
     if os.access(kept, os.X_OK):
         notes.append(f"Your {hook} hook still runs first, from {kept.name}.")
-        if kept.is_symlink() or _MINDS_ITS_NAME.search(content(kept)):
+        if kept.is_symlink() or _MINDS_ITS_NAME.search(_ONLY_ITS_FOLDER.sub(b"", content(kept))):
             notes += _lend_name(slot.parent, hook)
     return notes
 
@@ -91,8 +93,9 @@ def _lend_name(folder: Path, hook: str) -> list[str]:
     """
     namesakes = namesake_folder(folder)
     real = Path(os.path.realpath(folder))
-    targets = {entry.name: entry.name for entry in real.iterdir() if not is_ours(entry)}
-    targets |= {name.removesuffix(KEPT): name for name in targets if name.endswith(KEPT)}
+    names = [entry.name for entry in real.iterdir() if not is_ours(entry)]
+    targets = {name: name for name in names if not name.startswith(_KEPT)}
+    targets |= {name.removeprefix(_KEPT): name for name in names if name.startswith(_KEPT)}
     try:
         namesakes.mkdir(exist_ok=True)
         for name, target in targets.items():
@@ -112,5 +115,5 @@ def _take_name_back(folder: Path, hook: str) -> None:
     if (namesakes / hook).is_symlink():
         (namesakes / hook).unlink()
     only_links = all(entry.is_symlink() for entry in namesakes.iterdir())
-    if only_links and not any(folder.glob(f"*{KEPT}")):
+    if only_links and not any(folder.glob(f"{_KEPT}*")):
         shutil.rmtree(namesakes)
