@@ -118,6 +118,8 @@ def test_the_installed_command_is_silent_once_the_program_is_gone(billing, host)
     command = installed_command(billing, host, HOSTS[host].events[0][0]).replace(HOOK, "gone")
     done = billing.run("sh", "-c", command, input=json.dumps({"prompt": ASK}))
     assert done.stdout + done.stderr == ""
+    unread = billing.run("sh", "-c", f"{command}; wc -c", input=json.dumps({"prompt": ASK}))
+    assert unread.stdout.strip() == "0"
 
 
 @pytest.mark.parametrize("text", ["continue", "fix the tests and commit", "how is mail sent?", ""])
@@ -143,6 +145,9 @@ def test_a_variable_silences_the_hook(billing, name):
         {"command": "*** Begin Patch\n*** Delete File: fees.ts\n*** End Patch"},
         {"command": "git status && sed -n '1,20p' fees.ts | head"},
         {"command": "cd .. && cat src/fees.ts"},
+        {"command": "# see what's there\ncat fees.ts"},
+        {"command": "head -n 5 \\\n  fees.ts"},
+        {"command": "cat > fees.ts <<EOF\n// it's new\nEOF"},
         {"command": ["bash", "-lc", "cat fees.ts"]},
         {"cmd": "cat src/fees.ts", "workdir": ".."},
     ],

@@ -8,6 +8,10 @@ from pathlib import Path
 
 import pytest
 from conftest import SCRIPTS, Repo
+from hypothesis import given
+from hypothesis import strategies as st
+
+from neuro_decisions.agents.json_layout import rewritten
 
 HOOK_FILES = {
     "claude": ".claude/settings.local.json",
@@ -59,6 +63,72 @@ def test_other_settings_survive_a_repeated_install_and_an_uninstall(repo):
     assert os.name == "nt" or (repo.path / CLAUDE).stat().st_mode & 0o777 == 0o600
 
 
+def test_files_typed_by_hand_come_back_byte_for_byte(repo):
+    theirs = '{ "matcher": "Bash", "hooks": [{ "command": "audit" }] }'
+    kept = '"tools": { "allowed": ["a", "b"] },\n\n  "n": 1e3, "s" : "\\u00e9\\/"'
+    files = {
+        CLAUDE: f'{{"hooks":{{"PreToolUse":[{theirs}]}}}}',
+        ".gemini/settings.json": f"{{\n  {kept}\n}}\n\n",
+        ".mcp.json": '{"mcpServers": {}}\n',
+        ".cursor/hooks.json": '{\n    "version": 1,\n    "hooks": {}\n}\n',
+        ".codex/config.toml": '\ufeff[mcp_servers.a]\r\ncommand = "a"\r\n\r\n# the look\r\n[tui]',
+    }
+    repo.commit("settings", files)
+    repo.cli("install-hooks", *EVERY_AGENT, "--mcp")
+    assert kept in (repo.path / ".gemini/settings.json").read_text()
+    assert "# the look\n[tui]" in (repo.path / ".codex/config.toml").read_text("utf-8")
+    repo.cli("install-hooks", "--agent=all", "--uninstall")
+    assert files_in(repo.path) == {name: text.encode() for name, text in files.items()}
+
+
+WORDS = st.text('a:,"]} é', max_size=2)
+VALUES = st.recursive(
+    st.none() | st.integers(0, 2) | WORDS,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=3),
+    max_leaves=8,
+)
+
+
+@given(VALUES, VALUES, st.sampled_from([None, 0, 2, "\t"]), st.sampled_from([",", " , "]))
+def test_any_json_can_be_rewritten_to_any_other_and_an_addition_taken_back(old, new, indent, comma):
+    text = json.dumps({"k": old}, indent=indent, separators=(comma, " : "))
+    assert json.loads(rewritten(text, {"k": new})) == {"k": new}
+    assert rewritten(rewritten(text, {"k": old, "ours": new}), {"k": old}) == text
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"command": "uvx", "args": ["neuro-decisions[mcp]", "mcp"]},
+        {"type": "stdio", "command": "/opt/neuro-decisions", "args": ["-C", "x"], "tools": ["why"]},
+    ],
+)
+def test_a_server_entry_that_the_user_shaped_is_not_overwritten(repo, entry):
+    text = json.dumps({"mcpServers": {"neuro-decisions": entry}})
+    repo.write({".mcp.json": text})
+    repo.cli("install-hooks", "--agent=claude", "--agent=copilot", "--mcp")
+    assert (repo.path / ".mcp.json").read_text() == text
+    repo.cli("install-hooks", "--agent=all", "--uninstall")
+    assert (repo.path / ".mcp.json").exists() == (entry["command"] == "uvx")
+
+
+def test_a_user_s_server_entry_follows_the_program_when_it_moves(tmp_path, sealed):
+    table = '[mcp_servers.neuro-decisions]\ncommand = "/old/neuro-decisions"\nenabled = false\n'
+    Repo(sealed).write({".codex/config.toml": table})
+    Repo(tmp_path).cli("install-hooks", "--agent=codex", "--mcp", "--user")
+    (entry,) = tomllib.loads((sealed / ".codex/config.toml").read_text())["mcp_servers"].values()
+    assert os.path.exists(entry["command"])
+    assert entry["enabled"] is False
+
+
+@pytest.mark.parametrize("name", [".codex", ".gemini/settings.json/inside"])
+def test_a_place_that_cannot_take_settings_is_refused_before_any_file_changes(repo, name):
+    repo.write({name: ""})
+    done = repo.cli("install-hooks", *EVERY_AGENT, "--mcp", check=False)
+    assert "nothing was changed" in done.stderr
+    assert files_in(repo.path) == {name: b""}
+
+
 def test_a_handler_added_to_our_group_survives(repo):
     repo.cli("install-hooks")
     settings = json.loads((repo.path / CLAUDE).read_text())
@@ -106,6 +176,51 @@ def test_uninstall_leaves_no_trace(repo):
     assert os.listdir(repo.path) == [".git"]
     after = [(repo.path / ".git" / name).read_text() for name in ("info/exclude", "config")]
     assert [text.removesuffix("[alias]\n") for text in after] == before
+
+
+@pytest.mark.parametrize("command", [["init"], ["install-hooks", "--agent=all"]])
+def test_an_agent_that_was_only_found_does_not_stop_the_others(repo, sealed, command):
+    repo.write({".codex/config.toml": "model =", ".gemini/settings.json": "{}"})
+    (sealed / ".claude").mkdir()
+    done = repo.cli(*command, "--mcp", check=False)
+    assert done.returncode == 1
+    assert "Codex CLI was not set up" in done.stderr
+    assert os.listdir(repo.path / ".codex") == ["config.toml"]
+    for name in ("claude", "gemini"):
+        assert b"agent-hook" in files_in(repo.path)[HOOK_FILES[name]]
+
+
+@pytest.mark.skipif(bool(shutil.which("codex")), reason="Codex would be found on PATH")
+def test_a_file_named_like_an_agent_s_folder_does_not_find_that_agent(repo):
+    repo.write({".codex": ""})
+    assert "Codex" not in repo.cli("init").stdout
+
+
+def test_a_file_that_was_hidden_for_our_sake_is_shown_again(repo):
+    repo.write({CLAUDE: '{"model": "mine"}'})
+    before = repo.git("status", "--porcelain")
+    repo.cli("install-hooks")
+    repo.cli("install-hooks", "--uninstall")
+    assert repo.git("status", "--porcelain") == before != ""
+
+
+def test_uninstalling_in_one_worktree_leaves_another_as_it_was(billing, tmp_path):
+    billing.git("worktree", "add", "-qb", "topic", tmp_path / "linked")
+    linked = Repo(tmp_path / "linked")
+    for worktree in (billing, linked):
+        worktree.cli("install-hooks", "--agent=claude", "--agent=codex")
+    before = billing.git("status", "--porcelain"), billing.git("config", "--local", "--list")
+    linked.cli("install-hooks", "--agent=all", "--uninstall")
+    after = billing.git("status", "--porcelain"), billing.git("config", "--local", "--list")
+    assert after == before
+
+
+def test_a_server_that_two_agents_share_goes_with_the_last(repo):
+    repo.cli("install-hooks", "--agent=claude", "--agent=copilot", "--mcp")
+    repo.cli("install-hooks", "--agent=copilot", "--uninstall")
+    assert "neuro-decisions" in (repo.path / ".mcp.json").read_text()
+    repo.cli("install-hooks", "--agent=claude", "--uninstall")
+    assert files_in(repo.path) == {}
 
 
 def test_user_settings_need_no_repository(tmp_path, sealed):

@@ -19,7 +19,9 @@ def _commands(host: Host, program: str | None, user: bool) -> tuple[str, str]:
     arguments = f"{host.name} --user" if user else host.name
     portable = [PROGRAM, f"git {PROGRAM}"]
     ways = [shlex.quote(program), PROGRAM] if program else portable
-    posix = "".join(f"{way} {arguments} 2>/dev/null || " for way in ways) + "true"
+    # The event is read even then: a host that cannot finish writing reports the hook as failed.
+    gone = "cat >/dev/null 2>&1 || true"
+    posix = "".join(f"{way} {arguments} 2>/dev/null || " for way in ways) + gone
     windows = "".join(f"{way} {arguments} 2>NUL || " for way in portable)
     return posix, f'cmd /c "{windows}exit 0"'
 
@@ -102,7 +104,6 @@ def remove(settings: Settings) -> None:
     for event, entries in _events(settings).items():
         if _strip(entries) is not None and not entries:
             del settings["hooks"][event]
-            if not settings["hooks"]:
+            # A host that versions the file demands the key.
+            if not settings["hooks"] and "version" not in settings:
                 del settings["hooks"]
-                if list(settings) == ["version"]:
-                    settings.clear()

@@ -1,4 +1,4 @@
-"""Installing and removing agents' hooks and our MCP server. One refusal changes no file."""
+"""Installing and removing agents' hooks and our MCP server. A refusal comes before any write."""
 
 import contextlib
 import importlib.util
@@ -18,6 +18,7 @@ from neuro_decisions.git import excludes
 from neuro_decisions.git.repository import Repository, locate
 
 _EXECUTABLES = {"cursor": ("cursor", "cursor-agent")}
+_SAYING_NOTHING: tuple[object, ...] = ({}, {"version": 1, "hooks": {}}, {"mcpServers": {}})
 
 
 class Change(NamedTuple):
@@ -30,16 +31,17 @@ class Change(NamedTuple):
 class Outcome(NamedTuple):
     changes: list[Change]
     notes: list[str]
+    refusals: tuple[str, ...] = ()  # of agents that were only found
 
 
 def found_hosts(root: str | None) -> list[Host]:
     """The agents that are on PATH, or have settings for this user or this repository."""
 
     def found(host: Host) -> bool:
-        in_project = [f".{host.name}", f"{host.name}.json", f"{host.name}.jsonc"] if root else []
+        in_project = (f".{host.name}/", f"{host.name}.json", f"{host.name}.jsonc")
         return (
             os.path.isdir(host.user_folder)
-            or any(Path(root or "", name).exists() for name in in_project)
+            or any(root and os.path.exists(os.path.join(root, name)) for name in in_project)
             or any(map(shutil.which, _EXECUTABLES.get(host.name, (host.name,))))
         )
 
@@ -49,7 +51,20 @@ def found_hosts(root: str | None) -> list[Host]:
 def read(repository: Repository | None, path: Path) -> bytes:
     if repository:
         refuse_committed_escape(repository, path)
-    return path.read_bytes() if path.exists() else b""
+    return path.read_bytes() if path.is_file() else b""
+
+
+def _refuse_unwritable(path: Path) -> None:
+    """Known beforehand, it cannot leave some files changed and others not."""
+    real = Path(os.path.realpath(path))
+    folder = next(parent for parent in real.parents if parent.exists())
+    if not folder.is_dir():
+        raise settings_file.refusal(folder, "is a file where a folder of settings belongs")
+    if real.exists() and not real.is_file():
+        raise settings_file.refusal(path, "is not a file")
+    for place in (folder, real):
+        if place.exists() and not os.access(place, os.W_OK):
+            raise settings_file.refusal(place, "is read-only")
 
 
 class _Drafts:
@@ -67,6 +82,7 @@ class _Drafts:
 
     def put(self, path: Path, content: bytes) -> None:
         if content != self[path]:
+            _refuse_unwritable(path)
             self.contents[path] = content
 
     @contextlib.contextmanager
@@ -75,7 +91,7 @@ class _Drafts:
         settings = settings_file.parse(path, before)
         yield settings
         if settings != settings_file.parse(path, before):
-            keep = settings or self.tracked(path)
+            keep = settings not in _SAYING_NOTHING or self.tracked(path) or path.is_symlink()
             self.put(path, settings_file.dump(settings, before) if keep else b"")
 
     def tracked(self, path: Path) -> bool:
@@ -88,48 +104,70 @@ class _Drafts:
         except NotARepository:
             return False
 
+    def private(self, host: Host) -> bool:
+        """Whether its hooks file is this user's alone, and so may hold a path of theirs."""
+        path = Path(host.hooks_file(self.root) or "")
+        return (self.root is None or host.name == "claude") and not self.tracked(path)
+
     def change(self, host: Host, part: str, path: Path) -> Change:
         return Change(host.name, part, display(path, self.root), path in self.contents)
 
     def save(self) -> None:
         for path, content in self.contents.items():
             if content.strip() or path.is_symlink() or self.tracked(path):
-                replace_content(path, content or b"{}\n" * (path.suffix == ".json"))
+                replace_content(path, content)
                 continue
             path.unlink()
             if self.repository:
-                excludes.unhide(self.repository, path)
                 with contextlib.suppress(OSError):
                     for folder in path.relative_to(self.root or "").parents[:-1]:
                         Path(self.root or "", folder).rmdir()
 
 
-def install(repository: Repository | None, hosts: Sequence[Host], *, mcp: bool) -> Outcome:
-    """Installs for one repository or, given none, for the user."""
+def install(
+    repository: Repository | None, named: Sequence[Host], found: Sequence[Host], *, mcp: bool
+) -> Outcome:
+    """Installs for one repository or, given none, for the user.
+
+    Nobody asked for a host that was only found, so its refusal does not stop the others.
+    """
     drafts = _Drafts(repository)
     root, program = drafts.root, program_path(PROGRAM)
-    changes, notes, personal = [], [], []
-    for host in hosts:
-        if file := host.hooks_file(root):
-            path = Path(file)
-            private = (root is None or host.name == "claude") and not drafts.tracked(path)
-            with drafts.settings(path) as settings:
-                hook_config.add(path, settings, host, program if private else None, root is None)
-            changes.append(drafts.change(host, "hooks", path))
-            personal += [path] * private
-            if host.next_step and changes[-1].changed and (root or host.name == "codex"):
-                notes.append(host.next_step)
-        if mcp:
-            changes.append(_register(drafts, host))
+    changes, notes, refusals = [], [], []
+    for host in dict.fromkeys([*named, *found]):
+        before = dict(drafts.contents)
+        try:
+            hooks = _hook(drafts, host, program)
+            server = _register(drafts, host) if mcp else None
+        except DecisionsError as error:
+            if host in named:
+                raise
+            drafts.contents = before
+            refusals.append(f"{host.title} was not set up: {error}")
+            continue
+        changes += [change for change in (hooks, server) if change]
+        if host.next_step and hooks and hooks.changed and (root or host.name == "codex"):
+            notes.append(host.next_step)
+    hooked = [HOSTS[change.agent] for change in changes if change.part == "hooks"]
+    personal = [Path(host.hooks_file(root) or "") for host in hooked if drafts.private(host)]
     drafts.save()
     if repository:
         for path in personal:
             excludes.hide(repository, Path(os.path.realpath(path)))
-        if len(personal) < sum(change.part == "hooks" for change in changes):
+        if len(personal) < len(hooked):
             repository.write("config", hook_config.ALIAS, f"!{shlex.quote(program)}")
         if shared := [display(path, root) for path in drafts.contents if path not in personal]:
             notes.append(f"Safe to commit, with no path of yours: {', '.join(shared)}.")
-    return Outcome(changes, notes + (_server_notes(root) if mcp else []))
+    return Outcome(changes, notes + (_server_notes(root) if mcp else []), tuple(refusals))
+
+
+def _hook(drafts: _Drafts, host: Host, program: str) -> Change | None:
+    if not (file := host.hooks_file(drafts.root)):
+        return None
+    path, user = Path(file), drafts.root is None
+    with drafts.settings(path) as settings:
+        hook_config.add(path, settings, host, program if drafts.private(host) else None, user)
+    return drafts.change(host, "hooks", path)
 
 
 def _register(drafts: _Drafts, host: Host) -> Change:
@@ -163,8 +201,9 @@ def missing_server_extra() -> str | None:
 def uninstall(repository: Repository | None, hosts: Sequence[Host]) -> Outcome:
     """Removes our hooks and our server. The outcome lists what was there."""
     drafts = _Drafts(repository)
+    staying = [host for host in HOSTS.values() if host not in hosts and host.is_hooked(drafts.root)]
     changes = []
-    for host in hosts:
+    for host in dict.fromkeys(hosts):
         file = host.hooks_file(drafts.root)
         if file and PROGRAM.encode() in drafts[Path(file)]:
             with drafts.settings(Path(file)) as settings:
@@ -172,17 +211,23 @@ def uninstall(repository: Repository | None, hosts: Sequence[Host]) -> Outcome:
             changes.append(drafts.change(host, "hooks", Path(file)))
         path = registration.servers_file(host, drafts.root)
         before = drafts[path]
-        if registration.SERVER.encode() not in before:
+        # Claude Code and Copilot read a project's servers from one file.
+        wanted = any(registration.servers_file(other, drafts.root) == path for other in staying)
+        if wanted or registration.SERVER.encode() not in before:
             continue
         if host.name == "codex":
             drafts.put(path, registration.codex_config(path, before, None))
         else:
             with drafts.settings(path) as settings:
-                registration.remove(settings, host)
+                registration.remove(path, settings, host)
         if drafts[path] != before:
             changes.append(drafts.change(host, "mcp", path))
     drafts.save()
-    unused = not any(host.is_hooked(drafts.root) for host in HOSTS.values())
-    if repository and unused and repository.ask("config", "--local", hook_config.ALIAS):
-        repository.write("config", "--unset-all", hook_config.ALIAS)
+    if repository:
+        for path in drafts.contents:
+            excludes.unhide(repository, Path(os.path.realpath(path)))
+        roots = [drafts.root, *excludes.other_worktrees(repository)]
+        unused = not any(host.is_hooked(root) for host in HOSTS.values() for root in roots)
+        if unused and repository.ask("config", "--local", hook_config.ALIAS):
+            repository.write("config", "--unset-all", hook_config.ALIAS)
     return Outcome([change for change in changes if change.changed], [])

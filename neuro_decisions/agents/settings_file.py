@@ -2,10 +2,10 @@
 
 import codecs
 import json
-import re
 from pathlib import Path
 from typing import Any
 
+from neuro_decisions.agents.json_layout import rewritten
 from neuro_decisions.errors import DecisionsError
 
 Settings = dict[str, Any]
@@ -26,7 +26,7 @@ def parse(path: Path, content: bytes) -> Settings:
     if not content.removeprefix(codecs.BOM_UTF8).strip():
         return {}
     try:
-        settings = json.loads(content, object_pairs_hook=_without_repeats)
+        settings = json.loads(content.decode("utf-8-sig"), object_pairs_hook=_without_repeats)
     except (ValueError, RecursionError) as error:
         raise refusal(path, f"is not plain JSON ({error})") from None
     if not isinstance(settings, dict):
@@ -45,12 +45,8 @@ def member(path: Path, parent: Settings, key: str, empty: Any) -> Any:
 
 
 def dump(settings: Settings, before: bytes) -> bytes:
-    """The settings, laid out as the file was: indentation, line ends and byte order mark."""
-    indent = re.search(rb'^([ \t]+)"', before, re.M)
-    text = json.dumps(settings, indent=indent[1].decode() if indent else 2, ensure_ascii=False)
-    if not before.strip() or before.endswith(b"\n"):
-        text += "\n"
-    if b"\r\n" in before:
-        text = text.replace("\n", "\r\n")
+    """The file with these settings. All that they leave as it was keeps its bytes."""
+    text = before.decode("utf-8-sig")
+    text = rewritten(text if text.strip() else "{}\n", settings)
     encoding = "utf-8-sig" if before.startswith(codecs.BOM_UTF8) else "utf-8"
     return text.encode(encoding, "backslashreplace")

@@ -106,15 +106,18 @@ def _in_command(command: str) -> list[Touch]:
     """The words after `cat`, `sed` and their like. One that is no file matches no decision."""
     if not any(reader in command.lower() for reader in _READERS):
         return []
+    import contextlib
     import shlex
 
-    lexer = shlex.shlex(command[:10_000].replace("\n", " ; "), posix=True, punctuation_chars=True)
+    # The line breaks stay, as they end comments.
+    script = command[:10_000].replace("\\\n", " ").replace("\n", " \n; ")
+    lexer = shlex.shlex(script, posix=True, punctuation_chars=True)
     lexer.whitespace_split = True
     lexer.escape = ""  # a Windows path is likelier than an escaped space
-    try:
-        words = list(lexer)
-    except ValueError:
-        return []
+    words: list[str] = []
+    # An apostrophe in a here-document opens a quotation; the words before it still count.
+    with contextlib.suppress(ValueError):
+        words.extend(lexer)
     found = []
     program = lines = None
     folder = ""

@@ -24,6 +24,13 @@ def is_tracked(repository: Repository, path: Path) -> bool:
     return bool(name and repository.read("ls-files", "-z", "--", name))
 
 
+def other_worktrees(repository: Repository) -> list[str]:
+    """The roots that share this clone's config and info/exclude."""
+    listed = os.fsdecode(repository.read("worktree", "list", "--porcelain"))
+    roots = map(os.path.realpath, re.findall(r"(?m)^worktree (.*)", listed))
+    return [root for root in roots if root != repository.root]
+
+
 def _entry(name: str) -> bytes:
     return _NOTE + re.sub(rb"([*?\[\\])", rb"\\\1", os.fsencode(f"/{name}\n"))
 
@@ -43,8 +50,10 @@ def hide(repository: Repository, path: Path) -> None:
 
 
 def unhide(repository: Repository, path: Path) -> None:
-    """Takes back what `hide` wrote, and no pattern of the user's."""
+    """Takes back what `hide` wrote, unless another worktree has such a file to hide."""
     name = name_in_worktree(repository, path)
     file, content = _exclude_file(repository)
-    if name and _entry(name) in content:
+    if not name or _entry(name) not in content:
+        return
+    if not any(os.path.lexists(Path(root, name)) for root in other_worktrees(repository)):
         file.write_bytes(content.replace(_entry(name), b""))

@@ -28,17 +28,14 @@ def command(lint: bool, mcp: bool, as_json: bool) -> None:
     repository = locate()
     githooks.require_work_tree(repository)
     total = setup_output.scan_once(None)
-    hooks, hosts, refusals = githooks.Outcome([], []), agents.Outcome([], []), []
+    hooks, refusals = githooks.Outcome([], []), []
     # Neither half needs the other, so one that is refused does not cost the user both.
     try:
         hooks = githooks.install(repository, lint=lint)
     except DecisionsError as error:
         refusals.append(str(error))
     found = agents.found_hosts(repository.root)
-    try:
-        hosts = agents.install(repository, found, mcp=mcp)
-    except DecisionsError as error:
-        refusals.append(f"no agent was set up: {error}")
+    hosts = agents.install(repository, [], found, mcp=mcp)
 
     if as_json:
         halves = setup_output.git_hooks_json(hooks) | setup_output.agents_json(hosts)
@@ -49,4 +46,4 @@ def command(lint: bool, mcp: bool, as_json: bool) -> None:
         setup_output.say_agents(hosts)
         if not any(host.events or mcp for host in found):
             setup_output.say("No coding agent was found; `install-hooks --agent NAME` sets one up.")
-    setup_output.require_running(hooks, *refusals)
+    setup_output.require_running(hooks, *refusals, *hosts.refusals)

@@ -37,20 +37,19 @@ def command(names: tuple[str, ...], mcp: bool, user: bool, uninstall: bool, as_j
         raise DecisionsError("OpenCode has no command hooks; add --mcp to register the server")
     repository = None if user else locate()
     hosts = [HOSTS[name] for name in names or ["claude"] if name != "all"]
-    if "all" in names:
-        root = repository.root if repository else None
-        hosts += HOSTS.values() if uninstall else install.found_hosts(root)
-    hosts = list(dict.fromkeys(hosts))
-
     if uninstall:
-        outcome = install.uninstall(repository, hosts)
+        outcome = install.uninstall(repository, list(HOSTS.values()) if "all" in names else hosts)
     else:
-        outcome = install.install(repository, hosts, mcp=mcp)
+        root = repository.root if repository else None
+        found = install.found_hosts(root) if "all" in names else []
+        outcome = install.install(repository, hosts, found, mcp=mcp)
     if as_json:
         print_json(agents_json(outcome))
     elif outcome.changes:
         say_agents(outcome, "Removed" if uninstall else "Installed")
     elif uninstall:
         say("Nothing of ours was installed there.")
-    else:
+    elif not outcome.refusals:
         say("No coding agent with hooks was found. Name one with --agent.")
+    if outcome.refusals:
+        raise DecisionsError("\n".join(outcome.refusals))
