@@ -116,3 +116,15 @@ def test_a_fault_is_logged_and_the_commit_goes_through(billing):
     (folder / "status.db").write_text("garbage" * 100)
     assert commit(billing, EDITED) == []
     assert "status.db is damaged" in (folder / "hooks.log").read_text()
+
+
+def test_on_a_busy_file_the_one_decision_whose_lines_changed_is_named(repo):
+    lines = []
+    for number in range(30):
+        lines.append(f"value_{number} = {number}\n")
+        repo.commit(f"x\n\nDecision: choice {number}", {"busy.py": "".join(lines)})
+    repo.commit("stale them all", {"busy.py": "".join(lines) + "last = 1\n"})
+    repo.cli("init-hook")
+    lines[2] = "value_2 = -1\n"
+    first, second = commit(repo, {"busy.py": "".join(lines) + "last = 1\n"})
+    assert (first.count("choice"), '"choice 2"' in first, "more" in second) == (1, True, False)

@@ -12,7 +12,7 @@ from neuro_decisions.store.sql import each, stored
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Collection, Iterable
 
     from neuro_decisions.core.workspace import Workspace
     from neuro_decisions.rules.focus import Focus, Touch
@@ -64,6 +64,14 @@ def _work_out(ws: Workspace, changes: Iterable[Change], deadline: float) -> dict
     return found
 
 
+def fingerprints_of(ws: Workspace, changes: Collection[Change], deadline: float) -> list[str]:
+    """Empty for a change that could not be read, or not in time."""
+    known = ws.cache.get(list(map(_key, changes)))
+    if missing := [change for change in changes if _key(change) not in known]:
+        known |= _work_out(ws, missing, deadline)
+    return [known.get(_key(change), "") for change in changes]
+
+
 def claims(ws: Workspace, path: str, at_stake: Focus, deadline: float) -> dict[str, list[float]]:
     """The decisions whose commits wrote any of these lines, the newest first, with their claims."""
     sql = (
@@ -74,10 +82,7 @@ def claims(ws: Workspace, path: str, at_stake: Focus, deadline: float) -> dict[s
     decisions: dict[Change, list[str]] = {}
     for _, old, new, decision in each(ws.index, sql, map(stored, ws.tree.former_names([path]))):
         decisions.setdefault((old, new), []).append(decision)
-    known = ws.cache.get(list(map(_key, decisions)))
-    if missing := [change for change in decisions if _key(change) not in known]:
-        known |= _work_out(ws, missing, deadline)
-    prints = [known.get(_key(change), "") for change in decisions]
+    prints = fingerprints_of(ws, decisions, deadline)
     claimed = fingerprints.claims(at_stake.lines, at_stake.weights, prints)
     found: dict[str, list[float]] = {}
     for ids, own in zip(decisions.values(), claimed, strict=True):

@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from neuro_decisions.core.workspace import Workspace
 
 SWITCH = "NEURO_DECISIONS_BACKGROUND"
+_MOST_GRADED_AHEAD = 2000  # the newest
+_BATCH = 100
 _LOCK = "background.lock"
 _DETACHED_ON_WINDOWS = 0x00000208  # DETACHED_PROCESS | CREATE_NEW_PROCESS_GROUP
 
@@ -66,6 +68,18 @@ def finish(ws: Workspace) -> None:
         pass
 
 
+def _grade_ahead(ws: Workspace) -> None:
+    """Fills the cache, so that a hook is left to measure only the files changed since."""
+    from neuro_decisions.core.grading import grade
+    from neuro_decisions.core.lookup import all_ids, load
+
+    ws.refresh()
+    ids = all_ids(ws)[:_MOST_GRADED_AHEAD]
+    for start in range(0, len(ids), _BATCH):
+        grade(ws, load(ws, ids[start : start + _BATCH]))
+        ws.cache.save()
+
+
 def _work(repository: Repository) -> None:
     from neuro_decisions.core.workspace import open_workspace
 
@@ -75,6 +89,7 @@ def _work(repository: Repository) -> None:
                 if hasattr(os, "nice"):
                     os.nice(15)
                 finish(ws)
+                _grade_ahead(ws)
 
 
 def _main() -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from neuro_decisions.core.lookup import load_ungraded
+from neuro_decisions.githooks.operation import edited_files
 from neuro_decisions.rules.model import DRIFTS, INCIDENTAL
 from neuro_decisions.rules.text import counted, printable, shorten
 from neuro_decisions.store.files import Tree
@@ -16,7 +17,8 @@ if TYPE_CHECKING:
     from neuro_decisions.githooks.operation import Side
     from neuro_decisions.rules.model import Decision
 
-_MOST_GRADED = 40
+_FEW = 3
+_MOST_GRADED = 20
 _MOST_NAMED = 3
 _NAME = "neuro-decisions"
 
@@ -59,13 +61,7 @@ def _changed(ws: Workspace, sides: list[Side]) -> Iterator[tuple[Decision, Decis
         ]
         then = Tree(ws.index, {change.path: change.old for change in side.changes})
         for now, was in zip(stale, load_ungraded(ws, [d.id for d in stale], then), strict=True):
-            before = {(file.commit, file.origin): file.current for file in was.watched}
-            if any(
-                file.changed
-                and file.commit not in new
-                and file.current != before.get((file.commit, file.origin))
-                for file in now.watched
-            ):
+            if any(file.changed and file.commit not in new for file, _ in edited_files(now, was)):
                 yield now, was
         earlier.append(new)
 
@@ -101,8 +97,14 @@ def notice(ws: Workspace, sides: list[Side]) -> list[str]:
         return []
     from neuro_decisions.core.grading import grade
 
-    changed.sort(key=lambda pair: pair[1].stale is not None)  # those that were ACTIVE matter most
-    graded = grade(ws, [now for now, _ in changed[:_MOST_GRADED]], deadline=ws.deadline)
+    worth = len(changed)
+    if worth > _FEW:
+        from neuro_decisions.githooks.suspects import suspects
+
+        likely = suspects(ws, changed)
+        changed.sort(key=lambda pair: (pair[0].id not in likely, pair[1].stale is not None))
+        worth = min(len(likely), _MOST_GRADED)
+    graded = grade(ws, [now for now, _ in changed[:worth]], deadline=ws.deadline)
     changed[: len(graded)] = [(now, was) for now, (_, was) in zip(graded, changed, strict=False)]
     demanded = ws.settings.stale_when
     floor = DRIFTS.index(demanded) if demanded in DRIFTS else 0

@@ -9,8 +9,11 @@ from neuro_decisions.store.sql import each, stored
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from neuro_decisions.core.workspace import Workspace
     from neuro_decisions.git.history import Change
+    from neuro_decisions.rules.model import Decision, WatchedFile
 
 _LONGEST_LOG_LINE = 4096
 
@@ -92,3 +95,11 @@ def operation(ws: Workspace, hook: str, arguments: list[str]) -> list[Side] | No
     starts = [start for start in _starts(ws, hook, arguments, head) if start and start != head]
     sides = [_side(ws, start, head) for start in starts]
     return sides if any(_touches_a_decision(ws, side) for side in sides) else None
+
+
+def edited_files(now: Decision, was: Decision) -> Iterator[tuple[WatchedFile, str | None]]:
+    """Each file that the operation changed, with the blob that it had before."""
+    before = {(file.commit, file.origin): file.current for file in was.watched}
+    for file in now.watched:
+        if (earlier := before.get((file.commit, file.origin))) != file.current:
+            yield file, earlier

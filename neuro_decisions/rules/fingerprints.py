@@ -37,6 +37,10 @@ def fingerprint(old: bytes, new: bytes) -> str:
     return b"".join(mark.to_bytes(4, sys.byteorder) for mark in gained).hex()
 
 
+def marks_of(text: str) -> set[int]:
+    return set(memoryview(bytes.fromhex(text)).cast("I"))
+
+
 def claims(
     lines: Sequence[str], weights: Mapping[int, float], fingerprints: Sequence[str]
 ) -> list[list[float]]:
@@ -51,7 +55,7 @@ def claims(
     taken: dict[int, float] = {}
     found = []
     for text in fingerprints:
-        marks = set(memoryview(bytes.fromhex(text)).cast("I"))
+        marks = marks_of(text)
         own = []
         for single in marks.intersection(wanted):
             for place in wanted[single]:

@@ -4,7 +4,7 @@ A path is a BLOB, as git allows bytes in one that are not text.
 """
 
 # Raise this whenever a table, or what is harvested into one, changes: the index is then rebuilt.
-VERSION = 5
+VERSION = 6
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
