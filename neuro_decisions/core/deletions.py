@@ -97,20 +97,20 @@ def guessed(
 
     This finds a deletion in a few look-ups. It is the newest unless the path was deleted twice.
     """
-    last = len(mainline.line) - 1
-    # Each path is at hand at the first of its two steps, and gone by the second.
-    spans = {path: [mainline.step[commit] - 1, last] for path, commit in known_in.items()}
-    first_round = True
-    while open_spans := {path: span for path, span in spans.items() if span[1] - span[0] > 1}:
-        # The first look is where it joined: a branch may have deleted it before it was merged.
-        probes = sorted(
-            (low + 1 if first_round else (low + high) // 2, path)
-            for path, (low, high) in open_spans.items()
-        )
-        there = history.exist(repository, [(mainline.line[step], path) for step, path in probes])
-        for (step, path), exists in zip(probes, there, strict=True):
-            spans[path][0 if exists else 1] = step
-        first_round = False
-        progress("Following moved files", len(spans) - len(open_spans), len(spans))
-    steps = sorted({high for _, high in spans.values()}, reverse=True)
-    return among(repository, mainline.brought_by(steps), known_in)
+    from bisect import bisect_left
+
+    from neuro_decisions.git.blobs import Blobs
+
+    steps = set()
+    with Blobs(repository, contents=False) as files:
+        for done, (path, commit) in enumerate(known_in.items()):
+            progress("Following moved files", done, len(known_in))
+
+            def lacks(commit: str, path: str = path) -> bool:
+                return "\n" in path or files.read(f"{commit}:{path}") is None
+
+            step = mainline.step[commit]
+            if not lacks(mainline.line[step]):  # or its own branch deleted it before the merge
+                step = bisect_left(mainline.line, True, step, len(mainline.line) - 1, key=lacks)
+            steps.add(step)
+    return among(repository, mainline.brought_by(sorted(steps, reverse=True)), known_in)

@@ -28,7 +28,7 @@ _MAY_SAY_SOMETHING = re.compile(
     % _KEYS.encode()
 )
 _BACKSLASH, _RETURN = b"\\\r"  # line breaks that the pattern would miss
-_BATCH = 1000
+_BATCH = 2500
 
 
 def title_checksum(title: str) -> int:

@@ -6,13 +6,18 @@ import contextlib
 import subprocess
 from typing import Self
 
+from neuro_decisions.git.process import encode
 from neuro_decisions.git.repository import Repository
 
 
 class Blobs:
-    """Reads through one `git cat-file`, started at the first read."""
+    """Reads through one `git cat-file`, started at the first read.
 
-    def __init__(self, repository: Repository) -> None:
+    Without `contents`, every file that is there reads as empty.
+    """
+
+    def __init__(self, repository: Repository, *, contents: bool = True) -> None:
+        self._contents = contents
         self._repository = repository
         self._child: subprocess.Popen[bytes] | None = None
 
@@ -31,8 +36,9 @@ class Blobs:
     def read(self, blob: str) -> bytes | None:
         """The contents, or None for an id that is missing here or is a submodule's commit."""
         if self._child is None:
+            mode = "--batch" if self._contents else "--batch-check"
             self._child = subprocess.Popen(
-                ["git", *self._repository.command("cat-file", "--batch")],
+                ["git", *self._repository.command("cat-file", mode)],
                 env=self._repository.environment(),
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
@@ -41,12 +47,12 @@ class Blobs:
         request, reply = self._child.stdin, self._child.stdout
         assert request is not None and reply is not None
         with contextlib.suppress(BrokenPipeError):
-            request.write(f"{blob}\n".encode())
+            request.write(encode(f"{blob}\n"))
             request.flush()
         header = reply.readline().split()
         if not header:  # an older git dies when it may not fetch a promised blob
             self.close()
-        if len(header) != 3:
+        if len(header) != 3 or not header[2].isdigit():
             return None
-        contents = reply.read(int(header[2]) + 1)[:-1]
+        contents = reply.read(int(header[2]) + 1)[:-1] if self._contents else b""
         return contents if header[1] == b"blob" else None

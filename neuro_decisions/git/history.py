@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from neuro_decisions.git.process import decode, encode
+from neuro_decisions.git.process import decode
 from neuro_decisions.rules.tuples import NamedTuple
 
 TYPE_CHECKING = False
@@ -120,21 +120,6 @@ def commit_changes(
 ) -> dict[str, list[Change]]:
     """What each commit changed against the parent given with it; with None, all that it holds."""
     return parse_raw(raw_changes(repository, commits, options)) if commits else {}
-
-
-def exist(repository: Repository, places: Sequence[tuple[str, str]]) -> list[bool]:
-    """Whether each commit has a file at the path given with it. A line break hides a path."""
-    from concurrent.futures import ThreadPoolExecutor
-
-    def ask(part: Sequence[tuple[str, str]]) -> bytes:
-        names = (commit if "\n" in path else f"{commit}:{path}" for commit, path in part)
-        feed = encode("".join(f"{name}\n" for name in names))
-        return repository.read("cat-file", "--batch-check=%(objecttype)", "--buffer", feed=feed)
-
-    half = len(places) // 2
-    with ThreadPoolExecutor(2) as pool:
-        answers = b"".join(pool.map(ask, (places[:half], places[half:])))
-    return [answer == b"blob" for answer in answers.split(b"\n")[:-1]]
 
 
 def tree_changes(repository: Repository, old: str, new: str) -> list[Change]:
