@@ -3,7 +3,8 @@
     python benchmarks/speed.py FOLDER [--peer PATH/TO/neuralmind]
 
 Run it with the Python of an environment that has the wheel installed. FOLDER keeps the generated
-repositories for the next run. Each figure is a median, and every timed command's output is checked.
+repositories for the next run. Every timed command's output is checked. Other work on the machine
+only ever adds time, so each figure is the lower quartile of its rounds.
 """
 
 import argparse
@@ -12,7 +13,6 @@ import json
 import os
 import re
 import shutil
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -87,7 +87,7 @@ class Clone:
         self.git("add", path)
 
     def added(self, prepare, *command, expect=""):
-        """What the hooks add to a git command."""
+        """A git command's seconds with the hooks, and without."""
 
         def case():
             seconds = []
@@ -96,7 +96,7 @@ class Clone:
                 checked = "" if options else expect
                 seconds.append(self.time("git", *options, *command, expect=checked))
                 self.settle()
-            return seconds[1] - seconds[0]
+            return seconds[1], seconds[0]
 
         return case
 
@@ -159,6 +159,14 @@ class Clone:
         }
 
 
+def figure(samples):
+    """The lower quartile; for pairs, that of the first less that of the second."""
+    if isinstance(samples[0], tuple):
+        hooked, plain = zip(*samples, strict=True)
+        return figure(hooked) - figure(plain)
+    return sorted(samples)[len(samples) // 4]
+
+
 def measure(cases, rounds):
     samples = {key: [] for key in cases}
     for number in range(rounds + 1):  # the first round only warms bytecode, pages and grades
@@ -166,21 +174,21 @@ def measure(cases, rounds):
             if key[1] not in ("first scan", "git alone") or number % 3 == 0:
                 seconds = case()
                 samples[key] += [seconds] if number else []
-    return {key: statistics.median(seconds) for key, seconds in samples.items()}
+    return {key: figure(seconds) for key, seconds in samples.items()}
 
 
-def report(medians, peak):
-    unit = medians["python", "pass"]
+def report(figures, peak):
+    unit = figures["python", "pass"]
     print(f"`python -c pass`: {unit * 1000:.1f} ms\n")
     print("| case | ms | × `python -c pass` | × a tenth of the size | neuralmind ÷ ours |")
     print("|---|--:|--:|--:|--:|")
-    for (where, name), seconds in medians.items():
+    for (where, name), seconds in figures.items():
         if where == "full":
-            growth, peer = seconds / medians["tenth", name], medians.get(("peer", name))
+            growth, peer = seconds / figures["tenth", name], figures.get(("peer", name))
             cells = f"{seconds * 1000:,.0f}", f"{seconds / unit:.1f}", f"{growth:.2f}"
             print(f"| {name} | {' | '.join(cells)} | {f'{peer / seconds:.1f}' if peer else ''} |")
-    if ("full", "first scan") in medians and ("full", "git alone") in medians:
-        ratio = medians["full", "first scan"] / medians["full", "git alone"]
+    if ("full", "first scan") in figures and ("full", "git alone") in figures:
+        ratio = figures["full", "first scan"] / figures["full", "git alone"]
         print(f"\nThe first scan takes {ratio:.2f}× git alone, and {peak:.0f} MB at its peak.")
 
 
@@ -189,7 +197,7 @@ def main():
     parser.add_argument("folder", type=Path)
     parser.add_argument("--peer", help="the neuralmind program, in an environment of its own")
     parser.add_argument("--commits", type=int, default=100_000)
-    parser.add_argument("--rounds", type=int, default=15, help="at least 3")
+    parser.add_argument("--rounds", type=int, default=24, help="at least 3")
     parser.add_argument("--only", default="", help="a pattern for the cases to run")
     options = parser.parse_args()
     folder = options.folder.resolve()

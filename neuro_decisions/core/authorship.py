@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import os
 import stat
 import time
+from zlib import crc32
 
 from neuro_decisions.rules import fingerprints
 from neuro_decisions.rules.focus import focus
@@ -73,7 +75,10 @@ def fingerprints_of(ws: Workspace, changes: Collection[Change], deadline: float)
 
 
 def claims(ws: Workspace, path: str, at_stake: Focus, deadline: float) -> dict[str, list[float]]:
-    """The decisions whose commits wrote any of these lines, the newest first, with their claims."""
+    """The decisions whose commits wrote any of these lines, the newest first.
+
+    Each has its strongest claim on one line, and the sum of its claims.
+    """
     sql = (
         "SELECT level, old, new, records.decision FROM changes JOIN records USING (owner) "
         "WHERE changes.decision = '' AND new IS NOT NULL AND path IN (*) "
@@ -82,10 +87,19 @@ def claims(ws: Workspace, path: str, at_stake: Focus, deadline: float) -> dict[s
     decisions: dict[Change, list[str]] = {}
     for _, old, new, decision in each(ws.index, sql, map(stored, ws.tree.former_names([path]))):
         decisions.setdefault((old, new), []).append(decision)
+    key = ""
+    if at_stake.whole:  # the dearest case, and one that comes again for the same text
+        text = "\n".join(at_stake.lines).encode("utf-8", "replace")
+        key = f"claims {len(text)} {crc32(text)} {crc32(ascii(decisions).encode())}"
+        if known := ws.cache.get([key]):
+            return dict(json.loads(known[key]))
     prints = fingerprints_of(ws, decisions, deadline)
     claimed = fingerprints.claims(at_stake.lines, at_stake.weights, prints)
     found: dict[str, list[float]] = {}
     for ids, own in zip(decisions.values(), claimed, strict=True):
         for decision in ids if own else ():
             found.setdefault(decision, []).extend(own)
-    return found
+    summed = {decision: [max(own), sum(own)] for decision, own in found.items()}
+    if key and time.monotonic() <= deadline:  # past it, some fingerprints may be lacking
+        ws.cache.put({key: json.dumps(summed)})
+    return summed

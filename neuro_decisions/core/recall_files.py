@@ -60,12 +60,12 @@ def _nearness(
     at_stake = authorship.focus_of(ws, touch)
     claimed = authorship.claims(ws, touch.path, at_stake, deadline)
     scores = {}
-    for age, (decision, claims) in enumerate(claimed.items(), 1):
-        size = sum(claims) ** 0.5
+    for age, (decision, (strongest, total)) in enumerate(claimed.items(), 1):
+        size = total**0.5
         if at_stake.whole:
             scores[decision] = _WHOLE_FILE * size / age
         else:
-            scores[decision] = max(claims) + _FURTHER_LINES * size
+            scores[decision] = strongest + _FURTHER_LINES * size
     named: dict[str, float] = {}
     for hit in _by_name(ws, text, governing) if (text := wording(at_stake)) else ():
         named[hit.decision] = max(named.get(hit.decision, 0), _WORTH[hit.tier] * hit.weight)
