@@ -7,7 +7,9 @@ import click
 from neuro_decisions.rules.model import IN_FORCE, STATUSES
 
 
-def parse_statuses(_: click.Context, __: click.Parameter, given: tuple[str, ...]) -> tuple[str, ...]:
+def parse_statuses(
+    _: click.Context, __: click.Parameter, given: tuple[str, ...]
+) -> tuple[str, ...]:
     named = [word.strip().upper() for value in given for word in value.split(",")]
     for word in named:
         if word not in (*STATUSES, "ALL"):
