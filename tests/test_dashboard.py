@@ -9,6 +9,8 @@ import pytest
 from conftest import FEES
 from site_fixtures import FLOORED, MARKUP, furnish, listed, serving, with_markup
 
+from neuro_decisions.core import verdicts
+from neuro_decisions.core.watching.view import view_of
 from neuro_decisions.core.workspace import open_workspace
 from neuro_decisions.dashboard.drawing import MOST_IN_A_COLUMN
 from neuro_decisions.dashboard.live import Live
@@ -310,3 +312,15 @@ def test_without_the_extra_it_prints_the_install_command(billing):
     )
     done = billing.run(sys.executable, "-c", program, "dashboard", check=False)
     assert (done.returncode, "[dashboard]" in done.stderr) == (1, True)
+
+
+def test_an_update_that_began_before_a_verdict_never_takes_it_back(billing):
+    with open_workspace(str(billing.path)) as ws:
+        live, late = Live(ws), view_of(ws)
+        (decision,) = late.decisions
+        live.amend([verdicts.invalidate(ws, decision, "no")])
+        live._take(late)
+        assert live.board.decisions[decision].status == "INVALIDATED"
+        billing.cli("restore", decision)
+        live._take(view_of(ws))
+        assert live.board.decisions[decision].status == "ACTIVE"

@@ -10,7 +10,7 @@ from typing import Self, TypeVar
 from neuro_decisions.core.grading import grade
 from neuro_decisions.core.lookup import load
 from neuro_decisions.core.watching.follower import FAILURES, Follower
-from neuro_decisions.core.watching.view import View, as_it_is_now, view_of
+from neuro_decisions.core.watching.view import View, as_it_is_now, basis_of, view_of
 from neuro_decisions.core.workspace import Workspace, open_workspace
 from neuro_decisions.dashboard.board import UNGRADED, Board, drift_of, with_drift
 from neuro_decisions.errors import IndexDiscarded
@@ -45,6 +45,7 @@ class Live:
         self._changed = threading.Condition()
         self._on_screen: Sequence[str] = ()
         self._requests = 0
+        self._amended: dict[str, Decision] = {}  # verdicts that no view is known to have seen
         self._follower = Follower(ws.repo, poll=poll, hurried=True)
         self._threads = [
             threading.Thread(target=t, daemon=True) for t in (self._follow, self._grade)
@@ -81,7 +82,9 @@ class Live:
     def amend(self, decisions: Iterable[Decision]) -> None:
         """Shows a verdict at once, ahead of the look that it will cause."""
         with self._changed:
-            self._publish(self.board.with_decisions(decisions))
+            given = {decision.id: decision for decision in decisions}
+            self._amended = self._amended | given
+            self._publish(self.board.with_decisions(given.values()))
 
     @contextlib.contextmanager
     def serving(self) -> Iterator[None]:
@@ -117,11 +120,17 @@ class Live:
     def _take(self, view: View) -> None:
         if view.decisions is self.board.view.decisions:
             return self._show(view)
+        given = self._amended
         try:
-            return self._publish(self.ask(lambda ws: _board_of(ws, view)))
+            board, current = self.ask(lambda ws: (_board_of(ws, view), basis_of(ws) == view.basis))
         except FAILURES:
             stale = (decision.id for decision in view.decisions.values() if decision.stale)
-            return self._publish(Board(view, view.decisions, stale))
+            board, current = Board(view, view.decisions, stale), False
+        with self._changed:
+            # A view may have been taken before the latest verdicts, and must not take them back.
+            if current:
+                self._amended = {k: d for k, d in self._amended.items() if given.get(k) is not d}
+            return self._publish(board.with_decisions(self._amended.values()))
 
     def _stand_aside(self, _label: str, _done: int, _total: int | None) -> None:
         with self._changed:

@@ -52,6 +52,8 @@ def view_of(ws: Workspace, earlier: View | None = None, *, hurried: bool = False
     if earlier and earlier.basis == basis:
         decisions = earlier.decisions
     else:
+        # Read after the stamp, or a verdict given just before it would never be looked for.
+        ws.verdicts = status.Verdicts(ws.repo.status_folder, ws.wait)
         listed = _without_waiting(ws) if hurried else lookup.everything(ws)
         decisions = {decision.id: decision for decision in listed}
     branch = ws.repo.ask("symbolic-ref", "--quiet", "--short", "HEAD")
