@@ -64,6 +64,15 @@ class Stage:
             "NO_PROXY": "127.0.0.1",
         }
 
+    def set_up_gemini(self):
+        self.configure(".gemini/settings.json", json.dumps(GEMINI))
+        self.env |= {
+            "GEMINI_API_KEY": "mock",
+            "GOOGLE_GEMINI_BASE_URL": self.model.url,
+            "GEMINI_CLI_TRUST_WORKSPACE": "true",
+            "METADATA_SERVER_DETECTION": "none",
+        }
+
     def configure(self, name, text):
         (self.home / name).parent.mkdir(exist_ok=True)
         (self.home / name).write_text(text)
@@ -130,13 +139,7 @@ def test_codex_is_told_once_it_trusts_the_hooks_and_again_after_compaction(stage
 
 @needs("gemini")
 def test_gemini_is_told_once_and_again_after_compression(stage):
-    stage.configure(".gemini/settings.json", json.dumps(GEMINI))
-    stage.env |= {
-        "GEMINI_API_KEY": "mock",
-        "GOOGLE_GEMINI_BASE_URL": stage.model.url,
-        "GEMINI_CLI_TRUST_WORKSPACE": "true",
-        "METADATA_SERVER_DETECTION": "none",
-    }
+    stage.set_up_gemini()
     stage.repo.cli("install-hooks", "--agent", "gemini")
     stage.repo.write({"long.txt": FEES * 50})
     fees, mail, long = (

@@ -1,9 +1,7 @@
 """Real agents start the server as `install-hooks --mcp` registered it, and call its tools."""
 
-import json
-
 from mock_model import Call
-from test_real_hosts import FEE_RULE, GEMINI, needs, stage
+from test_real_hosts import FEE_RULE, needs, stage
 
 __all__ = ["stage"]
 
@@ -22,13 +20,7 @@ def assert_served(stage, prefix, *command):
 
 @needs("gemini")
 def test_gemini_calls_the_tools(stage):
-    stage.configure(".gemini/settings.json", json.dumps(GEMINI))
-    stage.env |= {
-        "GEMINI_API_KEY": "mock",
-        "GOOGLE_GEMINI_BASE_URL": stage.model.url,
-        "GEMINI_CLI_TRUST_WORKSPACE": "true",
-        "METADATA_SERVER_DETECTION": "none",
-    }
+    stage.set_up_gemini()
     stage.repo.cli("install-hooks", "--agent", "gemini", "--mcp")
     prefix = "mcp_neuro-decisions_"
     allowed = f"--allowed-tools={prefix}why,{prefix}decision_log"

@@ -37,6 +37,10 @@ _SECONDS_AT_ONCE = 0.1  # in a hook
 _BATCH = 25
 
 
+def _is_source(path: str) -> bool:
+    return has_definitions(path) and not is_generated_path(path)
+
+
 def _last_words(subjects: Iterable[str]) -> list[str]:
     words = (re.findall(r"\w+", subject.partition("(")[0]) for subject in subjects)
     return sorted({found[-1] for found in words if found})
@@ -48,7 +52,7 @@ def defining_files(repository: Repository, commit: str, record: Record) -> dict[
     if not (words := _last_words(subjects)):
         return {}
     mentioning = history.files_mentioning(repository, commit, words)
-    candidates = [p for p in mentioning if has_definitions(p) and not is_generated_path(p, ())]
+    candidates = [p for p in mentioning if _is_source(p)]
     del candidates[_MOST_CANDIDATES:]
     named = [s for s in subjects if re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)*", s) and "." in s]
     if not candidates and not named:
@@ -66,7 +70,7 @@ def defining_files(repository: Repository, commit: str, record: Record) -> dict[
 def _changed_names(db: sqlite3.Connection, blobs: Blobs, commit: str) -> list[str]:
     sql = "SELECT path, old, new FROM changes WHERE owner = ? AND decision = ''"
     rows = [(loaded(path), old, new) for path, old, new in db.execute(sql, (commit,))]
-    code = [row for row in rows if has_definitions(row[0]) and not is_generated_path(row[0], ())]
+    code = [row for row in rows if _is_source(row[0])]
     names: list[str] = []
     for path, *ids in code if len(code) <= _MOST_FILES else ():
         old, new = sides = [blobs.read(blob) if blob else b"" for blob in ids]
@@ -136,7 +140,7 @@ def parse_about(ws: Workspace, words: Sequence[str], seconds: float) -> bool:
         return False
     paths = history.files_mentioning(ws.repo, ws.repo.head, words)[:_MOST_CANDIDATES]
     sql = "SELECT level, owner FROM changes JOIN unparsed USING (owner) WHERE path IN (*)"
-    code = (stored(p) for p in paths if has_definitions(p) and not is_generated_path(p, ()))
+    code = (stored(p) for p in paths if _is_source(p))
     commits = [commit for _, commit in sorted(set(each(ws.index, sql, code)), reverse=True)]
     if commits:
         parse(ws, commits, seconds)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from neuro_decisions.rules.keys import MENTIONED
 from neuro_decisions.rules.paths import literal_prefix
 from neuro_decisions.rules.records import Record
-from neuro_decisions.store.sql import each, stored
+from neuro_decisions.store.sql import bounds, each
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,8 +46,8 @@ def _by_subject(ws: Workspace, decisions: Sequence[Decision]) -> Iterator[str]:
 def _by_area(ws: Workspace, decisions: Sequence[Decision]) -> Iterator[str]:
     """By the plain start of each glob, which errs towards too many."""
     starts = {literal_prefix(glob) for d in decisions if d.rejected for glob in d.areas[:MOST]}
-    for start in map(stored, starts):
-        yield from (one for (one,) in ws.index.execute(_UNDER_FOLDER, (start, start + b"\xff\xff")))
+    for start in starts:
+        yield from (one for (one,) in ws.index.execute(_UNDER_FOLDER, bounds(start)))
     places = "\0".join(["", *(place for d in decisions for place in (*d.areas, *d.files))])
     inside = tuple(literal_prefix(glob) for decision in decisions for glob in decision.areas)
     near = {

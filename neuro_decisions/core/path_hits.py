@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from neuro_decisions.core.standing import REVERTED_BY, in_force
 from neuro_decisions.rules.ranking import AREA, FILE, Hit, rarity
-from neuro_decisions.store.sql import each, loaded, stored
+from neuro_decisions.store.files import watchers
+from neuro_decisions.store.sql import bounds, each, loaded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,17 +13,12 @@ if TYPE_CHECKING:
 
     from neuro_decisions.core.workspace import Workspace
 
-_CHANGED_BY = (
-    "SELECT path, records.decision, level, breadth FROM changes JOIN records USING (owner) "
-    "WHERE changes.decision IN ('', records.decision) AND path"
-)
-
 
 def _by_commit(ws: Workspace, paths: Collection[str]) -> list[Hit]:
-    names = {stored(name): path for name, path in ws.tree.former_names(paths).items()}
+    names = ws.tree.former_names(paths)
     rows: dict[str, list[tuple[str, int, int]]] = {}
-    for name, *row in each(ws.index, f"{_CHANGED_BY} IN (*)", names):
-        rows.setdefault(names[name], []).append((row[0], row[1], row[2]))
+    for name, decision, level, breadth in watchers(ws.index, names):
+        rows.setdefault(names[name], []).append((decision, level, breadth))
     hits = []
     for path, own in rows.items():
         weight, because = rarity(len({row[0] for row in own})), f"its commit changed {path}"
@@ -80,5 +76,5 @@ def files_under(ws: Workspace, folder: str) -> list[str]:
     """The files in a folder ('' for the root): those at HEAD, and those a decision once changed."""
     prefix = f"{folder}/" if folder else ""
     sql = "SELECT DISTINCT path FROM changes WHERE path >= ? AND path < ?"
-    once = ws.index.execute(sql, (stored(prefix), stored(prefix) + b"\xff\xff"))
+    once = ws.index.execute(sql, bounds(prefix))
     return list({*ws.tree.starting_with(prefix), *(loaded(path) for (path,) in once)})

@@ -73,8 +73,7 @@ class Workspace:
         """Takes in the commits, decision files and verdicts that have come since it was opened."""
         self.repo = self.repo.located_again()
         self.verdicts = Verdicts(self.repo.status_folder, self.wait)
-        self.index.rollback()
-        self._catch_up(rebuild=False)
+        self.renew_snapshot()
 
     def renew_snapshot(self) -> None:
         """Takes in what was written to the index through another connection."""
@@ -87,7 +86,6 @@ class Workspace:
         self.progress(label, done, total)
 
     def _read_settings(self) -> None:
-        self.meta = index.read_meta(self.index)
         self.settings, complaints = load_settings(self.repo, self.index, self.cache)
         for complaint in complaints:
             self.warn(complaint)
@@ -112,6 +110,7 @@ class Workspace:
             self.repo = self.repo.located_again()  # HEAD moved on while we waited for the lock
         if rebuild or not self._has_history():
             self.moved = sync(self.repo, self.index, self._in_time, rebuild=rebuild)
+            self.meta = index.read_meta(self.index)
         self._read_settings()
         if not self._has_files():
             known = file_decisions(self.index)

@@ -6,8 +6,7 @@ from neuro_decisions.core.lookup import load_ungraded
 from neuro_decisions.githooks.operation import edited_files
 from neuro_decisions.rules.model import DRIFTS, INCIDENTAL
 from neuro_decisions.rules.text import counted, printable, shorten
-from neuro_decisions.store.files import Tree
-from neuro_decisions.store.sql import each, stored
+from neuro_decisions.store.files import Tree, watchers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,11 +25,7 @@ _NAME = "neuro-decisions"
 def _watching(ws: Workspace, side: Side) -> list[str]:
     """The decisions that watch a file which differs from this side, the newest first."""
     names = ws.tree.former_names(change.path for change in side.changes)
-    sql = (
-        "SELECT level, records.decision FROM changes JOIN records USING (owner) "
-        "WHERE changes.decision IN ('', records.decision) AND path IN (*)"
-    )
-    rows = sorted(each(ws.index, sql, map(stored, names)), reverse=True)
+    rows = sorted(((level, one) for _, one, level, _ in watchers(ws.index, names)), reverse=True)
     return list(dict.fromkeys(decision for _, decision in rows))
 
 

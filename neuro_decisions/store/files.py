@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from neuro_decisions.rules.globs import matches
 from neuro_decisions.rules.paths import file_name, literal_prefix
-from neuro_decisions.store.sql import each, loaded, stored
+from neuro_decisions.store.sql import bounds, each, loaded, stored
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +21,16 @@ def write_tree(db: sqlite3.Connection, blobs: Mapping[str, str | None]) -> None:
     )
     gone = ((stored(path),) for path, blob in blobs.items() if not blob)
     db.executemany("DELETE FROM tree WHERE path = ?", gone)
+
+
+def watchers(db: sqlite3.Connection, paths: Iterable[str]) -> Iterator[tuple[str, str, int, int]]:
+    """Each path with a decision whose commit changed it, and that commit's level and breadth."""
+    sql = (
+        "SELECT path, records.decision, level, breadth FROM changes JOIN records USING (owner) "
+        "WHERE changes.decision IN ('', records.decision) AND path IN (*)"
+    )
+    for path, decision, level, breadth in each(db, sql, map(stored, paths)):
+        yield loaded(path), decision, level, breadth
 
 
 class Tree:
@@ -82,7 +92,7 @@ class Tree:
 
     def starting_with(self, prefix: str) -> Iterator[str]:
         sql = "SELECT path FROM tree WHERE path >= ? AND path < ?"
-        for (path,) in self._db.execute(sql, (stored(prefix), stored(prefix) + b"\xff\xff")):
+        for (path,) in self._db.execute(sql, bounds(prefix)):
             yield loaded(path)
 
     def matching(self, glob: str) -> Iterator[str]:

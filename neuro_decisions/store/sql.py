@@ -20,6 +20,11 @@ def loaded(path: bytes) -> str:
     return path.decode("utf-8", "surrogateescape")
 
 
+def bounds(prefix: str) -> tuple[bytes, bytes]:
+    """For `path >= ? AND path < ?`: the stored paths that start with `prefix`."""
+    return stored(prefix), stored(prefix) + b"\xff\xff"
+
+
 def each(db: sqlite3.Connection, sql: str, values: Iterable[object]) -> Iterator[Any]:
     """The rows of a query whose `(*)` stands for any number of values."""
     listed = list(values)
