@@ -17,11 +17,11 @@ from rewrites import git, hunks_of, text
 
 from neuro_decisions.agents.briefing import compose
 from neuro_decisions.agents.protocol import read_event
-from neuro_decisions.core import definitions
-from neuro_decisions.core.lookup import all_ids
-from neuro_decisions.core.path_hits import path_hits
-from neuro_decisions.core.standing import in_force
-from neuro_decisions.core.workspace import open_workspace
+from neuro_decisions.index import defined_names
+from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.recall.signals.by_path import path_hits
+from neuro_decisions.status.lookup import all_ids
+from neuro_decisions.status.standing import in_force
 from neuro_decisions.store.sql import each
 
 
@@ -104,7 +104,7 @@ def replay(clone, commit, carriers, tallies):
         file.write_bytes(git(clone, "cat-file", "blob", f"HEAD:{path}"))
     counted = False
     with open_workspace(clone) as ws:
-        definitions.parse(ws, definitions.unparsed(ws.index))
+        defined_names.parse(ws, defined_names.unparsed(ws.index))
         ws.renew_snapshot()
         for name, calls, made in conversations(hunks):
             if rewritten := carried(ws, (author for hunk in made for author in hunk.authors)):

@@ -4,7 +4,7 @@ import re
 import subprocess
 from typing import NamedTuple
 
-from neuro_decisions.rules.generated import is_generated_path, looks_generated
+from neuro_decisions.source.generated import is_generated_path, looks_generated
 
 _HUNK = re.compile(r"^@@ -(\d+).*\n", re.M)
 _BLAMED = re.compile(r"^([0-9a-f]{40,64}) \d+ (\d+)", re.M)

@@ -14,9 +14,9 @@ import math
 import sys
 from pathlib import Path
 
-from neuro_decisions.core import search
-from neuro_decisions.core.semantic import model_files
-from neuro_decisions.core.workspace import open_workspace
+from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.search import query
+from neuro_decisions.search.semantic import model_files
 
 COMMIT = "94e71c3"
 QUESTIONS = Path(__file__).parent / "labels" / "search-questions.tsv"
@@ -26,7 +26,7 @@ DEPTH = 10
 def ranks(ws, questions, mode):
     """Where each question's decision comes in the answer; infinity when it does not."""
     for row in questions:
-        ids = [d.id for d in search.query(ws, row["question"], mode=mode, limit=DEPTH)]
+        ids = [d.id for d in query.query(ws, row["question"], mode=mode, limit=DEPTH)]
         yield ids.index(row["id"]) + 1 if row["id"] in ids else math.inf
 
 
@@ -47,10 +47,10 @@ def main():
     with open_workspace(arguments.repository) as ws:
         if not (ws.repo.head or "").startswith(COMMIT):
             sys.exit(f"The questions are about oh-my-claudecode at {COMMIT}; check that out.")
-        in_force = {decision.id for decision in search.query(ws)}
+        in_force = {decision.id for decision in query.query(ws)}
         if lost := [row["id"] for row in questions if row["id"] not in in_force]:
             sys.exit(f"These decisions are not in force: {' '.join(lost)}")
-        results = {mode: list(ranks(ws, questions, mode)) for mode in search.MODES}
+        results = {mode: list(ranks(ws, questions, mode)) for mode in query.MODES}
 
     print(f"{len(questions)} questions, {len(in_force)} decisions in force\n")
     print("| mode | recall@1 | recall@5 | recall@10 |\n|---|---|---|---|")

@@ -14,13 +14,14 @@ from collections import Counter
 from itertools import islice
 from pathlib import Path
 
-from neuro_decisions.core import backfilling, linting
-from neuro_decisions.core.linting_history import lint_commits
-from neuro_decisions.core.workspace import open_workspace
+from neuro_decisions.authoring import backfill
+from neuro_decisions.authoring.backfill_prose import CONFIDENCES
 from neuro_decisions.git import history, spans
-from neuro_decisions.rules.inference import CONFIDENCES
-from neuro_decisions.rules.lint import Text
-from neuro_decisions.rules.subjects import backticked_symbols
+from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.lint import repository_checks
+from neuro_decisions.lint.past_commits import lint_commits
+from neuro_decisions.lint.text_checks import Text
+from neuro_decisions.model.subjects import backticked_symbols
 
 LABELS = Path(__file__).parent / "labels" / "backfill.tsv"
 STAND_INS = 100
@@ -44,7 +45,11 @@ def measure_lint(repository):
         span = spans.chosen(ws.repo, None)
         real = lint_commits(ws, span)
         tried = list(islice(stand_ins(ws), STAND_INS))
-        staged = [found for commit, text in tried for found in linting.lint_text(ws, text, commit)]
+        staged = [
+            found
+            for commit, text in tried
+            for found in repository_checks.lint_text(ws, text, commit)
+        ]
     for finding in (*real, *staged):
         print(finding.text(""))
     subjects = sum(len(record.stated) for _, text in tried for record in text.read.records)
@@ -59,7 +64,7 @@ def measure_backfill(*repositories):
     listed, labelled, right = Counter(), Counter(), Counter()
     for repository in repositories:
         with open_workspace(repository) as ws:
-            for found in backfilling.candidates(ws, spans.chosen(ws.repo, None)):
+            for found in backfill.candidates(ws, spans.chosen(ws.repo, None)):
                 listed[found.confidence] += 1
                 labelled[found.confidence] += found.commit[:12] in labels
                 right[found.confidence] += labels.get(found.commit[:12], False)

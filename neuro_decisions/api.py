@@ -7,18 +7,20 @@ from collections.abc import Callable, Iterable
 from datetime import datetime
 from typing import TYPE_CHECKING, TypeVar
 
-from neuro_decisions.core import asking, lookup, search, verdicts
-from neuro_decisions.core.grading import grade
-from neuro_decisions.core.requests import answer, from_root
+from neuro_decisions.drift.grading import grade
 from neuro_decisions.errors import Busy, DecisionsError, NotARepository, StoreError, UnknownDecision
-from neuro_decisions.git.repository import locate
-from neuro_decisions.rules.conflicts import Conflict
-from neuro_decisions.rules.journal import one_of
-from neuro_decisions.rules.model import IN_FORCE, SOURCES, STATUSES, Decision, Link, Staleness
-from neuro_decisions.rules.touches import Touch
+from neuro_decisions.facade import answer, from_root
+from neuro_decisions.git.worktree import locate
+from neuro_decisions.graph.conflict_rules import Conflict
+from neuro_decisions.model.decision import IN_FORCE, SOURCES, STATUSES, Decision, Link, Staleness
+from neuro_decisions.model.journal import one_of
+from neuro_decisions.recall import why
+from neuro_decisions.review.touch import Touch
+from neuro_decisions.search import query
+from neuro_decisions.status import lookup, verdicts
 
 if TYPE_CHECKING:
-    from neuro_decisions.core.workspace import Workspace
+    from neuro_decisions.index.workspace import Workspace
 
 __all__ = [
     "Busy",
@@ -69,7 +71,7 @@ class Repository:
     def why(self, question: str, *, limit: int = 10) -> list[Decision]:
         """The decisions in force about a name, a file, a folder or `PATH:LINE`, the best first."""
         _check_limit(limit)
-        return self._ask(lambda ws: asking.why(ws, question, limit).decisions)
+        return self._ask(lambda ws: why.why(ws, question, limit).decisions)
 
     def query(
         self,
@@ -87,27 +89,25 @@ class Repository:
         _check_limit(limit)
         named = [one_of("status", word.upper(), (*STATUSES, "ALL")) for word in _several(status)]
         statuses = STATUSES if "ALL" in named else named
-        one_of("mode", mode, search.MODES)
+        one_of("mode", mode, query.MODES)
         if source is not None:
             one_of("source", source, SOURCES)
 
         def work(ws: Workspace) -> list[Decision]:
-            filters = search.Filters(path and from_root(ws, path), author, since, source)
-            return search.query(
-                ws, text, statuses=statuses, limit=limit, filters=filters, mode=mode
-            )
+            filters = query.Filters(path and from_root(ws, path), author, since, source)
+            return query.query(ws, text, statuses=statuses, limit=limit, filters=filters, mode=mode)
 
         return self._graded(work)
 
     def get(self, id: str) -> Decision:
         """One decision of any status, with the commits that made it STALE."""
-        from neuro_decisions.core.evidence import with_evidence
+        from neuro_decisions.review.evidence import with_evidence
 
         return self._ask(lambda ws: with_evidence(ws, lookup.get(ws, id)))
 
     def governed_by(self, paths: str | Iterable[str]) -> dict[str, list[Decision]]:
         """The decisions in force for each file, under the path as it was given."""
-        from neuro_decisions.core.governance import governed_by
+        from neuro_decisions.recall.governance import governed_by
 
         listed = _several(paths)
 
@@ -122,14 +122,14 @@ class Repository:
 
     def check(self, range: str | None = None, *, staged: bool = False) -> list[Touch]:
         """What a range, the staged change or else all uncommitted edits touch, the worst first."""
-        from neuro_decisions.core.checking import check
-        from neuro_decisions.core.pending import Pending
+        from neuro_decisions.review.check import check
+        from neuro_decisions.review.pending import Pending
 
         return self._ask(lambda ws: check(ws, Pending(ws.repo, range, staged=staged)))
 
     def impact(self, id: str, *, depth: int = 3) -> dict[str, object]:
         """What revisiting a decision would touch, as `impact --json` prints it."""
-        from neuro_decisions.core.impact import impact
+        from neuro_decisions.graph.impact import impact
 
         def work(ws: Workspace) -> dict[str, object]:
             found = impact(ws, id, depth=depth)
@@ -139,7 +139,7 @@ class Repository:
 
     def conflicts(self) -> list[Conflict]:
         """Decisions that contradict each other, and links that lead nowhere."""
-        from neuro_decisions.core.conflicts import conflicts
+        from neuro_decisions.graph.conflicts import conflicts
 
         return self._ask(conflicts)
 
@@ -168,7 +168,7 @@ class Repository:
         supersedes: str | Iterable[str] = (),
     ) -> Decision:
         """Writes a PROPOSED decision file. Refuses no reason, no alternative, or a repeat."""
-        from neuro_decisions.core.proposals import propose
+        from neuro_decisions.authoring.proposals import propose
 
         rejected, globs, names, ids = map(_several, (alternatives, areas, subjects, supersedes))
         return self._ask(
@@ -187,7 +187,7 @@ class Repository:
 
     def approve(self, id: str) -> Decision:
         """Puts a PROPOSED decision in force."""
-        from neuro_decisions.core.authoring import approve
+        from neuro_decisions.authoring.decision_files import approve
 
         def work(ws: Workspace) -> list[Decision]:
             written = approve(ws, id)

@@ -6,10 +6,10 @@ python scripts/drift_table.py PATH
 import argparse
 from collections import Counter
 
-from neuro_decisions.core.grading import grade
-from neuro_decisions.core.lookup import everything
-from neuro_decisions.core.workspace import open_workspace
-from neuro_decisions.rules.model import DRIFTS, IN_FORCE, STALE
+from neuro_decisions.drift.grading import grade
+from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.model.decision import DRIFTS, IN_FORCE, STALE
+from neuro_decisions.status.lookup import everything
 
 
 def main() -> None:

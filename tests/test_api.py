@@ -2,15 +2,14 @@ import re
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
-from pathlib import Path
 
 import pytest
-from conftest import FEES
 
 import neuro_decisions
 from neuro_decisions import DecisionsError, NotARepository, Repository
+from support.repos import FEES, ROOT
 
-MANUAL = (Path(__file__).parents[1] / "docs/api.md").read_text(encoding="utf-8")
+MANUAL = (ROOT / "docs/api.md").read_text(encoding="utf-8")
 EXAMPLES = "\n".join(re.findall(r"(?s)```python\n(.*?)```", MANUAL))
 
 

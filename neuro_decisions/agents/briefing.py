@@ -5,9 +5,9 @@ from __future__ import annotations
 import time
 
 from neuro_decisions.agents.protocol import COMPACT, FILE, PROMPT
-from neuro_decisions.core.workspace import open_workspace
-from neuro_decisions.rules.rendering import for_agents
-from neuro_decisions.rules.tuples import NamedTuple
+from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.recall.rendering import for_agents
 from neuro_decisions.store import conversations
 
 TYPE_CHECKING = False
@@ -15,9 +15,9 @@ if TYPE_CHECKING:
     from collections.abc import Mapping
 
     from neuro_decisions.agents.protocol import Event
-    from neuro_decisions.core.workspace import Workspace
-    from neuro_decisions.git.repository import Repository
-    from neuro_decisions.rules.model import Decision
+    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.index.workspace import Workspace
+    from neuro_decisions.model.decision import Decision
     from neuro_decisions.store.conversations import Injection
 
 _MOST_BYTES = 9500  # past 10,000, hosts cut the text or put a file's name in its place
@@ -40,11 +40,11 @@ def compose(ws: Workspace, event: Event, told: Mapping[str, str]) -> Briefing:
     limit, budget = ws.settings.max_decisions, ws.settings.max_characters
     deadline = ws.deadline and min(ws.deadline, time.monotonic() + _SECONDS_TO_GRADE)
     if event.kind == FILE:
-        from neuro_decisions.core.recall_files import recall_touches
+        from neuro_decisions.recall.files import recall_touches
 
         found = recall_touches(ws, event.touches, limit=limit, skip=known, deadline=deadline)
     else:
-        from neuro_decisions.core.recall import recall
+        from neuro_decisions.recall.prompt import recall
 
         found = recall(ws, event.prompt, limit=limit, skip=known, deadline=deadline)
 

@@ -13,7 +13,7 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from neuro_decisions.agents.protocol import Event
-    from neuro_decisions.git.repository import Repository
+    from neuro_decisions.git.worktree import Repository
 
 LARGEST_INPUT = 32 << 20
 _SECONDS = 10.0  # of the 15 that hosts are told to allow
@@ -41,8 +41,8 @@ def _payload(raw: bytes) -> dict[str, object]:
 
 
 def _give_up(repository: Repository, note: str) -> None:
-    from neuro_decisions.core.background import catch_up
-    from neuro_decisions.store.log import log
+    from neuro_decisions.store.hook_log import log
+    from neuro_decisions.upkeep.worker import catch_up
 
     catch_up(repository)
     if not os.path.exists(note):
@@ -75,8 +75,8 @@ def _brief(repository: Repository, event: Event, hook: str, deadline: float) -> 
 
 
 def _log(repository: Repository | None, error: BaseException) -> None:
-    from neuro_decisions.git.repository import locate
-    from neuro_decisions.store.log import log_fault
+    from neuro_decisions.git.worktree import locate
+    from neuro_decisions.store.hook_log import log_fault
 
     log_fault((repository or locate(offline=True)).status_folder, _LOGGED_AS, error)
 

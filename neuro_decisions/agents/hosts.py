@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from neuro_decisions.rules.tuples import NamedTuple
+from neuro_decisions.model.tuples import NamedTuple
 
 PROGRAM = "neuro-decisions-agent-hook"
 TIMEOUT = 15  # seconds that a host is told to wait for a hook

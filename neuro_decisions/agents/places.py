@@ -5,15 +5,15 @@ from __future__ import annotations
 import os
 
 from neuro_decisions.errors import NotARepository
-from neuro_decisions.git.repository import locate
+from neuro_decisions.git.worktree import locate
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from neuro_decisions.agents.protocol import Event
-    from neuro_decisions.git.repository import Repository
-    from neuro_decisions.rules.focus import Touch
+    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.recall.signals.focus import Touch
 
 _MOST_REPOSITORIES = 4
 

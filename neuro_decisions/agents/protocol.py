@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from neuro_decisions.agents.touches import text_at, touches
-from neuro_decisions.rules.focus import Touch
-from neuro_decisions.rules.text import printable
-from neuro_decisions.rules.tuples import NamedTuple
+from neuro_decisions.agents.tool_calls import text_at, touches
+from neuro_decisions.model.text import printable
+from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.recall.signals.focus import Touch
 
 PROMPT = "prompt"
 FILE = "file"

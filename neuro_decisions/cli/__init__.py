@@ -14,7 +14,7 @@ import click
 
 from neuro_decisions import __version__
 from neuro_decisions.errors import DecisionsError, IndexDiscarded
-from neuro_decisions.rules.text import printable
+from neuro_decisions.model.text import printable
 
 GROUPS = {
     "Every day": ("why", "show", "query", "list", "review", "check", "invalidate", "restore"),
@@ -99,7 +99,7 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     if line := os.environ.get("_NEURO_DECISIONS_LINE"):
-        from neuro_decisions.cli.completing import complete
+        from neuro_decisions.cli.completion.offers import complete
 
         return complete(program, line)
     # A scan makes a million small objects and no cycles; looking for some slows it by a fifth.

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from neuro_decisions.cli.listing import decision_lines
-from neuro_decisions.cli.output import graded, print_json, print_text
-from neuro_decisions.rules.model import INVALIDATED, SUPERSEDED
-from neuro_decisions.rules.text import printable
+from neuro_decisions.cli.printing.listing import decision_lines
+from neuro_decisions.cli.printing.output import graded, print_json, print_text
+from neuro_decisions.model.decision import INVALIDATED, SUPERSEDED
+from neuro_decisions.model.text import printable
 
 if TYPE_CHECKING:
-    from neuro_decisions.core.authoring import Written
-    from neuro_decisions.core.workspace import Workspace
+    from neuro_decisions.authoring.decision_files import Written
+    from neuro_decisions.index.workspace import Workspace
 
 _ONE = (
     ("--context", "TEXT", "What called for a decision."),
@@ -74,8 +74,9 @@ def given(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def report(ws: Workspace, verb: str, written: Written, as_json: bool) -> None:
-    from neuro_decisions.core import conflicts, lookup
-    from neuro_decisions.rules.adr.statuses import status_of
+    from neuro_decisions.adr.read.statuses import status_of
+    from neuro_decisions.graph import conflicts
+    from neuro_decisions.status import lookup
 
     ws.refresh()
     (decision,) = graded(ws, [lookup.get(ws, written.id)])

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from neuro_decisions.rules.identity import decision_id
+from neuro_decisions.model.identity import decision_id
 
 
 class Step(NamedTuple):

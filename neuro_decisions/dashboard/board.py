@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 
-from neuro_decisions.core.grading import grade, grade_files
-from neuro_decisions.core.watching.view import View
-from neuro_decisions.core.workspace import Workspace
-from neuro_decisions.rules.drift import severity
-from neuro_decisions.rules.model import ACTIVE, DRIFTS, Decision
+from neuro_decisions.drift.grading import grade, grade_files
+from neuro_decisions.drift.judge import severity
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import ACTIVE, DRIFTS, Decision
+from neuro_decisions.watch.view import View
 
 UNGRADED = "ungraded"
 # What a bar is made of, from its base up.

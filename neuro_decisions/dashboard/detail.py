@@ -6,18 +6,19 @@ import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from neuro_decisions.core import links, lookup
-from neuro_decisions.core.card import card
-from neuro_decisions.core.evidence import stale_diff
-from neuro_decisions.core.grading import grade
-from neuro_decisions.core.history import Moment, history
-from neuro_decisions.core.workspace import Workspace
 from neuro_decisions.dashboard import drawing
 from neuro_decisions.dashboard.board import UNGRADED, drift_of
-from neuro_decisions.rules.edges import ends
-from neuro_decisions.rules.hunks import FileDiff
-from neuro_decisions.rules.model import Decision
-from neuro_decisions.rules.text import shorten
+from neuro_decisions.drift.grading import grade
+from neuro_decisions.drift.hunks import FileDiff
+from neuro_decisions.graph import traversal
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import Decision
+from neuro_decisions.model.links import ends
+from neuro_decisions.model.text import shorten
+from neuro_decisions.review.card import card
+from neuro_decisions.review.evidence import stale_diff
+from neuro_decisions.status import lookup
+from neuro_decisions.status.moments import Moment, history
 
 _LONGEST_GRADING = 10.0
 _MOST_LINES, _MOST_LINES_IN_FULL = 400, 10_000
@@ -80,7 +81,7 @@ def detail(ws: Workspace, decision: Decision, *, full: bool = False) -> Detail:
     """The commits that made it STALE are left out: finding them can take seconds."""
     if drift_of(decision) == UNGRADED:
         (decision,) = grade(ws, [decision], deadline=time.monotonic() + _LONGEST_GRADING)
-    edges = links.edges_near(ws, [decision.id], drawing.DEPTH, _MOST_NEIGHBOURS)
+    edges = traversal.edges_near(ws, [decision.id], drawing.DEPTH, _MOST_NEIGHBOURS)
     around = {other.id: other for other in lookup.load(ws, ends(edges))}
     room = _MOST_LINES_IN_FULL if full else _MOST_LINES
     return Detail(

@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from neuro_decisions.rules.edges import Edge
-from neuro_decisions.rules.model import Decision
-from neuro_decisions.rules.titles import title_of
+from neuro_decisions.model.decision import Decision
+from neuro_decisions.model.links import Edge
+from neuro_decisions.model.titles import title_of
 
 DEPTH = 2
 MOST_IN_A_COLUMN = 8

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
-from neuro_decisions.core.userfiles import refuse_committed_escape
-from neuro_decisions.core.watching.view import view_of
-from neuro_decisions.core.workspace import Workspace
 from neuro_decisions.dashboard.board import Board, with_drift
 from neuro_decisions.dashboard.detail import detail
+from neuro_decisions.dashboard.filters import Selection
 from neuro_decisions.dashboard.pages import Pages
-from neuro_decisions.dashboard.selection import Selection
 from neuro_decisions.errors import DecisionsError
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.userfiles import refuse_committed_escape
+from neuro_decisions.watch.view import view_of
 
 MANIFEST = ".neuro-decisions-export"
 _SUBFOLDERS = ("decisions", "static")

@@ -6,8 +6,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from neuro_decisions.dashboard.board import condition_of
-from neuro_decisions.rules.model import IN_FORCE, Decision
-from neuro_decisions.rules.paths import literal_prefix
+from neuro_decisions.model.decision import IN_FORCE, Decision
+from neuro_decisions.model.paths import literal_prefix
 
 MOST_FOLDERS = 600
 _DEEPEST = 24

@@ -7,14 +7,14 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Self, TypeVar
 
-from neuro_decisions.core.grading import grade
-from neuro_decisions.core.lookup import load
-from neuro_decisions.core.watching.follower import FAILURES, Follower
-from neuro_decisions.core.watching.view import View, as_it_is_now, basis_of, view_of
-from neuro_decisions.core.workspace import Workspace, open_workspace
 from neuro_decisions.dashboard.board import UNGRADED, Board, drift_of, with_drift
+from neuro_decisions.drift.grading import grade
 from neuro_decisions.errors import IndexDiscarded
-from neuro_decisions.rules.model import Decision
+from neuro_decisions.index.workspace import Workspace, open_workspace
+from neuro_decisions.model.decision import Decision
+from neuro_decisions.status.lookup import load
+from neuro_decisions.watch.follower import FAILURES, Follower
+from neuro_decisions.watch.view import View, as_it_is_now, basis_of, view_of
 
 Answer = TypeVar("Answer")
 

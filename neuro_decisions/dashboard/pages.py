@@ -7,11 +7,11 @@ from urllib.parse import urlencode
 
 from neuro_decisions.dashboard.board import Board, drift_of
 from neuro_decisions.dashboard.detail import Detail
+from neuro_decisions.dashboard.filters import Selected, Selection
 from neuro_decisions.dashboard.folders import folder_tree
 from neuro_decisions.dashboard.markup import TEMPLATES
-from neuro_decisions.dashboard.selection import Selected, Selection
 from neuro_decisions.dashboard.timeline import timeline
-from neuro_decisions.rules.model import Decision
+from neuro_decisions.model.decision import Decision
 
 PAGE = 50
 _MOST_EXPORTED = 500  # of the review queue, which has no pages there

@@ -17,11 +17,11 @@ from werkzeug.exceptions import HTTPException
 
 from neuro_decisions.dashboard.guard import guard
 from neuro_decisions.dashboard.live import Live
+from neuro_decisions.dashboard.page_routes import MOST_STREAMS, reading
 from neuro_decisions.dashboard.pages import Pages
-from neuro_decisions.dashboard.reading import MOST_STREAMS, reading
-from neuro_decisions.dashboard.writing import writing
+from neuro_decisions.dashboard.verdict_routes import writing
 from neuro_decisions.errors import DecisionsError, StoreError, UnknownDecision
-from neuro_decisions.rules.text import counted
+from neuro_decisions.model.text import counted
 
 HOST = "127.0.0.1"
 _LARGEST_FORM = 1 << 20

@@ -7,7 +7,7 @@ from datetime import date
 from typing import NamedTuple
 
 from neuro_decisions.dashboard.board import condition_of
-from neuro_decisions.rules.model import Decision
+from neuro_decisions.model.decision import Decision
 
 _MOST_PERIODS = 110
 

@@ -1,1 +1,1 @@
-"""Reading from git: locating a repository, its history and its objects."""
+"""The only place that spells a git command."""

@@ -7,7 +7,7 @@ import subprocess
 from typing import Self
 
 from neuro_decisions.git.process import encode
-from neuro_decisions.git.repository import Repository
+from neuro_decisions.git.worktree import Repository
 
 
 class Blobs:

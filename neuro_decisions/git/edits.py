@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from neuro_decisions.git.history import raw_changes
 from neuro_decisions.git.process import decode
-from neuro_decisions.rules.tuples import NamedTuple
+from neuro_decisions.model.tuples import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence, Set
 
-    from neuro_decisions.git.repository import Repository
+    from neuro_decisions.git.worktree import Repository
 
 _MOST_ARGUMENTS = 200
 

@@ -4,7 +4,7 @@ import os
 import re
 from pathlib import Path
 
-from neuro_decisions.git.repository import Repository
+from neuro_decisions.git.worktree import Repository
 
 _NOTE = b"# neuro-decisions\n"
 

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from neuro_decisions.git.process import decode
-from neuro_decisions.rules.tuples import NamedTuple
+from neuro_decisions.model.tuples import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from neuro_decisions.git.repository import Repository
+    from neuro_decisions.git.worktree import Repository
 
 _RAW_DIFF = ("diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules=none")
 _PATHS_FOR_ONE_COMMAND = 100

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import history, process
 from neuro_decisions.git.history import Change
-from neuro_decisions.git.repository import Repository
+from neuro_decisions.git.worktree import Repository
 
 _RAW = ("-z", "--raw", "--no-abbrev", "-M", "-l2000")
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import ranges
 from neuro_decisions.git.ranges import Span
-from neuro_decisions.git.repository import Repository
+from neuro_decisions.git.worktree import Repository
 
 
 def _commit(repo: Repository, name: str) -> str:

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import time
 
-from neuro_decisions.rules.drafts import above_scissors, decode_draft, worth_checking
+from neuro_decisions.trailers.drafts import above_scissors, decode_draft, worth_checking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from neuro_decisions.git.repository import Repository
-    from neuro_decisions.rules.lint import Finding, Text
+    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.lint.text_checks import Finding, Text
 
 _SECONDS_FOR_THE_TREE = 1.0
 _SECONDS_FOR_THE_INDEX = 1.0
@@ -23,15 +23,15 @@ def _against_the_index(repository: Repository, text: Text) -> tuple[list[Finding
     """The findings, and whether time ran out."""
     if not (text.read.references or any(r.source == "trailer" for r in text.read.records)):
         return [], False
-    from neuro_decisions.core.linting import index_findings
-    from neuro_decisions.core.workspace import open_workspace
     from neuro_decisions.errors import Busy
+    from neuro_decisions.index.workspace import open_workspace
+    from neuro_decisions.lint.repository_checks import index_findings
 
     try:
         with open_workspace(repository, deadline=time.monotonic() + _SECONDS_FOR_THE_INDEX) as ws:
             return index_findings(ws, text), not ws.wait
     except Busy:
-        from neuro_decisions.core.background import catch_up
+        from neuro_decisions.upkeep.worker import catch_up
 
         catch_up(repository)
         return [], True
@@ -39,16 +39,16 @@ def _against_the_index(repository: Repository, text: Text) -> tuple[list[Finding
 
 def _blocks(repository: Repository) -> bool:
     """Read without the index, so that a busy one does not let a commit through."""
-    from neuro_decisions.core.settings import load_settings
     from neuro_decisions.git.history import tree_files
-    from neuro_decisions.rules.settings import FILE_NAME
-    from neuro_decisions.store import index
-    from neuro_decisions.store.files import write_tree
+    from neuro_decisions.index.team_settings import load_settings
+    from neuro_decisions.model.settings import FILE_NAME
+    from neuro_decisions.store.index import database
+    from neuro_decisions.store.index.tree import write_tree
 
-    db = index.in_memory()
+    db = database.in_memory()
     if repository.head:
         write_tree(db, tree_files(repository, repository.head, [FILE_NAME]))
-    return load_settings(repository, db, index.Cache(db))[0].lint_blocks
+    return load_settings(repository, db, database.Cache(db))[0].lint_blocks
 
 
 def check_message(repository: Repository, file: str) -> tuple[list[str], bool]:
@@ -57,9 +57,9 @@ def check_message(repository: Repository, file: str) -> tuple[list[str], bool]:
         written = decode_draft(opened.read())
     if not worth_checking(above_scissors(written)):
         return [], False
-    from neuro_decisions.core.linting import read_draft, tree_findings
-    from neuro_decisions.rules.lint import in_order, text_findings
-    from neuro_decisions.rules.text import counted, printable
+    from neuro_decisions.lint.repository_checks import read_draft, tree_findings
+    from neuro_decisions.lint.text_checks import in_order, text_findings
+    from neuro_decisions.model.text import counted, printable
 
     text = read_draft(repository, written)
     found = text_findings(text)

@@ -9,16 +9,16 @@ import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from neuro_decisions.git.repository import Repository
+    from neuro_decisions.git.worktree import Repository
 
 BLOCK = 3  # the one exit code that the scripts pass on to git
 _SECONDS = 2.0
 
 
 def _after_operation(repository: Repository, hook: str, arguments: list[str]) -> list[str]:
-    from neuro_decisions.core.workspace import open_workspace
     from neuro_decisions.errors import Busy
     from neuro_decisions.githooks.operation import operation
+    from neuro_decisions.index.workspace import open_workspace
 
     try:
         with open_workspace(repository, deadline=time.monotonic() + _SECONDS) as ws:
@@ -29,19 +29,19 @@ def _after_operation(repository: Repository, hook: str, arguments: list[str]) ->
 
             return notice(ws, done)
     except Busy:
-        from neuro_decisions.core.background import catch_up
+        from neuro_decisions.upkeep.worker import catch_up
 
         catch_up(repository)
         return []
 
 
 def _load() -> None:
-    import neuro_decisions.core.sync
-    import neuro_decisions.core.workspace  # noqa: F401
+    import neuro_decisions.index.sync
+    import neuro_decisions.index.workspace  # noqa: F401
 
 
 def _run(hook: str, arguments: list[str]) -> int:
-    from neuro_decisions.git.repository import locate
+    from neuro_decisions.git.worktree import locate
 
     repository = locate(offline=True, meanwhile=None if hook == "commit-msg" else _load)
     try:
@@ -53,7 +53,7 @@ def _run(hook: str, arguments: list[str]) -> int:
             lines, blocks = _after_operation(repository, hook, arguments), False
         os.write(2, "".join(f"{line}\n" for line in lines).encode(errors="backslashreplace"))
     except BaseException as error:  # noqa: BLE001 - a parser's panic is not an Exception
-        from neuro_decisions.store.log import log_fault
+        from neuro_decisions.store.hook_log import log_fault
 
         log_fault(repository.status_folder, hook, error)
         return 0

@@ -2,19 +2,19 @@
 
 from __future__ import annotations
 
-from neuro_decisions.core.lookup import load_ungraded
 from neuro_decisions.githooks.operation import edited_files
-from neuro_decisions.rules.model import DRIFTS, INCIDENTAL
-from neuro_decisions.rules.text import counted, printable, shorten
-from neuro_decisions.store.files import Tree, watchers
+from neuro_decisions.model.decision import DRIFTS, INCIDENTAL
+from neuro_decisions.model.text import counted, printable, shorten
+from neuro_decisions.status.lookup import load_ungraded
+from neuro_decisions.store.index.tree import Tree, watchers
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from neuro_decisions.core.workspace import Workspace
     from neuro_decisions.githooks.operation import Side
-    from neuro_decisions.rules.model import Decision
+    from neuro_decisions.index.workspace import Workspace
+    from neuro_decisions.model.decision import Decision
 
 _FEW = 3
 _MOST_GRADED = 20
@@ -70,7 +70,7 @@ def _severity(decision: Decision) -> int | None:
 
 def _worse(ws: Workspace, now: Decision, was: Decision) -> bool:
     """Whether its drift has just become `partial` or `direct`."""
-    from neuro_decisions.core.grading import grade_files
+    from neuro_decisions.drift.grading import grade_files
 
     if not now.stale or now.stale.drift in (None, INCIDENTAL):
         return False
@@ -90,7 +90,7 @@ def notice(ws: Workspace, sides: list[Side]) -> list[str]:
     changed = list(_changed(ws, sides))
     if not changed:
         return []
-    from neuro_decisions.core.grading import grade
+    from neuro_decisions.drift.grading import grade
 
     worth = len(changed)
     if worth > _FEW:

@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import os
 
-from neuro_decisions.rules.tuples import NamedTuple
+from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.store.sql import each, stored
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from neuro_decisions.core.workspace import Workspace
     from neuro_decisions.git.history import Change
-    from neuro_decisions.rules.model import Decision, WatchedFile
+    from neuro_decisions.index.workspace import Workspace
+    from neuro_decisions.model.decision import Decision, WatchedFile
 
 _LONGEST_LOG_LINE = 4096
 

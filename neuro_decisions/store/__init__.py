@@ -1,1 +1,1 @@
-"""The two SQLite files: the derived index, and the precious status store."""
+"""The only place that speaks SQL."""

@@ -7,8 +7,8 @@ import json
 import os
 import sqlite3
 
-from neuro_decisions.rules.tuples import NamedTuple
-from neuro_decisions.store.log import log_fault
+from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.store.hook_log import log_fault
 from neuro_decisions.store.sql import is_damage
 
 TYPE_CHECKING = False
@@ -49,7 +49,7 @@ def home(status_folder: str) -> str:
     """The folder to keep conversations in: a spare one where the git directory is read-only."""
     if _is_writable(status_folder):
         return status_folder
-    from neuro_decisions.store.spare import spare_folders
+    from neuro_decisions.store.index.spare import spare_folders
 
     return next(filter(_is_writable, spare_folders(status_folder)), status_folder)
 

@@ -6,10 +6,10 @@ from typing import Any
 
 import click
 
-from neuro_decisions.cli.output import json_option, opened
+from neuro_decisions.cli.printing.output import json_option, opened
 from neuro_decisions.cli.record_options import field_options, given, report
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.rules.model import LINK_TYPES, Link
+from neuro_decisions.model.decision import LINK_TYPES, Link
 
 
 @click.command("add")
@@ -31,7 +31,8 @@ def command(title: str, folder: str | None, force: bool, as_json: bool, **fields
         --context "Postings must balance." --decision "One database, because of transactions." \\
         --consequences "We run PostgreSQL." --alternative "DynamoDB: no joins"
     """
-    from neuro_decisions.core import authoring, sources
+    from neuro_decisions.authoring import decision_files
+    from neuro_decisions.authoring.documents import snapshot
 
     fields = given(fields)
     links = [Link(kind, to) for kind in LINK_TYPES for to in fields.pop(kind, ())]
@@ -39,6 +40,6 @@ def command(title: str, folder: str | None, force: bool, as_json: bool, **fields
         home = None if folder is None else ws.repo.relative(folder)
         if folder is not None and home is None:
             raise DecisionsError(f"{folder} is outside the repository; name a folder in it")
-        snapshots = [sources.snapshot(ws.repo, name) for name in fields.pop("documents", ())]
-        draft = authoring.Draft(title, links=links, folder=home, snapshots=snapshots, **fields)
-        report(ws, "Wrote", authoring.add(ws, draft, force=force), as_json)
+        snapshots = [snapshot.snapshot(ws.repo, name) for name in fields.pop("documents", ())]
+        draft = decision_files.Draft(title, links=links, folder=home, snapshots=snapshots, **fields)
+        report(ws, "Wrote", decision_files.add(ws, draft, force=force), as_json)

@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 import click
 
-from neuro_decisions.cli.output import json_option, opened, print_json
-from neuro_decisions.rules.text import printable
+from neuro_decisions.cli.printing.output import json_option, opened, print_json
+from neuro_decisions.model.text import printable
 
 _SHOWN_ON_A_LINE = 3
 
@@ -46,7 +46,7 @@ def command(paths: tuple[str, ...], limit: int | None, as_json: bool) -> None:
     Example:
       git grep -n roundFee | neuro-decisions annotate
     """
-    from neuro_decisions.core.annotating import annotate
+    from neuro_decisions.recall.annotate import annotate
 
     piped = paths in ((), ("-",))
     if not paths and sys.stdin.isatty():

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.output import json_option, opened
+from neuro_decisions.cli.printing.output import json_option, opened
 from neuro_decisions.cli.record_options import report
 
 
@@ -21,7 +21,7 @@ def command(reference: str, by: tuple[str, ...], as_json: bool) -> None:
     Example:
       neuro-decisions approve ADR-7 --by "B. Lead"
     """
-    from neuro_decisions.core import authoring
+    from neuro_decisions.authoring import decision_files
 
     with opened() as ws:
-        report(ws, "Approved", authoring.approve(ws, reference, by), as_json)
+        report(ws, "Approved", decision_files.approve(ws, reference, by), as_json)

@@ -6,20 +6,20 @@ from typing import TYPE_CHECKING
 
 import click
 
-from neuro_decisions.cli.output import json_option, opened, print_json, print_text
-from neuro_decisions.rules.text import counted, printable
+from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.model.text import counted, printable
 
 if TYPE_CHECKING:
-    from neuro_decisions.core.backfilling import Candidate
-    from neuro_decisions.core.workspace import Workspace
+    from neuro_decisions.authoring.backfill import Candidate
+    from neuro_decisions.index.workspace import Workspace
 
 _CONFIDENCES = ("high", "medium", "low")
 _NOTHING_DONE: dict[str, str | None] = {"id": None, "path": None, "repeats": None}
 
 
 def _record(ws: Workspace, found: Candidate) -> dict[str, str | None]:
-    from neuro_decisions.core.authoring import NearDuplicate
-    from neuro_decisions.core.backfilling import record
+    from neuro_decisions.authoring.backfill import record
+    from neuro_decisions.authoring.decision_files import NearDuplicate
 
     try:
         return _NOTHING_DONE | record(ws, found)._asdict()
@@ -83,7 +83,7 @@ def command(
       neuro-decisions backfill --path src/billing
       neuro-decisions backfill --commit 5c1e0d7 --record
     """
-    from neuro_decisions.core.backfilling import candidates
+    from neuro_decisions.authoring.backfill import candidates
     from neuro_decisions.git.spans import chosen
 
     with opened() as ws:

@@ -6,10 +6,10 @@ from typing import BinaryIO
 
 import click
 
-from neuro_decisions.cli.output import SHALLOW, json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import SHALLOW, json_option, opened, print_json, print_text
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.rules.model import DRIFTS
-from neuro_decisions.rules.text import counted, printable
+from neuro_decisions.model.decision import DRIFTS
+from neuro_decisions.model.text import counted, printable
 
 
 @click.command("check")
@@ -54,10 +54,10 @@ def command(
       neuro-decisions check --staged
       neuro-decisions check origin/main --fail-on direct --format github
     """
-    from neuro_decisions.cli.check_formats import FORMATS, way_out
-    from neuro_decisions.core.checking import check
-    from neuro_decisions.core.pending import Pending
+    from neuro_decisions.cli.printing.check_formats import FORMATS, way_out
     from neuro_decisions.git.history import decode_message
+    from neuro_decisions.review.check import check
+    from neuro_decisions.review.pending import Pending
 
     if as_json and form != "text":
         raise click.UsageError("give either --json or --format.")

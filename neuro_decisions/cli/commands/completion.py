@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from pathlib import Path
 
 import click
 
@@ -26,6 +27,5 @@ def command(shell: str | None) -> None:
     shell = shell or os.path.basename(os.environ.get("SHELL", ""))
     if shell not in _SHELLS:
         raise click.UsageError("Name the shell: bash, zsh or fish.")
-    script = os.path.join(os.path.dirname(__file__), os.pardir, "shells", f"completion.{shell}")
-    with open(script, encoding="utf-8") as file:
-        click.echo(file.read(), nl=False)
+    script = Path(__file__).parents[1] / "completion" / "shells" / f"completion.{shell}"
+    click.echo(script.read_text(encoding="utf-8"), nl=False)

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.output import json_option, opened, print_json, print_text
-from neuro_decisions.rules.text import printable
-from neuro_decisions.rules.titles import title_of
+from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.model.text import printable
+from neuro_decisions.model.titles import title_of
 
 
 @click.command("conflicts")
@@ -22,8 +22,8 @@ def command(fail: bool, as_json: bool) -> None:
     Example:
       neuro-decisions conflicts
     """
-    from neuro_decisions.core.conflicts import conflicts
-    from neuro_decisions.core.lookup import load
+    from neuro_decisions.graph.conflicts import conflicts
+    from neuro_decisions.status.lookup import load
 
     with opened() as ws:
         found = conflicts(ws)

@@ -10,9 +10,9 @@ from pathlib import Path
 
 import click
 
-from neuro_decisions.cli.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
 from neuro_decisions.errors import MissingExtra
-from neuro_decisions.rules.text import counted, printable
+from neuro_decisions.model.text import counted, printable
 
 USUAL_PORT = 7342
 

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.output import json_option, opened, print_json, print_text
-from neuro_decisions.rules.text import printable
+from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.model.text import printable
 
 
 @click.command("delete")
@@ -21,10 +21,10 @@ def command(reference: str, as_json: bool) -> None:
     Example:
       neuro-decisions delete ADR-7
     """
-    from neuro_decisions.core import authoring
+    from neuro_decisions.authoring import decision_files
 
     with opened() as ws:
-        decision, unlinked, remaining = authoring.delete(ws, reference)
+        decision, unlinked, remaining = decision_files.delete(ws, reference)
         for place in remaining:
             ws.warn(f"{place} still links to it")
     if as_json:

@@ -11,9 +11,9 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from neuro_decisions.cli.output import in_colour, json_option, print_json
+from neuro_decisions.cli.printing.output import in_colour, json_option, print_json
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.rules.text import printable
+from neuro_decisions.model.text import printable
 
 if TYPE_CHECKING:
     from neuro_decisions.cli.story import Step
@@ -36,7 +36,7 @@ def _environment() -> dict[str, str]:
 def _run(folder: str, words: Sequence[str], given: str = "") -> str:
     import subprocess
 
-    from neuro_decisions.core.programs import program_path
+    from neuro_decisions.programs import program_path
 
     done = subprocess.run(
         ["git" if words[0] == "git" else program_path(words[0]), *words[1:]],

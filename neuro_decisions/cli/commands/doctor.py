@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from neuro_decisions.cli.output import json_option, print_json, print_text
-from neuro_decisions.cli.progress import Bar
-from neuro_decisions.rules.text import counted, printable, shorten
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.printing.progress_bar import Bar
+from neuro_decisions.model.text import counted, printable, shorten
 
 if TYPE_CHECKING:
-    from neuro_decisions.core.health import Finding
     from neuro_decisions.store.conversations import Injection
+    from neuro_decisions.upkeep.doctor import Finding
 
 _INJECTIONS_SHOWN = 5
 _COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
@@ -63,21 +63,21 @@ def command(as_json: bool) -> None:
     Example:
       neuro-decisions doctor
     """
-    from neuro_decisions.agents import health as agents
-    from neuro_decisions.core import health
-    from neuro_decisions.git.repository import locate
-    from neuro_decisions.githooks import health as githooks
+    from neuro_decisions.agents.setup import health as agents
+    from neuro_decisions.git.worktree import locate
+    from neuro_decisions.githooks.setup import health as githooks
     from neuro_decisions.store import conversations
+    from neuro_decisions.upkeep import doctor
 
     repository = locate()
     with Bar() as bar:
-        findings = [health.history(repository), *health.stores(repository, bar)]
+        findings = [doctor.history(repository), *doctor.stores(repository, bar)]
     injections = conversations.latest(
         conversations.home(repository.status_folder), _INJECTIONS_SHOWN
     )
-    logged, log = health.log(repository)
+    logged, log = doctor.log(repository)
     findings += [*githooks.findings(repository), *agents.findings(repository), logged]
-    sound = all(finding.state != health.PROBLEM for finding in findings)
+    sound = all(finding.state != doctor.PROBLEM for finding in findings)
     if as_json:
         checks = [finding._asdict() for finding in findings]
         told = [_injection_json(injection) for injection in injections]

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from neuro_decisions.cli.output import json_option, opened
+from neuro_decisions.cli.printing.output import json_option, opened
 from neuro_decisions.cli.record_options import field_options, given, report
 
 
@@ -25,10 +25,11 @@ def command(reference: str, as_json: bool, **fields: Any) -> None:
     Example:
       neuro-decisions edit ADR-7 --status deprecated --area 'src/ledger/**'
     """
-    from neuro_decisions.core import authoring, sources
+    from neuro_decisions.authoring import decision_files
+    from neuro_decisions.authoring.documents import snapshot
 
     if not (changes := given(fields)):
         raise click.UsageError("Pass a field to change, such as --status or --decision.")
     with opened() as ws:
-        snapshots = [sources.snapshot(ws.repo, name) for name in changes.pop("documents", ())]
-        report(ws, "Edited", authoring.edit(ws, reference, changes, snapshots), as_json)
+        snapshots = [snapshot.snapshot(ws.repo, name) for name in changes.pop("documents", ())]
+        report(ws, "Edited", decision_files.edit(ws, reference, changes, snapshots), as_json)

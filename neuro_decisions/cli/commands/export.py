@@ -6,9 +6,9 @@ import json
 
 import click
 
-from neuro_decisions.cli.output import graded, json_option, opened, print_json
-from neuro_decisions.cli.selecting import parse_statuses
-from neuro_decisions.rules.model import STATUSES
+from neuro_decisions.cli.options import parse_statuses
+from neuro_decisions.cli.printing.output import graded, json_option, opened, print_json
+from neuro_decisions.model.decision import STATUSES
 
 
 @click.command("export")
@@ -39,9 +39,9 @@ def command(form: str, statuses: tuple[str, ...], as_json: bool) -> None:
     Example:
       neuro-decisions export --format markdown --status ACTIVE,STALE > DECISIONS.md
     """
-    from neuro_decisions.core.search import query
-    from neuro_decisions.core.transfer import export_records
-    from neuro_decisions.rules.exporting import markdown
+    from neuro_decisions.search.query import query
+    from neuro_decisions.transfer.clones import export_records
+    from neuro_decisions.transfer.markdown_export import markdown
 
     with opened() as ws:
         decisions = query(ws, statuses=statuses)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.output import json_option, opened, print_json
+from neuro_decisions.cli.printing.output import json_option, opened, print_json
 
 
 @click.command("graph")
@@ -35,8 +35,8 @@ def command(reference: str | None, form: str, depth: int, unlinked: bool, as_jso
     Example:
       neuro-decisions graph --format dot | dot -Tsvg > decisions.svg
     """
-    from neuro_decisions.core.links import graph
-    from neuro_decisions.rules import diagram
+    from neuro_decisions.graph import diagram
+    from neuro_decisions.graph.traversal import graph
 
     with opened() as ws:
         found = graph(ws, reference, depth=depth, unlinked=unlinked)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.output import graded, json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import graded, json_option, opened, print_json, print_text
 
 
 @click.command("impact")
@@ -28,7 +28,7 @@ def command(reference: str, depth: int, as_json: bool) -> None:
     Example:
       neuro-decisions impact ADR-7
     """
-    from neuro_decisions.core.impact import impact
+    from neuro_decisions.graph.impact import impact
 
     with opened() as ws:
         found = impact(ws, reference, depth=depth)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
 
 
 @click.command("import")
@@ -23,8 +23,8 @@ def command(source: str, store: str | None, as_json: bool) -> None:
       neuro-decisions import decisions.jsonl
       neuro-decisions import neuralmind
     """
-    from neuro_decisions.core.neuralmind import import_invalidations
-    from neuro_decisions.core.transfer import import_file
+    from neuro_decisions.transfer.clones import import_file
+    from neuro_decisions.transfer.neuralmind import import_invalidations
 
     foreign = source == "neuralmind"
     if store and not foreign:

@@ -2,8 +2,8 @@
 
 import click
 
-from neuro_decisions.cli import setup_output
-from neuro_decisions.cli.output import json_option, print_json
+from neuro_decisions.cli.printing import setup_lines
+from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.errors import DecisionsError
 
 
@@ -21,13 +21,13 @@ def command(lint: bool, mcp: bool, as_json: bool) -> None:
     Example:
       neuro-decisions init
     """
-    from neuro_decisions.agents import install as agents
-    from neuro_decisions.git.repository import locate
-    from neuro_decisions.githooks import install as githooks
+    from neuro_decisions.agents.setup import install as agents
+    from neuro_decisions.git.worktree import locate
+    from neuro_decisions.githooks.setup import install as githooks
 
     repository = locate()
     githooks.require_work_tree(repository)
-    total = setup_output.scan_once(None)
+    total = setup_lines.scan_once(None)
     hooks, refusals = githooks.Outcome([], []), []
     # Neither half needs the other, so one that is refused does not cost the user both.
     try:
@@ -38,12 +38,12 @@ def command(lint: bool, mcp: bool, as_json: bool) -> None:
     hosts = agents.install(repository, [], found, mcp=mcp)
 
     if as_json:
-        halves = setup_output.git_hooks_json(hooks) | setup_output.agents_json(hosts)
+        halves = setup_lines.git_hooks_json(hooks) | setup_lines.agents_json(hosts)
         print_json({"total": total} | halves | {"notes": hooks.notes + hosts.notes})
     else:
-        setup_output.say_total(total)
-        setup_output.say_git_hooks(hooks)
-        setup_output.say_agents(hosts)
+        setup_lines.say_total(total)
+        setup_lines.say_git_hooks(hooks)
+        setup_lines.say_agents(hosts)
         if not any(host.events or mcp for host in found):
-            setup_output.say("No coding agent was found; `install-hooks --agent NAME` sets one up.")
-    setup_output.require_running(hooks, *refusals, *hosts.refusals)
+            setup_lines.say("No coding agent was found; `install-hooks --agent NAME` sets one up.")
+    setup_lines.require_running(hooks, *refusals, *hosts.refusals)

@@ -2,9 +2,9 @@
 
 import click
 
-from neuro_decisions.cli import setup_output
-from neuro_decisions.cli.output import json_option, print_json
-from neuro_decisions.cli.setup_output import say
+from neuro_decisions.cli.printing import setup_lines
+from neuro_decisions.cli.printing.output import json_option, print_json
+from neuro_decisions.cli.printing.setup_lines import say
 
 
 @click.command("init-hook")
@@ -22,8 +22,8 @@ def command(path: str | None, lint: bool, uninstall: bool, as_json: bool) -> Non
     Example:
       neuro-decisions init-hook .
     """
-    from neuro_decisions.git.repository import locate
-    from neuro_decisions.githooks import install
+    from neuro_decisions.git.worktree import locate
+    from neuro_decisions.githooks.setup import install
 
     repository = locate(path)
     if uninstall:
@@ -36,11 +36,11 @@ def command(path: str | None, lint: bool, uninstall: bool, as_json: bool) -> Non
             say(*outcome.notes)
         return
     install.require_work_tree(repository)
-    total = setup_output.scan_once(path)
+    total = setup_lines.scan_once(path)
     outcome = install.install(repository, lint=lint)
     if as_json:
-        print_json({"total": total} | setup_output.git_hooks_json(outcome))
+        print_json({"total": total} | setup_lines.git_hooks_json(outcome))
     else:
-        setup_output.say_total(total)
-        setup_output.say_git_hooks(outcome)
-    setup_output.require_running(outcome)
+        setup_lines.say_total(total)
+        setup_lines.say_git_hooks(outcome)
+    setup_lines.require_running(outcome)

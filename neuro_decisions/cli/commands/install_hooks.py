@@ -3,8 +3,8 @@
 import click
 
 from neuro_decisions.agents.hosts import HOSTS
-from neuro_decisions.cli.output import json_option, print_json
-from neuro_decisions.cli.setup_output import agents_json, say, say_agents
+from neuro_decisions.cli.printing.output import json_option, print_json
+from neuro_decisions.cli.printing.setup_lines import agents_json, say, say_agents
 from neuro_decisions.errors import DecisionsError
 
 
@@ -30,8 +30,8 @@ def command(names: tuple[str, ...], mcp: bool, user: bool, uninstall: bool, as_j
     Example:
       neuro-decisions install-hooks --agent claude --agent codex --mcp
     """
-    from neuro_decisions.agents import install
-    from neuro_decisions.git.repository import locate
+    from neuro_decisions.agents.setup import install
+    from neuro_decisions.git.worktree import locate
 
     if "opencode" in names and not (mcp or uninstall):
         raise DecisionsError("OpenCode has no command hooks; add --mcp to register the server")

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.listing import decision_lines
-from neuro_decisions.cli.output import graded, json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.listing import decision_lines
+from neuro_decisions.cli.printing.output import graded, json_option, opened, print_json, print_text
 
 
 @click.command("invalidate")
@@ -23,7 +23,7 @@ def command(reference: str, reason: str, commit: bool, as_json: bool) -> None:
     Example:
       neuro-decisions invalidate 3fa9 --reason "the ledger now rounds the total"
     """
-    from neuro_decisions.core.verdicts import invalidate
+    from neuro_decisions.status.verdicts import invalidate
 
     with opened() as ws:
         (decision,) = graded(ws, [invalidate(ws, reference, reason, commit=commit)])

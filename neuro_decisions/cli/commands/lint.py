@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from neuro_decisions.cli.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.rules.text import counted, printable
+from neuro_decisions.model.text import counted, printable
 
 if TYPE_CHECKING:
-    from neuro_decisions.core.workspace import Workspace
     from neuro_decisions.git.ranges import Span
-    from neuro_decisions.rules.lint import Finding
+    from neuro_decisions.index.workspace import Workspace
+    from neuro_decisions.lint.text_checks import Finding
 
 
 def _span(ws: Workspace, target: str | None, everything: bool) -> Span | None:
@@ -38,13 +38,13 @@ def _span(ws: Workspace, target: str | None, everything: bool) -> Span | None:
 
 def _lint(ws: Workspace, target: str | None, everything: bool) -> tuple[list[Finding], str]:
     """The findings, and what was checked."""
-    from neuro_decisions.core.linting import lint_text, read_draft
-    from neuro_decisions.rules.drafts import decode_draft
+    from neuro_decisions.lint.repository_checks import lint_text, read_draft
+    from neuro_decisions.trailers.drafts import decode_draft
 
     if target and (target == "-" or (os.path.exists(target) and not os.path.isdir(target))):
         with click.open_file(target, "rb") as file:
             return lint_text(ws, read_draft(ws.repo, decode_draft(file.read()))), "the message"
-    from neuro_decisions.core.linting_history import lint_commits
+    from neuro_decisions.lint.past_commits import lint_commits
 
     span = _span(ws, target, everything)
     found = lint_commits(ws, span) if span else []

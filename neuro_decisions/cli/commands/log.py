@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.journal_lines import entry_lines
-from neuro_decisions.cli.output import json_option, opened, print_json, print_text
-from neuro_decisions.cli.selecting import limit_option
-from neuro_decisions.rules import journal as rules
+from neuro_decisions.cli.options import limit_option
+from neuro_decisions.cli.printing.journal_lines import entry_lines
+from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.model import journal as rules
 
 _TYPES = {
     "goal": ("something to achieve", '"Invoices add up to the cent"'),
@@ -62,10 +62,10 @@ def command(
         if search or node_type or status or limit is not None or as_json:
             raise click.UsageError(f"the options of `log {name}` go after `{name}`.")
         return
-    from neuro_decisions.core import journal
+    from neuro_decisions.journal import logbook
 
     with opened() as ws:
-        entries = journal.find(ws, search, node_type=node_type, status=status)[:limit]
+        entries = logbook.find(ws, search, node_type=node_type, status=status)[:limit]
     if as_json:
         print_json([entry.to_json() for entry in entries])
     elif entries:
@@ -115,13 +115,13 @@ def _add_type(node_type: str, meaning: str, example: str) -> None:
         status: str,
         as_json: bool,
     ) -> None:
-        from neuro_decisions.core import journal
+        from neuro_decisions.journal import logbook
 
         # A script's unset variable must not quietly make an entry with no parent.
         if parent == "":
             raise click.BadParameter("it is empty.", param_hint="'--parent'")
         with opened() as ws:
-            entry = journal.log(
+            entry = logbook.log(
                 ws,
                 node_type,
                 title,
@@ -140,10 +140,10 @@ def _add_mark(verb: str, status: str, summary: str, example: str) -> None:
     @click.option("--note", default="", help="How it went, or why.")
     @json_option
     def mark(reference: str, note: str, as_json: bool) -> None:
-        from neuro_decisions.core import journal
+        from neuro_decisions.journal import logbook
 
         with opened() as ws:
-            entry = journal.mark(ws, reference, status, note)
+            entry = logbook.mark(ws, reference, status, note)
         _report(entry, as_json)
 
 

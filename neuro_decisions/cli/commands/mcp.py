@@ -27,12 +27,12 @@ def command(snippet: bool) -> None:
       neuro-decisions mcp --snippet >> AGENTS.md
     """
     if snippet:
-        from neuro_decisions.agents.mcp.instructions import SNIPPET
+        from neuro_decisions.mcp.instructions import SNIPPET
 
         click.echo(f"\n{SNIPPET}", nl=False)
         return
     try:
-        from neuro_decisions.agents.mcp.server import serve
+        from neuro_decisions.mcp.server import serve
     except ModuleNotFoundError as error:
         if (error.name or "").partition(".")[0] not in ("anyio", "mcp", "pydantic"):
             raise

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.listing import decision_lines
-from neuro_decisions.cli.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.listing import decision_lines
+from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
 from neuro_decisions.cli.record_options import from_here
-from neuro_decisions.rules.text import printable
+from neuro_decisions.model.text import printable
 
 
 @click.command("promote")
@@ -52,13 +52,13 @@ def command(
       git commit -m "Round fees by line" -m "$(neuro-decisions promote c04d --subject roundFee)"
       neuro-decisions promote c04d --adr --area 'src/billing/**'
     """
-    from neuro_decisions.core import promotion
+    from neuro_decisions.authoring import promote
 
     if (areas or force) and not adr:
         raise click.UsageError(f"{'--area' if areas else '--force'} goes with --adr.")
     with opened() as ws:
-        prepared = promotion.prepare(ws, reference, subjects=subjects, supersedes=supersedes)
-        written = promotion.to_file(ws, prepared, areas=areas, force=force) if adr else None
+        prepared = promote.prepare(ws, reference, subjects=subjects, supersedes=supersedes)
+        written = promote.to_file(ws, prepared, areas=areas, force=force) if adr else None
         if prepared.entry.promoted_to and not adr:
             ws.warn(f"{prepared.entry.id} has already become {prepared.entry.promoted_to}")
     if as_json:

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import click
 
-from neuro_decisions.cli.journal_lines import entry_lines
-from neuro_decisions.cli.listing import decision_lines
-from neuro_decisions.cli.output import json_option, opened, print_json, print_text
-from neuro_decisions.rules.text import counted
+from neuro_decisions.cli.printing.journal_lines import entry_lines
+from neuro_decisions.cli.printing.listing import decision_lines
+from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.model.text import counted
 
 if TYPE_CHECKING:
-    from neuro_decisions.core.pulse import Pulse
+    from neuro_decisions.review.pulse import Pulse
 
 
 def _lines(found: Pulse, days: int) -> list[str]:
@@ -71,7 +71,7 @@ def command(limit: int, days: int, as_json: bool) -> None:
     Example:
       neuro-decisions pulse --days 30
     """
-    from neuro_decisions.core.pulse import pulse
+    from neuro_decisions.review.pulse import pulse
 
     with opened() as ws:
         found = pulse(ws, limit=limit, days=days)

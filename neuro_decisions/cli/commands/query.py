@@ -6,13 +6,13 @@ from datetime import datetime
 
 import click
 
-from neuro_decisions.cli.listing import print_decisions
-from neuro_decisions.cli.output import graded, json_option, opened
-from neuro_decisions.cli.selecting import limit_option, status_option
+from neuro_decisions.cli.options import limit_option, status_option
+from neuro_decisions.cli.printing.listing import print_decisions
+from neuro_decisions.cli.printing.output import graded, json_option, opened
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.rules.dates import read_moment
-from neuro_decisions.rules.model import SOURCES
-from neuro_decisions.rules.text import printable
+from neuro_decisions.model.decision import SOURCES
+from neuro_decisions.model.text import printable
+from neuro_decisions.search.since import read_moment
 
 
 def _moment(_: click.Context, __: click.Parameter, given: str | None) -> datetime | None:
@@ -25,7 +25,7 @@ def _moment(_: click.Context, __: click.Parameter, given: str | None) -> datetim
 
 
 def _provide_model() -> None:
-    from neuro_decisions.core.semantic import model_files as model
+    from neuro_decisions.search.semantic import model_files as model
 
     model.require_extra()
     if model.missing():
@@ -80,7 +80,7 @@ def command(
       neuro-decisions query "rounding invoices" --status ALL
       neuro-decisions query "why are bills summed like this" --mode hybrid --path src
     """
-    from neuro_decisions.core.search import KEYWORD, Filters, query
+    from neuro_decisions.search.query import KEYWORD, Filters, query
 
     words = " ".join(text)
     with opened() as ws:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.listing import decision_lines
-from neuro_decisions.cli.output import graded, json_option, opened, print_json, print_text
-from neuro_decisions.rules.model import DRIFTS, STALE
-from neuro_decisions.rules.text import printable
+from neuro_decisions.cli.printing.listing import decision_lines
+from neuro_decisions.cli.printing.output import graded, json_option, opened, print_json, print_text
+from neuro_decisions.model.decision import DRIFTS, STALE
+from neuro_decisions.model.text import printable
 
 
 @click.command("restore")
@@ -35,8 +35,8 @@ def command(
       neuro-decisions restore 3fa9
       neuro-decisions restore --drift incidental --commit
     """
-    from neuro_decisions.core.search import query
-    from neuro_decisions.core.verdicts import restore
+    from neuro_decisions.search.query import query
+    from neuro_decisions.status.verdicts import restore
 
     if (reference is None) == (not drifts):
         raise click.UsageError("give either an ID or --drift.")

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from neuro_decisions.cli.listing import decision_lines
-from neuro_decisions.cli.output import json_option, opened, print_json, print_text, warn
+from neuro_decisions.cli.printing.listing import decision_lines
+from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text, warn
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.rules.model import DRIFTS, INCIDENTAL, STALE
-from neuro_decisions.rules.text import counted, printable
+from neuro_decisions.model.decision import DRIFTS, INCIDENTAL, STALE
+from neuro_decisions.model.text import counted, printable
 
 if TYPE_CHECKING:
-    from neuro_decisions.rules.model import Decision
+    from neuro_decisions.model.decision import Decision
 
 _HOLDS, _RETRACT, _SKIP, _DIFF, _QUIT = "holds", "retract", "skip", "diff", "quit"
 _CHOICES = (_HOLDS, _RETRACT, _SKIP, _DIFF, _QUIT)
@@ -47,9 +47,9 @@ def _choose() -> str:
 
 def _present(decision_id: str, position: str, full: bool) -> Decision | None:
     """The workspace is opened for each step, as a person may take an hour over one."""
-    from neuro_decisions.cli import record
-    from neuro_decisions.core.evidence import stale_diff, with_evidence
-    from neuro_decisions.core.lookup import load
+    from neuro_decisions.cli.printing import record
+    from neuro_decisions.review.evidence import stale_diff, with_evidence
+    from neuro_decisions.status.lookup import load
 
     with opened(quiet=True) as ws:
         still_stale = [found for found in load(ws, [decision_id]) if found.status == STALE]
@@ -70,8 +70,8 @@ def _present(decision_id: str, position: str, full: bool) -> Decision | None:
 
 def _give(seen: Decision, reason: str | None, commit: bool) -> None:
     """Retracts it for a reason; with none, accepts the code that was shown."""
-    from neuro_decisions.core.lookup import get
-    from neuro_decisions.core.verdicts import invalidate, restore
+    from neuro_decisions.status.lookup import get
+    from neuro_decisions.status.verdicts import invalidate, restore
 
     with opened(quiet=True) as ws:
         if reason is not None:
@@ -144,7 +144,7 @@ def command(drifts: tuple[str, ...], limit: int | None, commit: bool, as_json: b
     Example:
       neuro-decisions review --drift direct
     """
-    from neuro_decisions.core.evidence import to_review, with_commits
+    from neuro_decisions.review.evidence import to_review, with_commits
 
     with opened() as ws:
         queue = to_review(ws, drifts)[:limit]

@@ -6,8 +6,8 @@ import os
 
 import click
 
-from neuro_decisions.cli.output import json_option, opened, print_json, print_text
-from neuro_decisions.rules.text import counted
+from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.model.text import counted
 
 
 @click.command("scan")
@@ -26,22 +26,22 @@ def command(path: str | None, rebuild: bool, quiet: bool, wait: bool, as_json: b
     Example:
       neuro-decisions scan --rebuild
     """
-    from neuro_decisions.core import survey
+    from neuro_decisions.review import totals
 
     if wait:
-        from neuro_decisions.core.background import SWITCH
+        from neuro_decisions.upkeep.worker import SWITCH
 
         os.environ[SWITCH] = "0"
     with opened(path, rebuild=rebuild, quiet=quiet) as ws:
         if wait:
-            from neuro_decisions.core.background import finish
+            from neuro_decisions.upkeep.worker import finish
 
             finish(ws)
             ws.renew_snapshot()
         if quiet and not as_json:
             return
-        found = survey.survey(ws)
-        for problem in survey.problems(ws):
+        found = totals.survey(ws)
+        for problem in totals.problems(ws):
             ws.warn(problem)
         if as_json:
             print_json(found.to_json() | {"warnings": ws.warnings})

@@ -6,18 +6,18 @@ from typing import TYPE_CHECKING
 
 import click
 
-from neuro_decisions.cli.output import json_option, opened, print_json, print_text
-from neuro_decisions.rules.text import printable
+from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.model.text import printable
 
 if TYPE_CHECKING:
-    from neuro_decisions.cli.record import Row
-    from neuro_decisions.core.card import Card
-    from neuro_decisions.core.history import Moment
-    from neuro_decisions.rules.model import Decision
+    from neuro_decisions.cli.printing.record import Row
+    from neuro_decisions.model.decision import Decision
+    from neuro_decisions.review.card import Card
+    from neuro_decisions.status.moments import Moment
 
 
 def _rows(decision: Decision, card: Card, moments: list[Moment], full: bool) -> list[Row]:
-    from neuro_decisions.cli.record import some
+    from neuro_decisions.cli.printing.record import some
 
     def told(moment: Moment) -> str:
         by = f" ({moment.author})" if moment.author else ""
@@ -52,8 +52,8 @@ def command(reference: str, full: bool, as_json: bool) -> None:
     Example:
       neuro-decisions show 3fa9
     """
-    from neuro_decisions.cli import record
-    from neuro_decisions.core.showing import show
+    from neuro_decisions.cli.printing import record
+    from neuro_decisions.review.show import show
 
     with opened() as ws:
         shown = show(ws, reference, full=full)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
 
 
 @click.command("suggest")
@@ -20,7 +20,7 @@ def command(as_json: bool) -> None:
       neuro-decisions suggest
       git commit --edit -m "billing: round the total" -m "$(neuro-decisions suggest)"
     """
-    from neuro_decisions.core.suggesting import Suggestion, suggest
+    from neuro_decisions.lint.suggest import Suggestion, suggest
 
     with opened() as ws:
         suggestion = suggest(ws)

@@ -7,7 +7,7 @@ from datetime import datetime
 
 import click
 
-from neuro_decisions.cli.output import SHALLOW, in_colour, opened, warn
+from neuro_decisions.cli.printing.output import SHALLOW, in_colour, opened, warn
 
 
 @click.command("watch")
@@ -24,9 +24,9 @@ def command(poll: bool, as_json: bool) -> None:
       neuro-decisions watch
     """
     from neuro_decisions.cli.interrupts import until_interrupted
-    from neuro_decisions.cli.watch_lines import lines
-    from neuro_decisions.core.watching.follower import Follower
-    from neuro_decisions.core.watching.news import news
+    from neuro_decisions.cli.printing.watch_lines import lines
+    from neuro_decisions.watch.follower import Follower
+    from neuro_decisions.watch.news import news
 
     with until_interrupted():
         with opened() as ws:

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.output import json_option, opened, print_json, print_text
-from neuro_decisions.core import asking
-from neuro_decisions.rules.rendering import HEADING, Entry, Match, entry
-from neuro_decisions.rules.text import counted, printable
+from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.model.text import counted, printable
+from neuro_decisions.recall import why
+from neuro_decisions.recall.rendering import HEADING, Entry, Match, entry
 
 
 def _styled(match: Match, explain: bool) -> str:
@@ -32,7 +32,7 @@ def _as_json(match: Match, explain: bool) -> dict[str, object]:
 @click.option(
     "--limit",
     type=click.IntRange(min=0),
-    default=asking.DEFAULT_LIMIT,
+    default=why.DEFAULT_LIMIT,
     show_default=True,
     metavar="N",
     help="Show at most N.",
@@ -50,7 +50,7 @@ def command(question: tuple[str, ...], limit: int, explain: bool, as_json: bool)
       neuro-decisions why src/fees.ts:2
     """
     with opened() as ws:
-        matches, more = asking.why(ws, " ".join(question), limit)
+        matches, more = why.why(ws, " ".join(question), limit)
     rest = f"{counted(more, 'more decision')}; --limit {limit + more} shows all."
     if as_json:
         print_json([_as_json(match, explain) for match in matches])

@@ -1,0 +1,1 @@
+"""From a decision file to the statement in it."""

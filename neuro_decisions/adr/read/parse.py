@@ -1,0 +1,220 @@
+"""Reading a decision file."""
+
+from __future__ import annotations
+
+import contextlib
+import json
+import re
+from datetime import datetime
+from typing import NamedTuple
+
+from neuro_decisions.adr import locations
+from neuro_decisions.adr.fields import Field
+from neuro_decisions.adr.limits import LARGEST, TOO_LARGE, Unreadable
+from neuro_decisions.adr.markdown import link_definitions, plain
+from neuro_decisions.adr.read import statuses
+from neuro_decisions.adr.read.alternatives import not_chosen, options_in
+from neuro_decisions.adr.read.outline import Outline, foremost, outline, without_number
+from neuro_decisions.adr.read.references import mentions, values_of
+from neuro_decisions.model.decision import ACTIVE, SUPERSEDED, Link
+from neuro_decisions.model.links import SUPERSEDED_BY
+from neuro_decisions.model.text import shorten
+
+LONGEST_TITLE = 300
+LONGEST_SUMMARY = 600
+LONGEST_SECTION = 20_000
+MOST_VALUES = 500
+
+_ENOUGH_SAID = 80
+_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d? \w{3,9},? \d{4}|\w{3,9} \d\d?,? \d{4}")
+_DATE_FORMATS = ("%Y %m %d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
+
+
+class Adr(NamedTuple):
+    """What one file says. A link's target is a path, `ADR-7`, or as it was written."""
+
+    path: str
+    number: int | None
+    declared_id: str | None
+    title: str
+    summary: str
+    status: str
+    date: str | None
+    deciders: tuple[str, ...]
+    areas: tuple[str, ...]
+    subjects: tuple[str, ...]
+    rejected: tuple[str, ...]
+    links: tuple[Link, ...]
+    details: tuple[tuple[str, str], ...]
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def rationale(self) -> str:
+        return rationale_of(self.title, self.summary)
+
+
+def rationale_of(title: str, summary: str) -> str:
+    if summary.casefold().rstrip(".") in ("", title.casefold().rstrip(".")):
+        return title
+    return f"{title} — {summary}"
+
+
+def decode(raw: bytes) -> str:
+    if len(raw) > LARGEST:
+        raise Unreadable(TOO_LARGE)
+    try:
+        text = raw.decode(json.detect_encoding(raw))
+    except UnicodeDecodeError:
+        raise Unreadable("it is not UTF-8 or UTF-16 text; save it as UTF-8") from None
+    if "\0" in text:
+        raise Unreadable("it is not text; save it as UTF-8 text")
+    return text
+
+
+def normalised(text: str) -> str:
+    """A no-break space slips in easily after a `#` or a colon, and would hide a heading."""
+    return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
+
+
+def parse(path: str, raw: bytes) -> Adr | None:
+    """The decision in a file, or None for a template or a note. Raises Unreadable."""
+    text = normalised(decode(raw))
+    found = outline(text)
+    stated = found.all("status")
+    if not text.strip() or any(statuses.is_placeholder(field.text) for field in stated[:1]):
+        return None
+    number = locations.number_of(path)
+    numbered = number is not None or found.number is not None or locations.date_of(path)
+    if not (numbered or stated or found.named("decision") or found.all("decision")):
+        return None
+
+    title, summary = _title(path, found), _summary(text, found)
+    links = _links(path, text, found)
+    deciding = deciding_field(found)
+    status = (deciding and statuses.status_of(deciding.text)) or ACTIVE
+    if any(link.type == SUPERSEDED_BY for link in links):
+        status = SUPERSEDED
+    rejected = [plain(value) for value in _values(found, "alternatives")]
+    for section in found.named("alternatives")[:5] + found.named("options")[:5]:
+        options = list(options_in(text, section))
+        rejected += not_chosen(options, title, summary, has_winner=section.key == "options")
+    adr = Adr(
+        path=path,
+        number=found.number if number is None else number,
+        declared_id=next(iter(_values(found, "id")), None),
+        title=title,
+        summary=summary,
+        status=status,
+        date=_date(found) or locations.date_of(path),
+        deciders=tuple(map(plain, _values(found, "deciders") or _values(found, "authors"))),
+        areas=_values(found, "areas"),
+        subjects=_values(found, "subjects"),
+        rejected=tuple(dict.fromkeys(rejected)),
+        links=links,
+        details=_details(text, found, deciding),
+    )
+    return _within_limits(adr)
+
+
+def _within_limits(adr: Adr) -> Adr:
+    lists = {name: getattr(adr, name) for name in ("deciders", "areas", "subjects", "links")}
+    crowded = [name for name, values in lists.items() if len(values) > MOST_VALUES]
+    warnings = [f"only its first {MOST_VALUES} {name} are read" for name in crowded]
+    if len(adr.title) > LONGEST_TITLE:
+        warnings.append(f"its title is cut to {LONGEST_TITLE} characters")
+    # Notes hold snapshots, which are expected to be long.
+    long = [key for key, text in adr.details if len(text) > LONGEST_SECTION and key != "Notes"]
+    warnings += [f"its {key} is cut to {LONGEST_SECTION:,} characters" for key in long]
+    return adr._replace(
+        title=shorten(adr.title, LONGEST_TITLE),
+        details=tuple((key, shorten(text, LONGEST_SECTION)) for key, text in adr.details),
+        warnings=tuple(warnings),
+        **{name: values[:MOST_VALUES] for name, values in lists.items()},
+    )
+
+
+def deciding_field(found: Outline) -> Field | None:
+    """The line that gives the status: front matter first, and in a history the latest step."""
+    stated = [field for field in found.all("status") if field.text]
+    if not stated:
+        return None
+    first = stated[0]
+    if first.style not in ("statement", "definition") and statuses.status_of(first.text):
+        return first
+    steps = [first, *(field for field in stated[1:] if statuses.opens_with_status(field.text))]
+    days = [day[0] for step in steps if (day := re.search(r"\d{4}-\d\d-\d\d", step.text))]
+    if len(days) == len(steps) and statuses.status_of(first.text):
+        steps = [step for step, day in zip(steps, days, strict=True) if day == max(days)]
+    rank = [*statuses.LATEST_FIRST, None]
+    return min(steps, key=lambda field: rank.index(statuses.status_of(field.text)))
+
+
+def _values(found: Outline, key: str) -> tuple[str, ...]:
+    values = (value for field in found.all(key) for value in values_of(field))
+    return tuple(dict.fromkeys(values))[: MOST_VALUES + 1]
+
+
+def _title(path: str, found: Outline) -> str:
+    for field in filter(None, (*found.all("title"), found.title)):
+        name = " ".join(field.text.split()) if field.in_front_matter else plain(field.text)
+        number, rest = without_number(name)
+        if field is not found.title and number == locations.number_of(path):
+            name = rest
+        if name:
+            return name
+    stem = path.rpartition("/")[2].rpartition(".")[0]
+    words = re.sub(r"^(?:adr)?[\d_-]+(?=\D)", "", stem, flags=re.IGNORECASE)
+    return re.sub("[-_]+", " ", words).encode("utf-8", "replace").decode().capitalize()
+
+
+def _summary(text: str, found: Outline) -> str:
+    """The opening of its decision, through any list or code that the opening leads into."""
+    said = ""
+    if sections := found.named("decision"):
+        for token in foremost(text, sections).tokens:
+            enough = len(said) >= _ENOUGH_SAID and not said.endswith((":", "because"))
+            if len(said) > LONGEST_SUMMARY or (token.level == 0 and token.nesting >= 0 and enough):
+                break
+            if token.type in ("fence", "code_block") and said.endswith(":"):
+                said = f"{said} {shorten(' '.join(token.content.split()), _ENOUGH_SAID * 2)}"
+            elif token.type == "inline" and (passage := plain(token.content)):
+                joint = "; " if token.level > 1 and said[-1:].isalnum() else " "
+                said = f"{said}{' ' if said.endswith('because') else joint}{passage}".lstrip()
+    return shorten(said or " ".join(plain(f.text) for f in found.all("decision")), LONGEST_SUMMARY)
+
+
+def _links(path: str, text: str, found: Outline) -> tuple[Link, ...]:
+    folder, definitions = path.rpartition("/")[0], link_definitions(text)
+    links = (m.link for field in found.fields for m in mentions(field, folder, definitions))
+    return tuple(dict.fromkeys(links))
+
+
+def _date(found: Outline) -> str | None:
+    for field in (*found.all("date"), *found.all("status")[:1]):  # "Accepted (2026-03-01)"
+        written = _DATE.search(
+            re.sub(
+                r"(?<=\d)(?:st|nd|rd|th)\b", "", re.sub(r"\[.*\]\(.*|\[\[.*", "", field.text[:200])
+            )
+        )
+        for form in _DATE_FORMATS if written else ():
+            with contextlib.suppress(ValueError):
+                words = " ".join(re.findall(r"\w+", written[0] if written else ""))
+                return datetime.strptime(words, form).date().isoformat()
+    return None
+
+
+def _details(text: str, found: Outline, status: Field | None) -> tuple[tuple[str, str], ...]:
+    details = {"Status": plain(status.text) if status else ""}
+    for keys in (["context"], ["decision"], ["alternatives", "options"], ["consequences"]):
+        sections = found.named(*keys)
+        bodies = [
+            text[section.heading.start if sections[1:] else section.body.start : section.body.end]
+            for section in sections
+        ]
+        bodies = bodies or [field.text for field in found.all(keys[0])]
+        details[keys[0].capitalize()] = "\n\n".join(body.strip() for body in bodies)
+    details["Approved by"] = ", ".join(map(plain, _values(found, "approved_by")))
+    details["Inferred"] = ", ".join(_values(found, "inferred"))
+    others = (s for s in found.sections if s.key in (None, "confirmation"))
+    details["Notes"] = "".join(text[s.heading.start : s.body.end] for s in others).strip()
+    return tuple((key, value) for key, value in details.items() if value)

@@ -1,0 +1,1 @@
+"""Making a decision file, and changing one in its own style."""

@@ -1,0 +1,1 @@
+"""Putting our hooks and server into each agent's settings, and checking them."""

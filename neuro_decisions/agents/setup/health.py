@@ -1,0 +1,133 @@
+"""Whether each agent would really run our hooks and start our server. No command is run to see."""
+
+import contextlib
+import re
+import shlex
+import tomllib
+from collections.abc import Iterator
+from pathlib import Path
+
+from neuro_decisions.agents.hosts import HOSTS, PROGRAM, Host, silencer
+from neuro_decisions.agents.setup import hook_config, install, registration, settings_file
+from neuro_decisions.errors import DecisionsError
+from neuro_decisions.git.worktree import Repository
+from neuro_decisions.programs import can_start
+from neuro_decisions.upkeep.doctor import OFF, OK, PROBLEM, WARNING, Finding
+from neuro_decisions.userfiles import display
+
+Obstacle = tuple[str, str]  # what is in the way, and the fix
+
+
+def _setting(repository: Repository, path: Path, *keys: str) -> object:
+    """A value in one of the host's own files, or None. The host reports those that are broken."""
+    value: object = None
+    with contextlib.suppress(OSError, ValueError, DecisionsError):
+        content = install.read(repository, path)
+        if path.suffix == ".toml":
+            value = tomllib.loads(content.decode("utf-8-sig"))
+        else:
+            value = settings_file.parse(path, re.sub(rb"(?m)^[ \t]*//.*", b"", content))
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value
+
+
+def _switched_off(repository: Repository, host: Host) -> Obstacle | None:
+    """Of each host's files, the first that speaks of a switch decides it."""
+    root = repository.root or repository.git_dir
+    project, user = Path(root, f".{host.name}"), Path(host.user_folder)
+    settings = [project / "settings.json", user / "settings.json"]
+    switches = {
+        "claude": ([project / "settings.local.json", *settings], "disableAllHooks", True),
+        "codex": ([project / "config.toml", user / "config.toml"], "features.hooks", False),
+        "gemini": (settings, "hooksConfig.enabled", False),
+        "copilot": ([user / "settings.json", user / "config.json"], "disableAllHooks", True),
+    }
+    files, key, off = switches.get(host.name, ([], "", True))
+    for file in files:
+        if (value := _setting(repository, file, *key.split("."))) is off:
+            return f"{key} turns hooks off", f"remove {key} from {display(file, root)}"
+        if value is not None:
+            break
+    for file in settings if host.name == "gemini" else ():
+        names = _setting(repository, file, "hooksConfig", "disabled")
+        if isinstance(names, list) and "neuro-decisions" in names:
+            return "they are disabled", "type `/hooks enable neuro-decisions` in Gemini CLI"
+    return None
+
+
+def _untrusted_by_codex(repository: Repository, path: Path) -> Obstacle | None:
+    config = Path(HOSTS["codex"].user_folder, "config.toml")
+    state = _setting(repository, config, "hooks", "state")
+    for event, place in hook_config.places(settings_file.parse(path, path.read_bytes())):
+        name = re.sub(r"(?<=.)([A-Z])", r"_\1", event).lower()
+        entry = state.get(f"{path}:{name}:{place}") if isinstance(state, dict) else None
+        if not isinstance(entry, dict) or "trusted_hash" not in entry:
+            return "Codex skips hooks until you trust them", "type /hooks in Codex"
+        if entry.get("enabled") is False:
+            return f"{event} is turned off", "type /hooks in Codex"
+    return None
+
+
+def _reaches_program(repository: Repository, command: str) -> bool:
+    alias = (repository.ask("config", hook_config.ALIAS) or "").removeprefix("!")
+    ways = [PROGRAM]
+    for line in (command, alias if f"git {PROGRAM}" in command else ""):
+        with contextlib.suppress(ValueError):
+            ways += [word for word in shlex.split(line) if word.endswith(f"/{PROGRAM}")]
+    return any(map(can_start, ways))
+
+
+def _obstacle(repository: Repository, host: Host, path: Path, again: str) -> Obstacle | None:
+    try:
+        settings = settings_file.parse(path, install.read(repository, path))
+    except DecisionsError as error:
+        return str(error).partition(", so nothing")[0], f"mend the file, then run {again}"
+    commands = dict(hook_config.installed(settings))
+    if missing := [event for event, _ in host.events if event not in commands]:
+        return f"there is no hook for {', '.join(missing)}", again
+    if not all(_reaches_program(repository, command) for command in set(commands.values())):
+        return f"the hooks cannot find {PROGRAM}", again
+    switched = _switched_off(repository, host)
+    return switched or (_untrusted_by_codex(repository, path) if host.name == "codex" else None)
+
+
+def _hooks(repository: Repository, host: Host, root: str | None) -> Finding:
+    path = Path(host.hooks_file(root) or "")
+    again = f"neuro-decisions install-hooks --agent {host.name}{'' if root else ' --user'}"
+    where = display(path, repository.root)
+    if obstacle := _obstacle(repository, host, path, again):
+        return Finding(host.name, PROBLEM, f"{where}: {obstacle[0]}", obstacle[1])
+    if variable := silencer():
+        return Finding(host.name, WARNING, f"{variable} silences its hooks", f"unset {variable}")
+    return Finding(host.name, OK, f"{host.title} runs the hooks in {where}")
+
+
+def _server(repository: Repository, host: Host, root: str | None) -> Finding | None:
+    path = registration.servers_file(host, root)
+    program = registration.registered(_setting(repository, path), host)
+    if program is None:
+        return None
+    check, where = f"{host.name} mcp", display(path, repository.root)
+    if not can_start(program):
+        again = f"neuro-decisions install-hooks --agent {host.name} --mcp --user"
+        fix = f"put it on PATH, or run {again}" if root else again
+        return Finding(check, PROBLEM, f"{where}: {program} is not there to start", fix)
+    if missing := install.missing_server_extra():
+        return Finding(check, PROBLEM, *missing.split("\n", 1))
+    return Finding(check, OK, f"registered in {where}")
+
+
+def findings(repository: Repository) -> Iterator[Finding]:
+    scopes = dict.fromkeys((repository.root, None))
+    found = install.found_hosts(repository.root)
+    for host in HOSTS.values():
+        hooked = [root for root in scopes if host.is_hooked(root)]
+        yield from (_hooks(repository, host, root) for root in hooked)
+        if host in found and host.events and not hooked:
+            fix = f"neuro-decisions install-hooks --agent {host.name}"
+            yield Finding(host.name, OFF, f"{host.title} is here, without our hooks", fix)
+        # Claude Code and Copilot share a project's .mcp.json, and few have both.
+        for root in scopes if hooked or host in found else ():
+            if finding := _server(repository, host, root):
+                yield finding

@@ -1,0 +1,109 @@
+"""Our hooks as each host's settings spell them. What is installed is a promise."""
+
+import os
+import shlex
+from collections.abc import Iterator
+from pathlib import Path
+
+from neuro_decisions.agents.hosts import PROGRAM, TIMEOUT, Host
+from neuro_decisions.agents.setup.settings_file import Settings, member
+
+# A git alias in the clone's own config finds the program where PATH does not, so that a file
+# that may be committed needs no path. It runs the same from sh, fish and cmd.
+ALIAS = f"alias.{PROGRAM}"
+_FLAT = ("cursor", "copilot")
+
+
+def _commands(host: Host, program: str | None, user: bool) -> tuple[str, str]:
+    """For a POSIX shell and for Windows. Both exit 0 and say nothing when the program is gone."""
+    arguments = f"{host.name} --user" if user else host.name
+    portable = [PROGRAM, f"git {PROGRAM}"]
+    ways = [shlex.quote(program), PROGRAM] if program else portable
+    # The event is read even then: a host that cannot finish writing reports the hook as failed.
+    gone = "cat >/dev/null 2>&1 || true"
+    posix = "".join(f"{way} {arguments} 2>/dev/null || " for way in ways) + gone
+    windows = "".join(f"{way} {arguments} 2>NUL || " for way in portable)
+    return posix, f'cmd /c "{windows}exit 0"'
+
+
+def _handler(host: Host, program: str | None, user: bool) -> Settings:
+    posix, windows = _commands(host, program, user)
+    native = windows if os.name == "nt" else posix
+    handlers: dict[str, Settings] = {
+        "claude": {"command": posix, "timeout": TIMEOUT},
+        "codex": {"command": posix, "commandWindows": windows, "timeout": TIMEOUT},
+        "gemini": {"name": "neuro-decisions", "command": native, "timeout": TIMEOUT * 1000},
+        "cursor": {"command": native, "timeout": TIMEOUT},
+        "copilot": {"bash": posix, "powershell": windows, "timeoutSec": TIMEOUT},
+    }
+    return ({} if host.name == "cursor" else {"type": "command"}) | handlers[host.name]
+
+
+def _command(handler: object) -> str | None:
+    """A handler's command, if it is ours."""
+    if not isinstance(handler, dict):
+        return None
+    command = handler.get("command") or handler.get("bash")
+    return command if isinstance(command, str) and PROGRAM in command else None
+
+
+def _handlers(entry: object) -> list[object]:
+    nested = entry.get("hooks") if isinstance(entry, dict) else None
+    return nested if isinstance(nested, list) else [entry]
+
+
+def _events(settings: Settings) -> dict[str, list[object]]:
+    hooks = settings.get("hooks")
+    events = hooks.items() if isinstance(hooks, dict) else ()
+    return {event: entries for event, entries in events if isinstance(entries, list)}
+
+
+def installed(settings: Settings) -> Iterator[tuple[str, str]]:
+    """Each event that runs us, with its command."""
+    for event, entries in _events(settings).items():
+        for entry in entries:
+            yield from ((event, found) for found in map(_command, _handlers(entry)) if found)
+
+
+def places(settings: Settings) -> Iterator[tuple[str, str]]:
+    """Each event that runs us, with the `group:handler` numbers by which Codex knows the hook."""
+    for event, entries in _events(settings).items():
+        for group, entry in enumerate(entries):
+            ours = (number for number, found in enumerate(_handlers(entry)) if _command(found))
+            yield from ((event, f"{group}:{number}") for number in ours)
+
+
+def _strip(entries: list[object]) -> int | None:
+    """Takes ours out, and returns where the first of them stood."""
+    first = None
+    for place, entry in reversed(list(enumerate(entries))):
+        handlers = _handlers(entry)
+        if any(map(_command, handlers)):
+            first = place
+            handlers[:] = [handler for handler in handlers if not _command(handler)]
+            if not handlers:
+                del entries[place]
+    return first
+
+
+def add(path: Path, settings: Settings, host: Host, program: str | None, user: bool) -> None:
+    if host.name in _FLAT:
+        settings.setdefault("version", 1)
+    hooks = member(path, settings, "hooks", {})
+    for event, matcher in host.events:
+        handler = _handler(host, program, user)
+        entry = handler if host.name in _FLAT else {"hooks": [handler]}
+        entries = member(path, hooks, event, [])
+        # Codex trusts a hook by its place in the list, so nobody's may shift.
+        place = _strip(entries)
+        entry = ({"matcher": matcher} if matcher else {}) | entry
+        entries.insert(len(entries) if place is None else place, entry)
+
+
+def remove(settings: Settings) -> None:
+    for event, entries in _events(settings).items():
+        if _strip(entries) is not None and not entries:
+            del settings["hooks"][event]
+            # A host that versions the file demands the key.
+            if not settings["hooks"] and "version" not in settings:
+                del settings["hooks"]

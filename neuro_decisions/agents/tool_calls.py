@@ -1,0 +1,136 @@
+"""Which files a tool call reads or edits, and where in them. Hosts spell this in many ways."""
+
+from __future__ import annotations
+
+import json
+import os
+
+from neuro_decisions.recall.signals.focus import Touch
+
+MOST_FILES = 200
+
+_PATH_KEYS = (
+    "file_path",
+    "path",
+    "filePath",
+    "absolute_path",
+    "notebook_path",
+    "target_file",
+)
+_OLD_KEYS = ("old_string", "old_str", "oldString")
+_NEW_KEYS = ("new_string", "new_str", "newString")
+_WHOLE_KEYS = ("content", "contents", "file_text")
+_PATCH_HEADS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
+_READERS = ("cat", "sed", "head", "tail", "nl", "bat", "less", "awk", "type", "get-content")
+
+
+def text_at(fields: dict[str, object], *keys: str) -> str:
+    """The first of `keys` that holds text."""
+    return next((text for key in keys if isinstance(text := fields.get(key), str) and text), "")
+
+
+def touches(arguments: object) -> list[Touch]:
+    """From a tool's arguments: an object, the same as a JSON string, a patch or a command."""
+    if isinstance(arguments, str) and arguments.lstrip().startswith("{"):
+        try:
+            arguments = json.loads(arguments)
+        except ValueError:
+            return []
+    if isinstance(arguments, dict):
+        if path := text_at(arguments, *_PATH_KEYS):
+            written = text_at(arguments, *_WHOLE_KEYS) or None
+            return [Touch(path, _edits(arguments), _lines(arguments), written)]
+        folder = text_at(arguments, "workdir", "dir_path")
+        command = arguments.get("command") or text_at(arguments, "cmd", "patch", "input")
+        return [t._replace(path=os.path.join(folder, t.path)) for t in _in_text(command)]
+    return _in_text(arguments)
+
+
+def _in_text(arguments: object) -> list[Touch]:
+    if isinstance(arguments, list):
+        words = [word for word in arguments if isinstance(word, str)]
+        arguments = words[-1] if words[1:2] in (["-c"], ["-lc"]) else " ".join(words)
+    if not isinstance(arguments, str):
+        return []
+    return (_in_patch(arguments) or _in_command(arguments))[:MOST_FILES]
+
+
+def _edits(arguments: dict[str, object]) -> tuple[tuple[str, str], ...]:
+    several = arguments.get("edits")
+    edits = several if isinstance(several, list) else [arguments]
+    pairs = [(text_at(e, *_OLD_KEYS), text_at(e, *_NEW_KEYS)) for e in edits if isinstance(e, dict)]
+    return tuple(pair for pair in pairs if pair[0])
+
+
+def _lines(arguments: dict[str, object]) -> tuple[int, int] | None:
+    match arguments:
+        case {"view_range": [int(first), int(last)]} | {
+            "start_line": int(first),
+            "end_line": int(last),
+        }:
+            return (first, last) if first <= last else None
+        case {"offset": int(first), "limit": int(count)}:
+            return first, first + count - 1
+        case {"limit": int(count)}:
+            return 1, count
+    return None
+
+
+def _in_patch(patch: str) -> list[Touch]:
+    """The files of an `apply_patch` envelope, each with the two sides of its hunks."""
+    hunks: dict[str, list[list[str]]] = {}
+    current: list[list[str]] = []
+    for line in patch.replace("\r\n", "\n").split("\n"):
+        if line.startswith("*** End Patch"):
+            current = []
+        elif line.startswith(_PATCH_HEADS):
+            named = hunks.setdefault(line.partition(": ")[2].strip(), [])
+            if not line.startswith("*** Move to: "):
+                current = named
+                current.append([])
+        elif current and line.startswith("@@"):
+            current.append([])
+        elif current and line[:1] in ("", " ", "-", "+"):
+            current[-1].append(line)
+
+    def side(hunk: list[str], other: str) -> str:
+        return "\n".join(line[1:] for line in hunk if line[:1] != other).strip("\n")
+
+    return [
+        Touch(path, tuple((old, side(hunk, "-")) for hunk in its if (old := side(hunk, "+"))))
+        for path, its in hunks.items()
+    ]
+
+
+def _in_command(command: str) -> list[Touch]:
+    """The words after `cat`, `sed` and their like. One that is no file matches no decision."""
+    if not any(reader in command.lower() for reader in _READERS):
+        return []
+    import contextlib
+    import shlex
+
+    # The line breaks stay, as they end comments.
+    script = command[:10_000].replace("\\\n", " ").replace("\n", " \n; ")
+    lexer = shlex.shlex(script, posix=True, punctuation_chars=True)
+    lexer.whitespace_split = True
+    lexer.escape = ""  # a Windows path is likelier than an escaped space
+    words: list[str] = []
+    # An apostrophe in a here-document opens a quotation; the words before it still count.
+    with contextlib.suppress(ValueError):
+        words.extend(lexer)
+    found = []
+    program = lines = None
+    folder = ""
+    for word in words:
+        first, _, last = word.removesuffix("p").partition(",")
+        if not word.strip(";&|()"):
+            program = lines = None
+        elif program is None:
+            program = word.rpartition("/")[2].lower()
+        elif program == "cd":
+            folder = os.path.join(folder, word)
+        elif program == "sed" and first.isdecimal() and last.isdecimal():
+            lines = (int(first[:9]), int(last[:9]))
+        elif program in _READERS and not word.startswith("-"):
+            found.append(Touch(os.path.join(folder, word), lines=lines))
+    return found

@@ -1,0 +1,1 @@
+"""Writing decisions into files."""

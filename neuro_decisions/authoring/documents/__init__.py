@@ -1,0 +1,1 @@
+"""Snapshots of the documents that a decision derives from."""

@@ -1,0 +1,146 @@
+"""What `check` found: for a terminal, for a pull request, and as GitHub's annotations."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+import click
+
+from neuro_decisions.model.decision import DIRECT, DRIFTS, INCIDENTAL, PARTIAL
+from neuro_decisions.model.text import counted, printable, shorten
+from neuro_decisions.review.touch import Touch
+
+NOTHING = "This change touches no earlier decision."
+_UNKNOWN = "ungraded"
+_COLOURS = {DIRECT: "red", PARTIAL: "yellow", INCIDENTAL: "green"}
+_LONGEST_QUOTATION = 500
+_LONGEST_COMMENT = 60_000  # GitHub refuses one of more than 65,536 characters
+_MOST_REASONS = 3
+
+
+def _drift(touch: Touch) -> str:
+    return touch.change.drift or _UNKNOWN
+
+
+def _place(touch: Touch) -> str:
+    first, *rest = touch.change.files
+    line = f":{touch.line}" if touch.line else ""
+    return f"{first}{line}{f' and {len(rest):,} more' if rest else ''}"
+
+
+def _effect(touch: Touch) -> str:
+    evidence = touch.change.evidence or "a version of one of its files is not in this clone"
+    if touch.answer and touch.unanswered:
+        return f"{evidence}; it changed again after it was {touch.answer}"
+    return f"{evidence}; {touch.answer} in this change" if touch.answer else evidence
+
+
+def _reasons(touch: Touch) -> list[tuple[str, str]]:
+    """What a reviewer should read before letting the change in."""
+    decision = touch.decision
+    if touch.unanswered not in (DIRECT, PARTIAL):
+        return []
+    return [
+        *(("Rejected", text) for text in decision.rejected[:_MOST_REASONS]),
+        *(("Constraint", text) for text in decision.constraints[:_MOST_REASONS]),
+    ]
+
+
+def summary(touches: Sequence[Touch]) -> str:
+    counts = Counter(map(_drift, touches))
+    parts = [f"{counts[name]:,} {name}" for name in (*DRIFTS[::-1], _UNKNOWN) if counts[name]]
+    return f"This change touches {counted(len(touches), 'earlier decision')}: {', '.join(parts)}."
+
+
+def way_out(decision: str) -> str:
+    return (
+        f"Add `Reaffirms: {decision}` to a commit's message if it still holds; if not, "
+        f"`Invalidates: {decision} REASON`, or `Supersedes: {decision}` under a new `Decision:`."
+    )
+
+
+def text(touches: Sequence[Touch], _fail_on: str | None) -> str:
+    lines = []
+    for touch in touches:
+        drift = click.style(_drift(touch), fg=_COLOURS.get(_drift(touch)))
+        name = click.style(touch.decision.id, fg="cyan")
+        lines += [f"{name}  {drift}  {printable(touch.decision.rationale)}"]
+        lines += [f"  - {printable(_place(touch))}: {printable(_effect(touch))}"]
+        lines += [f"  - {label}: {printable(reason)}" for label, reason in _reasons(touch)]
+    return "\n".join([*lines, "", summary(touches)]) if touches else NOTHING
+
+
+def _inert(words: str) -> str:
+    """Markdown that shows these words, and links, mentions, embeds and formats nothing."""
+    pieces = re.split(r"`([^`|\\]+)`", printable(shorten(words, _LONGEST_QUOTATION)))
+    for at in range(0, len(pieces), 2):
+        escaped = re.sub(r"[\\`*_\[\]<>|~$&]", r"\\\g<0>", pieces[at])
+        # An empty comment parts what a forge would take for a mention, a reference or an address.
+        pieces[at] = re.sub(r"[@#](?=\w)|:(?=//)|www(?=\.)", r"\g<0><!-- -->", escaped)
+    # Two code spans with nothing between them would run together into one longer fence.
+    return "".join(
+        f"`{p}`" if at % 2 else p or "<!-- -->" * (0 < at < len(pieces) - 1)
+        for at, p in enumerate(pieces)
+    )
+
+
+def _row(touch: Touch, fail_on: str | None) -> str:
+    said = [_inert(touch.decision.rationale)]
+    said += [f"*{label}:* {_inert(reason)}" for label, reason in _reasons(touch)]
+    cells = (
+        f"**{_drift(touch)}** (fails)" if touch.fails(fail_on) else _drift(touch),
+        f"`{touch.decision.id}` {'<br>'.join(said)}",
+        f"{_inert(f'`{_place(touch)}`')}: {_inert(_effect(touch))}",
+    )
+    return f"| {' | '.join(cells)} |"
+
+
+def markdown(touches: Sequence[Touch], fail_on: str | None) -> str:
+    lines = ["### Decisions that this change touches", "", summary(touches) if touches else NOTHING]
+    columns = ["", "| drift | decision | what this change does |", "|---|---|---|"]
+    room, told, folded = _LONGEST_COMMENT, list[str](), list[str]()
+    for touch in touches:
+        row = _row(touch, fail_on)
+        if (room := room - len(row) - 1) < 0:
+            break
+        harmless = touch.change.drift == INCIDENTAL and not touch.fails(fail_on)
+        (folded if harmless else told).append(row)
+    if told:
+        lines += [*columns, *told]
+    if folded:
+        title = f"<details><summary>{len(folded):,} whose code is intact</summary>"
+        lines += ["", title, *columns, *folded, "", "</details>"]
+    if more := len(touches) - len(told) - len(folded):
+        lines += ["", f"{more:,} more did not fit; `neuro-decisions check` lists them."]
+    if any(touch.fails(fail_on or DIRECT) for touch in touches):
+        lines += ["", way_out("ID")]
+    return "\n".join(lines)
+
+
+def _escaped(words: str, also: str = "") -> str:
+    return "".join(f"%{ord(c):02X}" if c in f"%\r\n{also}" else c for c in words)
+
+
+def _annotation(touch: Touch, fail_on: str | None) -> str:
+    decision = touch.decision
+    level = "notice" if touch.unanswered in (None, INCIDENTAL) else "warning"
+    properties = {
+        "file": printable(touch.change.files[0]),
+        "line": str(touch.line or ""),
+        "title": f"Decision {decision.id}: {_drift(touch)} drift",
+    }
+    said = [decision.rationale, *(f"{label}: {reason}" for label, reason in _reasons(touch))]
+    body = [printable(shorten(line, _LONGEST_QUOTATION)) for line in (*said, _effect(touch))]
+    if touch.fails(fail_on):
+        level, body = "error", [*body, way_out(decision.id)]
+    listed = ",".join(
+        f"{key}={_escaped(value, ':,')}" for key, value in properties.items() if value
+    )
+    return f"::{level} {listed}::" + _escaped("\n".join(body))
+
+
+def github(touches: Sequence[Touch], fail_on: str | None) -> str:
+    return "\n".join(_annotation(touch, fail_on) for touch in touches)
+
+
+FORMATS = {"text": text, "markdown": markdown, "github": github}

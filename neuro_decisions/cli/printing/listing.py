@@ -1,0 +1,61 @@
+"""Decisions as lines of text."""
+
+from __future__ import annotations
+
+import os
+import sys
+from collections.abc import Sequence
+
+import click
+
+from neuro_decisions.cli.printing.output import print_json, print_text
+from neuro_decisions.model.decision import ACTIVE, STALE, Decision
+from neuro_decisions.model.text import cells, printable, shorten
+
+_COLOURS = {ACTIVE: "green", STALE: "yellow"}
+
+
+def status_text(decision: Decision) -> str:
+    """`ACTIVE`, or `STALE:direct`."""
+    drift = decision.stale.drift if decision.stale else None
+    return f"{decision.status}:{drift}" if drift else decision.status
+
+
+def _fitted(text: str, room: int) -> str:
+    length = room
+    while cells(shorten(text, length)) > room:
+        length -= 1
+    return shorten(text, length)
+
+
+def decision_lines(decisions: Sequence[Decision]) -> list[str]:
+    """Id, status, date and rationale. On a terminal, each is cut to one line."""
+    columns = os.get_terminal_size().columns if sys.stdout.isatty() else 0
+    width = max((len(status_text(decision)) for decision in decisions), default=0)
+    lines = []
+    for decision in decisions:
+        status = status_text(decision).ljust(width)
+        date = printable(decision.date or "")[:10].ljust(10)
+        rationale = printable(decision.rationale)
+        if columns:
+            rationale = _fitted(rationale, max(columns - len(decision.id) - width - 17, 30))
+        parts = (
+            click.style(decision.id, fg="cyan"),
+            click.style(status, fg=_COLOURS.get(decision.status, "red")),
+            click.style(date, dim=True),
+            rationale,
+        )
+        lines.append("  ".join(parts))
+    return lines
+
+
+def print_decisions(
+    decisions: Sequence[Decision], as_json: bool = False, nothing: str = "No decisions."
+) -> None:
+    """`nothing` goes to stderr, so that a pipe gets only decisions."""
+    if as_json:
+        print_json([decision.to_json() for decision in decisions])
+    elif decisions:
+        print_text("\n".join(decision_lines(decisions)))
+    else:
+        click.echo(nothing, err=True)

@@ -1,0 +1,69 @@
+"""What `init`, `init-hook` and `install-hooks` say about what they did."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import click
+
+from neuro_decisions.agents.hosts import HOSTS
+from neuro_decisions.cli.printing.output import opened
+from neuro_decisions.errors import DecisionsError
+from neuro_decisions.model.text import counted, printable
+
+if TYPE_CHECKING:
+    from neuro_decisions.agents.setup import install as agents
+    from neuro_decisions.githooks.setup import install as githooks
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        click.echo(printable(line, keep="\n"))
+
+
+def scan_once(path: str | None) -> int:
+    """Builds the index, so that no hook has to. Returns the number of decisions."""
+    from neuro_decisions.status.lookup import all_ids
+
+    with opened(path) as ws:
+        return len(all_ids(ws))
+
+
+def say_total(total: int) -> None:
+    hint = "" if total else " A `Decision:` line in a commit message records one."
+    say(f"Found {counted(total, 'decision')}.{hint}")
+
+
+def git_hooks_json(outcome: githooks.Outcome) -> dict[str, object]:
+    hooks = [
+        {"hook": state.hook, "where": state.where, "problem": state.problem, "fix": state.fix}
+        for state in outcome.hooks
+    ]
+    return {"hooks": hooks, "notes": outcome.notes}
+
+
+def say_git_hooks(outcome: githooks.Outcome) -> None:
+    running = [state for state in outcome.hooks if not state.problem]
+    say(*(f"Installed {state.hook} ({state.where})" for state in running), *outcome.notes)
+
+
+def require_running(outcome: githooks.Outcome, *refusals: str) -> None:
+    failures = [
+        f"git will not run {state.hook}: {state.problem}. Fix: {state.fix}"
+        for state in outcome.hooks
+        if state.problem
+    ]
+    if failures or refusals:
+        raise DecisionsError("\n".join([*failures, *refusals]))
+
+
+def agents_json(outcome: agents.Outcome) -> dict[str, object]:
+    return {"agents": [change._asdict() for change in outcome.changes], "notes": outcome.notes}
+
+
+def say_agents(outcome: agents.Outcome, verb: str = "Installed") -> None:
+    for change in outcome.changes:
+        part = "MCP server" if change.part == "mcp" else "hooks"
+        done = verb if change.changed else "Already installed:"
+        say(f"{done} {HOSTS[change.agent].title} {part} ({change.file})")
+    say(*outcome.notes)

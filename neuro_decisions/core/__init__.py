@@ -1,1 +1,0 @@
-"""The operations that the command line, hooks, MCP server and dashboard share."""

@@ -1,1 +1,0 @@
-"""Search by meaning, which needs the `semantic` extra. Nothing but `core.search` imports it."""

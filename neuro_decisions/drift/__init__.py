@@ -1,0 +1,1 @@
+"""How much of a decision's code has changed."""

@@ -1,0 +1,180 @@
+"""Finding the repository that a path belongs to, and running git in it."""
+
+from __future__ import annotations
+
+import os
+
+from neuro_decisions.errors import GitError, NotARepository
+from neuro_decisions.git import process
+from neuro_decisions.model.tuples import NamedTuple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator
+
+STORE_FOLDER = "neuro-decisions"
+
+# A hook's environment names its own repository, and would override the one that we were given.
+_LOCATING = ("GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX")
+_PATHSPEC_MODES = ("GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS")
+_PLAIN_READING = {
+    "GIT_NO_REPLACE_OBJECTS": "1",  # replace refs are local, and every clone must agree
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_FLUSH": "0",
+}
+# The first stops a partial clone's lazy fetch on new gits; the second fails it on old ones.
+_OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+_CONFIG = r"^(decisions\..*|extensions\.partialclone|remote\..*\.promisor)$"
+
+
+class Repository(NamedTuple):
+    """One worktree of a clone, and the HEAD that it had when it was located."""
+
+    root: str | None  # None in a bare repository
+    git_dir: str
+    common_dir: str
+    head: str | None  # None before the first commit
+    config: tuple[tuple[str, str], ...]  # `decisions.*`, in git's order, keys in lower case
+    offline: bool  # a hook: git may not fetch what a partial clone lacks
+
+    @property
+    def index_folder(self) -> str:
+        return os.path.join(self.git_dir, STORE_FOLDER)
+
+    @property
+    def status_folder(self) -> str:
+        return os.path.join(self.common_dir, STORE_FOLDER)
+
+    @property
+    def partial(self) -> bool:
+        return any(not key.startswith("decisions.") for key, _ in self.config)
+
+    def shallow_boundary(self) -> list[str]:
+        """The commits whose parents this clone lacks."""
+        try:
+            with open(os.path.join(self.common_dir, "shallow"), "rb") as file:
+                return sorted(file.read().decode().split())
+        except FileNotFoundError:
+            return []
+
+    def located_again(self) -> Repository:
+        """The same repository, with the HEAD that it has now."""
+        return self._replace(head=self.ask("rev-parse", "--verify", "--quiet", "HEAD"))
+
+    def command(self, *arguments: str) -> list[str]:
+        """Git's arguments for a command in this repository, run from its root."""
+        work_tree = [f"--work-tree={self.root}"] if self.root else []
+        return [
+            "-C",
+            self.root or self.git_dir,
+            f"--git-dir={self.git_dir}",
+            *work_tree,
+            *arguments,
+        ]
+
+    def environment(self) -> dict[str, str]:
+        """The environment for reading: literal paths, no replace refs, no optional locks."""
+        env = environment_without(*_LOCATING, *_PATHSPEC_MODES, "GIT_DIFF_OPTS")
+        return env | _PLAIN_READING | (_OFFLINE if self.offline else {})
+
+    def start(self, *arguments: str) -> process.Started:
+        return process.Started(self.command(*arguments), self.environment())
+
+    def read(self, *arguments: str, feed: bytes | None = None) -> bytes:
+        """The output of a command that changes nothing. Raises GitError when it fails."""
+        if feed is None:
+            code, output = self.start(*arguments).finish()
+            if code == 0:
+                return output
+        return process.run(self.command(*arguments), self.environment(), feed or b"")
+
+    def ask(self, *arguments: str) -> str | None:
+        """A one-line answer, or None when the command fails."""
+        code, output = self.start(*arguments).finish()
+        return None if code else process.decode(output).removesuffix("\n")
+
+    def stream(self, *arguments: str) -> Iterator[bytes]:
+        return process.stream(self.command(*arguments), self.environment())
+
+    def write(self, *arguments: str, feed: bytes = b"") -> bytes:
+        """Runs a command that changes something, in the user's own environment."""
+        return process.run(self.command(*arguments), environment_without(*_LOCATING), feed)
+
+    def relative(self, path: str, start: str | None = None) -> str | None:
+        """`path` as git names it ('' for the root), or None when it lies outside."""
+        if self.root is None:
+            return path.strip("/")
+        full = os.path.normpath(os.path.join(start or os.getcwd(), path))
+        folder, name = os.path.split(full)
+        inside = os.path.normcase(os.path.join(self.root, ""))
+        for spelling in (
+            full,
+            os.path.join(os.path.realpath(folder), name),
+            os.path.realpath(full),
+        ):
+            if os.path.normcase(os.path.join(spelling, "")).startswith(inside):
+                return spelling[len(inside) :].replace(os.sep, "/")
+        return None
+
+
+def environment_without(*names: str) -> dict[str, str]:
+    return {name: value for name, value in os.environ.items() if name not in names}
+
+
+def locate(
+    path: str | None = None, *, offline: bool = False, meanwhile: Callable[[], object] | None = None
+) -> Repository:
+    """The repository around `path`, or the one that git would use here.
+
+    `meanwhile` is called while git works, which lets a hook do its imports for free.
+    """
+    env = environment_without(*_LOCATING) if path else dict(os.environ)
+    start = os.path.realpath(path or os.curdir)
+    if not os.path.isdir(start):
+        raise NotARepository(f"{path} is not a folder; name one inside a git repository")
+    places = ("--absolute-git-dir", "--git-common-dir", "--show-toplevel")
+    head = ("--verify", "--quiet", "HEAD")
+    asked = process.Started(["-C", start, "rev-parse", *places, *head], env)
+    listed = process.Started(["-C", start, "config", "-z", "--get-regexp", _CONFIG], env)
+    if meanwhile:
+        meanwhile()
+    code, output = asked.finish()
+    entries = process.decode(listed.finish()[1]).split("\0")[:-1]
+    # A key with no value is git's spelling of true.
+    pairs = [(entry if "\n" in entry else f"{entry}\ntrue").partition("\n") for entry in entries]
+
+    answers = os.fsdecode(output).split("\n")
+    if (code, len(answers)) not in ((0, 5), (1, 4)):
+        answers = _locate_step_by_step(start, env)
+    git_dir, common_dir, root, commit = answers[:4]
+    return Repository(
+        root=os.path.normpath(root) if root else None,
+        git_dir=os.path.normpath(git_dir),
+        common_dir=os.path.normpath(os.path.join(start, common_dir)),
+        head=commit or None,
+        config=tuple((key, value) for key, _, value in pairs),
+        offline=offline,
+    )
+
+
+def _locate_step_by_step(start: str, env: dict[str, str]) -> list[str]:
+    """For a repository with no work tree around `start`, or with a line break in its path."""
+
+    def ask(*arguments: str) -> str:
+        code, output = process.Started(["-C", start, "rev-parse", *arguments], env).finish()
+        return "" if code else os.fsdecode(output).removesuffix("\n")
+
+    try:
+        found = process.run(["-C", start, "rev-parse", "--absolute-git-dir"], env | {"LC_ALL": "C"})
+    except GitError as error:
+        if "not a git repository" in str(error):
+            raise NotARepository(
+                f"{start} is not in a git repository; change to one, or pass -C PATH"
+            ) from None
+        raise NotARepository(str(error)) from None
+    git_dir = os.fsdecode(found).removesuffix("\n")
+    root = ask("--show-toplevel")
+    if not root and os.path.basename(git_dir) == ".git" and ask("--is-bare-repository") == "false":
+        root = os.path.dirname(git_dir)
+    return [git_dir, ask("--git-common-dir"), root, ask("--verify", "--quiet", "HEAD")]

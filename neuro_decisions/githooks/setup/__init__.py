@@ -1,0 +1,1 @@
+"""Installing the git hooks, and checking that they would run."""

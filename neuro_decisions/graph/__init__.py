@@ -1,0 +1,1 @@
+"""The links between decisions, and what follows from them."""

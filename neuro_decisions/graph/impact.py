@@ -1,0 +1,162 @@
+"""What revisiting a decision would touch, from exact edges only and each with its citation."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from neuro_decisions.graph import implementation, traversal
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model import citations
+from neuro_decisions.model.decision import Decision
+from neuro_decisions.model.links import Edge
+from neuro_decisions.model.text import printable
+from neuro_decisions.model.titles import cite, title_of
+from neuro_decisions.source.generated import is_generated_path
+from neuro_decisions.status import lookup
+
+# The decision at the far end leans on the one at the near end.
+_DOWNSTREAM = {
+    "constrains": "constrained by",
+    "motivates": "motivated by",
+    "affects": "affected by",
+}
+_UPSTREAM = {"implements": "implements", "derives_from": "derives from", "overrides": "overrides"}
+_SECTIONS = {
+    "commits": ("Commits", "commit"),
+    "pull_requests": ("Pull requests", "pull_request"),
+    "files": ("Files", "path"),
+    "tests": ("Tests", "path"),
+    "tickets": ("Tickets", "ticket"),
+    "components": ("Components", "name"),
+    "areas": ("Areas", "glob"),
+    "decisions": ("Decisions", "id"),
+}
+
+
+class Finding(NamedTuple):
+    name: str
+    citation: str
+    note: str = ""  # for people
+    more: tuple[tuple[str, object], ...] = ()  # for scripts
+
+
+class Impact(NamedTuple):
+    decision: Decision
+    depth: int
+    findings: dict[str, dict[str, Finding]]  # by section, then by name
+    truncated: bool  # more decisions lie beyond `depth`
+
+    def to_json(self) -> dict[str, object]:
+        sections = {
+            section: [
+                {key: found.name, **dict(found.more), "citation": found.citation}
+                for found in self.findings[section].values()
+            ]
+            for section, (_, key) in _SECTIONS.items()
+        }
+        bounds = {"depth": self.depth, "truncated": self.truncated}
+        return {"decision": self.decision.to_json(), **sections, **bounds}
+
+    def text(self) -> str:
+        decision = self.decision
+        lines = [f"{decision.id}  {decision.status}  {title_of(decision)}"]
+        for section, (heading, _) in _SECTIONS.items():
+            if findings := self.findings[section].values():
+                lines += ["", f"{heading} ({len(findings)})"]
+            for name, citation, note, _ in findings:
+                shown = name[:7] if section == "commits" else name
+                lines.append(f"  {'  '.join(filter(None, (shown, note)))}  [{citation}]")
+        if len(lines) == 1:
+            lines += ["", f"Nothing links to it. A commit can, with `Implements: {decision.id}`."]
+        if self.truncated:
+            lines += ["", f"More decisions lie beyond depth {self.depth}; raise --depth."]
+        return "\n".join(map(printable, lines))
+
+
+def _dependants(ws: Workspace, root: str, depth: int) -> Iterator[tuple[int, str, str, Edge]]:
+    """How far off each is, its id, how it leans on a nearer one, and the edge that says so."""
+    seen, latest = {root}, {root}
+    for distance in range(1, depth + 1):
+        nearer, latest = latest, set()
+        for edge in traversal.edges_near(ws, nearer):
+            if edge.type in _DOWNSTREAM and edge.source in nearer:
+                far, how = edge.target, f"{_DOWNSTREAM[edge.type]} {edge.source}"
+            elif edge.type in _UPSTREAM and edge.target in nearer:
+                far, how = edge.source or root, f"{_UPSTREAM[edge.type]} {edge.target}"
+            else:
+                continue
+            if edge.resolved and far not in seen:
+                seen.add(far)
+                latest.add(far)
+                yield distance, far, how, edge
+        if not latest:
+            return
+
+
+def _from_commits(ws: Workspace, commits: dict[str, str]) -> Iterator[tuple[str, Finding]]:
+    merges = {commit: implementation.merges_of(ws, commit) for commit in commits}
+    said = implementation.messages(ws, [*commits, *(m for each in merges.values() for m in each)])
+    files = implementation.changed_files(ws, list(commits))
+    for commit, why in commits.items():
+        subject, cited = said[commit].partition("\n")[0].strip(), cite(commit, None)
+        yield "commits", Finding(commit, why, subject, (("subject", subject),))
+        landed = next(
+            (c for c in (commit, *merges[commit]) if citations.pull_requests(said[c])), ""
+        )
+        for name in citations.pull_requests(said[landed]) if landed else ():
+            how = cited if landed == commit else f"{cite(landed, None)} merged {commit[:7]}"
+            yield "pull_requests", Finding(name, how, more=(("number", int(name[1:])),))
+        yield from (("tickets", Finding(name, cited)) for name in citations.tickets(said[commit]))
+        for path in files[commit]:
+            gone = ws.tree.blob(path) is None
+            found = Finding(path, cited, "(no longer here)" * gone, (("exists", not gone),))
+            yield from ((key, found) for key in ("files", "tests")[: 1 + citations.is_test(path)])
+    code = [
+        path
+        for path in dict.fromkeys(path for paths in files.values() for path in paths)
+        if not citations.is_test(path) and not is_generated_path(path, ws.settings.generated)
+    ]
+    for test, beside, commit in implementation.tests_changed_with(ws, code):
+        how = f"changed with {beside} in {cite(commit, None)}"
+        yield "tests", Finding(test, how, more=(("exists", True),))
+
+
+def _from_edges(decision: Decision, edges: Sequence[Edge]) -> Iterator[tuple[str, Finding]]:
+    yield from (("areas", Finding(glob, cite(None, decision.path))) for glob in decision.areas)
+    for edge in edges:
+        if edge.type == "affects":
+            yield "components", Finding(edge.target, edge.citation)
+        elif edge.type in ("implements", "motivates", "derives_from"):
+            for name in citations.tickets(edge.target):
+                yield "tickets", Finding(name, edge.citation)
+
+
+def impact(ws: Workspace, reference: str, *, depth: int = 3) -> Impact:
+    decision = lookup.get(ws, reference)
+    commits = dict.fromkeys(decision.carriers, "states the decision")
+    for commit in ws.graph.newest_first(traversal.implementing_commits(ws, decision.id)):
+        commits.setdefault(commit, f"Implements: {decision.id}")
+    stated = [
+        edge
+        for edge in traversal.edges_stated_by(ws, decision.id, commits)
+        if not edge.resolved
+        and (edge.source == decision.id or edge.commit not in decision.carriers)
+    ]
+    found = [*_from_commits(ws, commits), *_from_edges(decision, stated)]
+
+    reached = list(_dependants(ws, decision.id, depth + 1))
+    within = {
+        far: (distance, how, edge) for distance, far, how, edge in reached if distance <= depth
+    }
+    for other in lookup.load(ws, within):
+        (distance, how, edge), title = within[other.id], title_of(other)
+        more = {"title": title, "status": other.status, "link": edge.type, "depth": distance}
+        note = f"{other.status}  {title}"
+        finding = Finding(other.id, f"{how}, in {edge.citation}", note, tuple(more.items()))
+        found.append(("decisions", finding))
+
+    findings: dict[str, dict[str, Finding]] = {section: {} for section in _SECTIONS}
+    for section, finding in found:
+        findings[section].setdefault(finding.name, finding)
+    return Impact(decision, depth, findings, len(reached) > len(within))

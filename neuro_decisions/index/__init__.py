@@ -1,0 +1,1 @@
+"""Catching the index up with git, and opening a snapshot of it."""

@@ -1,0 +1,154 @@
+"""Finding the decision files, committed or not, without walking the working tree."""
+
+from __future__ import annotations
+
+from neuro_decisions.adr import locations
+from neuro_decisions.adr.limits import Unreadable
+from neuro_decisions.git.process import decode
+from neuro_decisions.index.adr_files.reader import Reader
+from neuro_decisions.index.adr_files.stamps import MARKDOWN, POINTER
+from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.store.sql import each, loaded
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from neuro_decisions.index.workspace import Workspace
+    from neuro_decisions.model.settings import Settings
+
+DEEPEST = 4  # folders within a folder of decisions
+MOST_PACKAGES = 100
+
+_ON_THE_WAY = ("doc", "docs", "documentation", "architecture", "design", "source", ".github")
+_WORTH_A_LOOK = f"""
+    SELECT path FROM tree WHERE {MARKDOWN}
+    AND (CAST(path AS TEXT) LIKE '%adr%' OR CAST(path AS TEXT) LIKE '%decision%')
+"""
+
+
+class Survey(NamedTuple):
+    named: list[str]  # by a setting, or by `.adr-dir`
+    usual: list[str]
+    files: list[str]
+    packages: list[str]
+
+
+def _parent(path: str) -> str:
+    return path.rpartition("/")[0]
+
+
+def _join(folder: str, name: str) -> str:
+    return f"{folder}/{name}".strip("/")
+
+
+def _with_name(reader: Reader, *names: str) -> list[str]:
+    rows = each(reader.db, "SELECT path FROM tree WHERE name IN (*)", names)
+    return [path for (raw,) in rows if not locations.is_foreign(_parent(path := loaded(raw)))]
+
+
+def _near(reader: Reader, folder: str, depth: int = 0) -> Iterator[str]:
+    """The usual folders of one package, whether or not git knows them yet."""
+    for name in reader.names(folder):
+        path = _join(folder, name)
+        if name.endswith("/") and locations.usual_folder(f"{path}/") == path:
+            yield path
+        elif name.lower()[:-1] in _ON_THE_WAY and depth < 3:
+            yield from _near(reader, path, depth + 1)
+
+
+def _beneath(reader: Reader, folder: str, depth: int = 0) -> Iterator[str]:
+    for name in reader.names(folder):
+        if not name.endswith("/"):
+            yield _join(folder, name)
+        elif folder and depth < DEEPEST and not locations.is_foreign(name):
+            yield from _beneath(reader, _join(folder, name), depth + 1)
+
+
+def _tracked_beneath(reader: Reader, folder: str) -> Iterator[str]:
+    for path in reader.tree.starting_with(folder and f"{folder}/"):
+        between = path[len(folder) :].strip("/").split("/")[:-1]
+        if len(between) <= DEEPEST * bool(folder) and not locations.is_foreign("/".join(between)):
+            yield path
+
+
+def _pointed_at(reader: Reader, packages: list[str]) -> Iterator[tuple[str, str, str]]:
+    tracked = [path for path in _with_name(reader, POINTER) if f"/{path}".endswith(f"/{POINTER}")]
+    homes = {*packages, *map(_parent, tracked)}
+    present = {_join(home, POINTER) for home in homes if POINTER in reader.names(home)}
+    for pointer in sorted(present | reader.not_checked_out(tracked), key=lambda p: (len(p), p)):
+        reader.mark(pointer)
+        try:
+            lines = (reader.read(pointer) or b"").decode("utf-8-sig", "replace").strip()
+        except Unreadable as error:
+            reader.warnings.append(f"{pointer} is skipped: {error}")
+            continue
+        if lines:
+            yield pointer, _parent(pointer), lines.splitlines()[0].strip()[:1000]
+
+
+def _named(reader: Reader, settings: Settings, packages: list[str]) -> Iterator[str]:
+    settled = [("decisions.adrDirs", "", folder) for folder in settings.adr_dirs]
+    for origin, start, written in (*settled, *_pointed_at(reader, packages)):
+        folder = locations.within(start, written)
+        if folder and "*" in folder:
+            yield from sorted({_parent(path) for path in reader.tree.matching(f"{folder}/*")})
+            continue
+        real = None if folder is None else reader.real(folder)
+        if folder is not None and real != folder:
+            reader.names(folder)  # to notice when the link is replaced
+        if real is None:
+            reader.warnings.append(
+                f"{origin} is ignored: {written} is not a folder inside the working tree"
+            )
+        else:
+            yield real
+
+
+def survey(reader: Reader, settings: Settings) -> Survey:
+    manifests = {"", *map(_parent, _with_name(reader, *locations.MANIFESTS))}
+    packages = sorted(manifests, key=lambda path: (path.count("/"), path))[:MOST_PACKAGES]
+    named = list(dict.fromkeys(_named(reader, settings, packages)))
+    rows = reader.db.execute(_WORTH_A_LOOK)
+    likely = [path for (raw,) in rows if (path := loaded(raw)).lower().endswith(locations.SUFFIXES)]
+    found = {folder for package in packages for folder in _near(reader, package)}
+    usual = sorted(found.union(filter(None, map(locations.usual_folder, likely))))
+
+    # A file such as docs/adr-007-x.md says what it is, wherever it lies.
+    strays = {
+        p for p in likely if locations.is_named_adr(p) and not locations.is_foreign(_parent(p))
+    }
+    tracked = set(strays)
+    files = {
+        path
+        for folder in set(map(_parent, strays))
+        for name in reader.names(folder)
+        if not name.endswith("/") and locations.is_named_adr(path := _join(folder, name))
+    }
+    for folder in {*named, *usual}:
+        files.update(filter(locations.is_record_name, _beneath(reader, folder)))
+        tracked.update(filter(locations.is_record_name, _tracked_beneath(reader, folder)))
+    return Survey(named, usual, sorted(files | reader.not_checked_out(tracked - files)), packages)
+
+
+def unnoticed(ws: Workspace) -> list[str]:
+    """Warnings of new folders that `survey` misses. This does walk the tree: no read may ask."""
+    if ws.repo.root is None:
+        return []
+    listed = decode(ws.repo.read("ls-files", "-z", "--cached", "--others", "--exclude-standard"))
+    folders: dict[str, list[str]] = {}
+    for path in listed.split("\0"):
+        if path.lower().endswith(locations.SUFFIXES) and (folder := locations.usual_folder(path)):
+            folders.setdefault(folder, []).append(path)
+    if not folders:
+        return []
+    with Reader(ws.repo, ws.index) as reader:
+        found = survey(reader, ws.settings)
+    read = set(found.files)
+    return [
+        f"{folder} is new, and is not read until it is committed or named in decisions.adrDirs"
+        for folder, paths in sorted(folders.items())
+        if folder not in found.usual
+        and read.isdisjoint(paths)
+        and any(map(locations.is_record_name, paths))
+    ]

@@ -1,0 +1,102 @@
+"""Keeping the index in step with the decision files in the working tree.
+
+`is_current` runs before every read, a hook's included, so it costs one `stat` for each decision
+file and each folder that could gain one. Everything else is imported only when that finds a change.
+"""
+
+from __future__ import annotations
+
+import json
+import os
+import time
+
+from neuro_decisions.index.adr_files.stamps import (
+    MARKDOWN,
+    POINTER,
+    checksum,
+    listing_checksum,
+    stamp,
+)
+from neuro_decisions.store.index.database import read_meta, write_meta
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Mapping
+
+    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.model.progress import Progress
+    from neuro_decisions.model.settings import Settings
+
+
+def _basis(repository: Repository, settings: Settings) -> str:
+    return json.dumps([repository.root, settings.adr_dirs])
+
+
+def _looks_the_same(
+    repository: Repository, db: sqlite3.Connection, settings: Settings, meta: Mapping[str, str]
+) -> bool:
+    """Whether all that the last refresh looked at is as it was."""
+    if meta.get("adr_basis") != _basis(repository, settings):
+        return False
+    if meta["adr_unfetched"] and not repository.offline:
+        return False
+    if blobs := json.loads(meta["adr_blobs"]):
+        from neuro_decisions.store.index.tree import Tree
+
+        tree = Tree(db)
+        tree.prefetch(blobs)
+        if any(tree.blob(path) != blob for path, blob in blobs.items()):
+            return False
+    root = os.path.join(repository.root or "", "")
+    for path, seen, names in json.loads(meta["adr_stamps"]):
+        # Any file that comes or goes changes a folder's stamp, and few of them matter here.
+        if stamp(root + path) != seen and (names is None or names != listing_checksum(root + path)):
+            return False
+    return True
+
+
+def is_current(
+    repository: Repository, db: sqlite3.Connection, settings: Settings, meta: Mapping[str, str]
+) -> bool:
+    same_files = meta.get("adr_listing") == meta.get("listing", "")
+    return same_files and _looks_the_same(repository, db, settings, meta)
+
+
+def _telling_paths(db: sqlite3.Connection) -> str:
+    """A checksum of those paths at HEAD that could show where decision files are."""
+    from neuro_decisions.adr.locations import MANIFESTS
+
+    sql = (
+        f"SELECT hex(path) FROM tree WHERE {MARKDOWN} "
+        f"UNION ALL SELECT hex(path) FROM tree WHERE name IN {(POINTER, *MANIFESTS)}"
+    )
+    return str(checksum(sorted(path for (path,) in db.execute(sql))))
+
+
+def refresh(
+    repository: Repository, db: sqlite3.Connection, settings: Settings, progress: Progress
+) -> None:
+    """Reads the decision files that have changed. Call this inside a write transaction."""
+    meta = read_meta(db)
+    paths = _telling_paths(db)
+    write_meta(db, adr_listing=meta.get("listing", ""), adr_paths=paths)
+    if paths == meta.get("adr_paths") and _looks_the_same(repository, db, settings, meta):
+        return  # a commit added or removed some other file
+
+    from neuro_decisions.index.adr_files.discovery import survey
+    from neuro_decisions.index.adr_files.reader import Reader
+    from neuro_decisions.index.adr_files.update import update_records
+
+    with Reader(repository, db) as reader:
+        files = survey(reader, settings).files
+        versions = update_records(db, reader, files, json.loads(meta.get("adr", "{}")), progress)
+    write_meta(
+        db,
+        adr=json.dumps(versions),
+        adr_basis=_basis(repository, settings),
+        adr_stamps=json.dumps(list(reader.stamps.values())),
+        adr_blobs=json.dumps(reader.blobs),
+        adr_unfetched="1" * reader.unfetched,
+        adr_edition=str(time.time_ns()),  # for the keys of what is cached about them
+    )

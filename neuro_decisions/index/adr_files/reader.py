@@ -1,0 +1,145 @@
+"""Reading decision files: from the working tree, or from HEAD where it is bare or sparse.
+
+Names come from the repository, so no link is ever followed and nothing but a plain file is opened.
+"""
+
+from __future__ import annotations
+
+import contextlib
+import os
+import stat
+import zlib
+
+from neuro_decisions.adr.limits import LARGEST, TOO_LARGE, Unreadable
+from neuro_decisions.errors import GitError
+from neuro_decisions.git.process import decode
+from neuro_decisions.index.adr_files import stamps
+from neuro_decisions.store.index.tree import Tree
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Iterable
+    from typing import Self
+
+    from neuro_decisions.git.blobs import Blobs
+    from neuro_decisions.git.worktree import Repository
+
+
+def read_plain_file(path: str) -> bytes:
+    try:
+        mode = os.lstat(path).st_mode
+        if stat.S_ISLNK(mode):
+            raise Unreadable("it is a symbolic link, which is never followed; put the file there")
+        if not stat.S_ISREG(mode):
+            raise Unreadable("it is not a plain file")
+        with open(path, "rb") as file:
+            raw = file.read(LARGEST + 1)
+    except OSError as error:
+        raise Unreadable(f"it cannot be opened: {error.strerror}") from None
+    if len(raw) > LARGEST:
+        raise Unreadable(TOO_LARGE)
+    return raw
+
+
+class Reader:
+    """Notes all that it looks at, so that a later process can tell whether to look again."""
+
+    def __init__(self, repository: Repository, db: sqlite3.Connection) -> None:
+        self.repository = repository
+        self.db = db
+        self.tree = Tree(db)
+        self.stamps: dict[str, tuple[str, str | None, int | None]] = {}
+        self.blobs: dict[str, str] = {}  # the files that are read from HEAD
+        self.unfetched = False
+        self.warnings: list[str] = []
+        self._listings: dict[str, list[str]] = {}
+        self._objects: Blobs | None = None
+        self._sizes: dict[str, int] = {}
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._objects:
+            self._objects.close()
+
+    def _full(self, path: str) -> str:
+        return os.path.normpath(os.path.join(self.repository.root or "", path))
+
+    def real(self, path: str) -> str | None:
+        """Where `path` leads once links are followed, or None if it leaves the working tree."""
+        if self.repository.root is None:
+            return path
+        real = os.path.join(os.path.realpath(self._full(path)), "")
+        top = os.path.join(os.path.realpath(self.repository.root), "")
+        inside = real[len(top) : -1].replace(os.sep, "/")
+        private = real.startswith(os.path.join(os.path.realpath(self.repository.common_dir), ""))
+        if private or not real.startswith(top) or ".git" in inside.lower().split("/"):
+            return None
+        return inside
+
+    def names(self, folder: str) -> list[str]:
+        """The `stamps.listing` of a folder of the working tree."""
+        if self.repository.root is not None and folder not in self._listings:
+            seen, names, total = stamps.lasting_stamp(self._full(folder)), [], None
+            try:
+                if self.real(folder) == folder:
+                    names = stamps.listing(self._full(folder))
+                    total = stamps.checksum(names)
+            except OSError as error:
+                self.warnings.append(f"{folder}/ is skipped: {error.strerror}")
+            self.stamps[f"{folder}/"] = (folder, seen, total)
+            self._listings[folder] = names
+        return self._listings.get(folder, [])
+
+    def _is_listed(self, path: str) -> bool:
+        folder, _, name = path.rpartition("/")
+        return name in self.names(folder)
+
+    def not_checked_out(self, tracked: Iterable[str]) -> set[str]:
+        """Those of HEAD's files that are absent by design, as opposed to deleted."""
+        absent = {path for path in tracked if not self._is_listed(path)}
+        if absent and self.repository.root is not None:
+            folders = {path.rpartition("/")[0] or path for path in absent}
+            limit = folders if len(folders) <= 100 else ()
+            listed = decode(self.repository.read("ls-files", "-t", "-z", "--", *limit)).split("\0")
+            absent &= {entry[2:] for entry in listed if entry.startswith("S ")}
+        self.blobs.update((path, self.tree.blob(path) or "") for path in sorted(absent))
+        return absent
+
+    def mark(self, path: str) -> str | None:
+        """Stays the same while a file does. None when only its contents can tell."""
+        if path in self.blobs:
+            return self.blobs[path]
+        seen = stamps.lasting_stamp(self._full(path))
+        self.stamps[path] = (path, seen, None)
+        return seen
+
+    def read(self, path: str) -> bytes | None:
+        """Raises Unreadable. None for a file that a partial clone has yet to fetch."""
+        if path not in self.blobs:
+            return read_plain_file(self._full(path))
+        from neuro_decisions.git.blobs import Blobs
+
+        blob = self.blobs[path]
+        if self._size(blob) > LARGEST:
+            raise Unreadable(TOO_LARGE)
+        self._objects = self._objects or Blobs(self.repository)
+        raw = self._objects.read(blob)
+        self.unfetched |= raw is None
+        return raw
+
+    def _size(self, blob: str) -> int:
+        if blob not in self._sizes:
+            self._sizes = dict.fromkeys(self.blobs.values(), 0)
+            feed = "".join(f"{one}\n" for one in self._sizes).encode()
+            with contextlib.suppress(GitError):  # an older git dies on a blob that it may not fetch
+                lines = self.repository.read("cat-file", "--batch-check", feed=feed).splitlines()
+                rows = (line.decode().split() for line in lines)
+                self._sizes.update((row[0], int(row[2])) for row in rows if len(row) == 3)
+        return self._sizes[blob]
+
+
+def fingerprint(raw: bytes) -> str:
+    return f"{len(raw)} {zlib.crc32(raw)} {zlib.adler32(raw)}"

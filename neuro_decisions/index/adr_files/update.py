@@ -1,0 +1,149 @@
+"""Putting decision files into the index, at a cost that follows those that changed."""
+
+from __future__ import annotations
+
+import json
+
+from neuro_decisions.adr.limits import Unreadable
+from neuro_decisions.index.adr_files.reader import fingerprint
+from neuro_decisions.model.identity import bare_reference, decision_id
+from neuro_decisions.store.index.records import (
+    Entry,
+    add_entries,
+    remove_owners,
+    resolve_references,
+)
+from neuro_decisions.store.index.schema import FILE_OWNER
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Iterable
+
+    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.index.adr_files.reader import Reader
+    from neuro_decisions.model.progress import Progress
+
+    # For each path: its owner, its mark, and a fingerprint of what was read there.
+    Versions = dict[str, tuple[str, str | None, str]]
+
+_BATCH = 200
+_OF_FILES = f"owner >= '{FILE_OWNER}' AND owner < '{FILE_OWNER}z'"
+
+
+def _entry(owner: str, path: str, content: bytes | str) -> Entry:
+    """`content` is a file's bytes, or why there are none."""
+    if isinstance(content, bytes):
+        from neuro_decisions.adr.read.parse import parse
+        from neuro_decisions.adr.read.statement import level_of, record_of, references_of
+
+        try:
+            adr = parse(path, content)
+        except Unreadable as error:
+            content = str(error)
+        else:
+            if adr is None:
+                return Entry(owner, 0, ())
+            warnings = [_storable(f"{path}: {warning}") for warning in adr.warnings]
+            return Entry(owner, level_of(adr), [record_of(adr)], references_of(adr), warnings)
+    return Entry(owner, 0, (), warnings=[_storable(f"{path} is skipped: {content}")])
+
+
+def _storable(text: str) -> str:
+    return text.encode(errors="backslashreplace").decode()
+
+
+def update_records(
+    db: sqlite3.Connection, reader: Reader, paths: list[str], known: Versions, progress: Progress
+) -> Versions:
+    owners: dict[str, str] = {}
+    for path in paths:
+        owner = known[path][0] if path in known else FILE_OWNER + decision_id(path)
+        if owners.setdefault(owner, path) != path:
+            reader.warnings.append(
+                f"{path} is skipped: its name differs from {owners[owner]} only in case; rename it"
+            )
+    gone = [owner for path, (owner, _, _) in known.items() if owners.get(owner) != path]
+    changed = remove_owners(db, gone)
+
+    versions: Versions = {}
+    entries: list[Entry] = []
+    for done, (owner, path) in enumerate(owners.items()):
+        mark = reader.mark(path)
+        _, old_mark, old_contents = known.get(path, ("", None, ""))
+        if mark is not None and mark == old_mark:
+            versions[path] = known[path]
+            continue
+        progress("Reading decision files", done, len(owners))
+        content: bytes | str | None
+        try:
+            content = reader.read(path)
+        except Unreadable as error:
+            content = str(error)
+        if content is None:
+            mark, content = None, "this partial clone has yet to fetch it; run `scan`"
+        contents = content if isinstance(content, str) else fingerprint(content)
+        versions[path] = (owner, mark, contents)
+        if contents != old_contents:
+            changed = True
+            entries.append(_entry(owner, path, content))
+        if len(entries) == _BATCH:
+            _replace(db, entries)
+    _replace(db, entries)
+
+    db.execute("DELETE FROM warnings WHERE owner = ?", (FILE_OWNER,))
+    warnings = ((FILE_OWNER, _storable(text)) for text in dict.fromkeys(reader.warnings))
+    db.executemany("INSERT INTO warnings VALUES (?, ?)", warnings)
+    if changed:
+        _settle_names(db, reader.repository)
+        resolve_references(db)
+    return versions
+
+
+def _replace(db: sqlite3.Connection, entries: list[Entry]) -> None:
+    if entries:
+        remove_owners(db, [entry.owner for entry in entries])
+        add_entries(db, entries)
+        entries.clear()
+
+
+def _hosted_here(repository: Repository, targets: set[str]) -> dict[str, tuple[str, ...]]:
+    """The paths that each web address could mean, of those that lead to one of our remotes."""
+    from neuro_decisions.adr.forge_urls import forge_file, repository_at
+
+    files = {target: file for target in targets if (file := forge_file(target))}
+    remotes = (repository.ask("remote", "-v") or "") if files else ""
+    ours = {repository_at(url) for line in remotes.splitlines() for url in line.split()[1:2]}
+    return {target: file.paths for target, file in files.items() if file.repository in ours}
+
+
+def _settle_names(db: sqlite3.Connection, repository: Repository) -> None:
+    """What a name means can depend on the other files."""
+    from neuro_decisions.model.statements import Record
+
+    sql = "SELECT decision, json_extract(body, ?, ?) FROM records WHERE " + _OF_FILES
+    columns = [f"$[{Record._fields.index(name)}]" for name in ("path", "aliases")]
+    files: dict[str, tuple[str, Iterable[str]]] = {}
+    for decision, pair in db.execute(sql, columns).fetchall():
+        path, aliases = json.loads(pair)
+        files[decision] = (path.rpartition("/")[0], set(map(bare_reference, aliases)))
+
+    # A copy of a file keeps the `id:` of its original, and may not take that name from it.
+    rows = [(a, d, FILE_OWNER + d) for d, (_, names) in files.items() for a in names]
+    db.execute(f"DELETE FROM aliases WHERE {_OF_FILES}")
+    db.executemany("INSERT INTO aliases VALUES (?, ?, ?)", (r for r in rows if r[0] not in files))
+
+    # Each package of a monorepo has its own ADR-7, and means that one.
+    beside: dict[tuple[str, str], list[str]] = {}
+    for alias, decision, _ in rows:
+        if alias not in files:
+            beside.setdefault((files[decision][0], alias), []).append(decision)
+    links = db.execute(f"SELECT rowid, holder, target FROM refs WHERE {_OF_FILES}").fetchall()
+    hosted = _hosted_here(repository, {target for _, _, target in links})
+    known = {alias for alias, _, _ in rows}
+    for row, holder, target in links:
+        paths = map(bare_reference, hosted.get(target, ()))
+        bare = next((path for path in paths if path in known), bare_reference(target))
+        near = beside.get((files[holder][0], bare), [])
+        sql = "UPDATE refs SET bare = ? WHERE rowid = ?"
+        db.execute(sql, (near[0] if len(near) == 1 else bare, row))

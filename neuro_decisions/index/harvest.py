@@ -1,0 +1,163 @@
+"""Reading new commits into the index."""
+
+from __future__ import annotations
+
+import re
+import zlib
+
+from neuro_decisions.git import history
+from neuro_decisions.store.index.records import Entry, add_entries
+from neuro_decisions.store.sql import stored
+from neuro_decisions.trailers.reverts import REQUEST, plain_title
+from neuro_decisions.trailers.vocabulary import DECISION, LINK_KEYS, REASON_KEYS, VERDICT_KEYS
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+    from concurrent.futures import Future, ThreadPoolExecutor
+
+    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.model.progress import Progress
+    from neuro_decisions.store.index.commits import CommitGraph, NewCommits
+    from neuro_decisions.trailers.message import Message
+
+_KEYS = "|".join((DECISION, *REASON_KEYS, *VERDICT_KEYS, *LINK_KEYS)).lower().replace("-", ".")
+# A cheap look that spares nearly every message the parser. It may only err towards yes.
+_MAY_SAY_SOMETHING = re.compile(
+    rb'\n[ \t*]*(?:\xef\xbb\xbf)?(?:(?:%s)[ \t\xc2\xa0]*[:\xef]|revert "|reapply ")'
+    % _KEYS.encode()
+)
+_BACKSLASH, _RETURN = b"\\\r"  # line breaks that the pattern would miss
+_BATCH = 2500
+
+
+def title_checksum(title: str) -> int:
+    return zlib.crc32(plain_title(title).encode())
+
+
+class Harvest:
+    """The commits that HEAD has gained, and what their messages say."""
+
+    def __init__(self) -> None:
+        self.commits: NewCommits = {}
+        self.messages: dict[str, Message] = {}
+        self.requests: dict[str, int] = {}  # a merge, and the checksum of its request's title
+        self.paths: set[str] = set()  # that the new records watch
+        self._undiffed: list[tuple[str, str | None]] = []
+        self._diffs: list[Future[bytes]] = []
+        self._pool: ThreadPoolExecutor | None = None
+
+    def diff(self, repository: Repository, commit: str) -> None:
+        """Asks for a commit's changed files. Git works on each full batch while we parse on."""
+        self._undiffed.append((commit, next(iter(self.commits[commit][0]), None)))
+        if len(self._undiffed) == _BATCH:
+            from concurrent.futures import ThreadPoolExecutor
+
+            self._pool = self._pool or ThreadPoolExecutor(1)
+            self._diffs.append(self._pool.submit(history.raw_changes, repository, self._undiffed))
+            self._undiffed = []
+
+    def changes(self, repository: Repository) -> dict[str, list[history.Change]]:
+        changes = history.commit_changes(repository, self._undiffed)
+        for diff in self._diffs:
+            changes |= history.parse_raw(diff.result())
+        return changes
+
+
+def _read(text: bytes) -> Message | None:
+    from neuro_decisions.trailers.message import read_message
+
+    date, author, body = history.split_text(text)
+    message = read_message(body)
+    if not (message.records or message.references or message.reverts or message.warnings):
+        return None
+    signed = tuple(record._replace(author=author, date=date) for record in message.records)
+    return message._replace(records=signed)
+
+
+def read_history(
+    repository: Repository, graph: CommitGraph, known: str | None, fresh: bool, progress: Progress
+) -> Harvest:
+    """The commits that HEAD adds to `known`, less any that the graph holds unless it is `fresh`."""
+    harvest = Harvest()
+    if repository.head is None:
+        return harvest
+    commits = harvest.commits
+    boundary = set(repository.shallow_boundary())
+    for commit, parents, time, text in history.read_commits(repository, repository.head, known):
+        if not fresh and commit in graph:
+            continue
+        title = text.split(b"\n", 3)[2].strip()
+        if title.isascii() and title[-1:] != b")":  # already plain, as most are
+            commits[commit] = parents, time, zlib.crc32(title)
+        else:
+            commits[commit] = parents, time, title_checksum(history.decode_message(title))
+        if title.startswith(b"Merge pull request #"):
+            request = text.split(b"\n", 3)[-1].lstrip().partition(b"\n")[0]
+            harvest.requests[commit] = title_checksum(history.decode_message(request))
+        if not len(commits) % 1000:
+            progress("Reading commits", len(commits), None)
+        promising = (
+            _MAY_SAY_SOMETHING.search(text.lower())
+            or text.count(b"This reverts")
+            or _BACKSLASH in text
+            or _RETURN in text
+        )
+        if promising and (message := _read(text)):
+            harvest.messages[commit] = message
+            # A shallow clone's first commit would seem to add every file.
+            if message.records and (commit not in boundary or history.is_root(repository, commit)):
+                harvest.diff(repository, commit)
+    return harvest
+
+
+def store_requests(db: sqlite3.Connection, harvest: Harvest) -> None:
+    rows = ((commit, REQUEST, title) for commit, title in harvest.requests.items())
+    db.executemany("INSERT INTO sections VALUES (?, ?, ?)", rows)
+
+
+def store_messages(
+    repository: Repository,
+    db: sqlite3.Connection,
+    harvest: Harvest,
+    levels: dict[str, int],
+    progress: Progress,
+) -> None:
+    """Stores each message's records, with the files that its commit changed."""
+    diffs = harvest.changes(repository)
+    pending = list(harvest.messages.items())
+    for start in range(0, len(pending), _BATCH):
+        progress("Reading decisions", start, len(pending))
+        batch = pending[start : start + _BATCH]
+        carriers = [commit for commit, message in batch if message.records]
+        changes = {commit: diffs[commit] for commit in carriers if commit in diffs}
+        rows = [(c, "", *change[:3]) for c, changed in changes.items() for change in changed]
+        for commit in carriers:
+            if commit not in changes:
+                from neuro_decisions.index.defined_names import defining_files
+
+                progress("Reading decisions", start, len(pending))
+                rows += [
+                    (commit, record.id, path, blob, blob)
+                    for record in harvest.messages[commit].records
+                    for path, blob in defining_files(repository, commit, record).items()
+                ]
+        harvest.paths.update(row[2] for row in rows)
+        db.executemany(
+            "INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?, ?)",
+            ((commit, one, stored(path), old, new) for commit, one, path, old, new in rows),
+        )
+        db.executemany("INSERT INTO unparsed VALUES (?, ?)", ((c, levels[c]) for c in changes))
+        db.executemany(
+            "INSERT INTO sections VALUES (?, ?, ?)",
+            (
+                (commit, number, title_checksum(title))
+                for commit, message in batch
+                for number, title in enumerate(message.titles[1:], 1)
+            ),
+        )
+        entries = [
+            Entry(c, levels[c], m.records, m.references, m.warnings, len(changes.get(c, ())))
+            for c, m in batch
+        ]
+        add_entries(db, entries)

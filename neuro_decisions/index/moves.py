@@ -1,0 +1,153 @@
+"""Following watched files that have left their path.
+
+A file went where the newest commit that deleted its path renamed it to. That depends on history
+alone, so an index that grew a commit at a time agrees with one built afresh.
+
+Finding that commit for certain means diffing every commit since, which in a long history takes
+several times as long as the rest of a first scan. There it is guessed, and `verify` checks later.
+"""
+
+from __future__ import annotations
+
+from neuro_decisions.errors import GitError
+from neuro_decisions.git import history
+from neuro_decisions.index import deletions
+from neuro_decisions.model.paths import file_name
+from neuro_decisions.store.index.tree import Tree
+from neuro_decisions.store.sql import each, loaded, stored
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Iterable
+
+    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.model.progress import Progress
+    from neuro_decisions.store.index.commits import CommitGraph
+
+_RENAMES = ("--diff-filter=R", "-l2000")
+LONG_HISTORY = 5000  # commits
+_RECENT = 200
+
+
+def forget_outdated(
+    repository: Repository,
+    db: sqlite3.Connection,
+    added: list[tuple[str, str | None]],
+    removed: list[str],
+) -> set[str]:
+    """Drops the departures that added or removed commits have overtaken, and names their paths."""
+    known = {loaded(path) for (path,) in db.execute("SELECT path FROM departures")} if added else ()
+    outdated = set(deletions.among(repository, added, known)) if known else set()
+    sql = "SELECT path FROM departures WHERE owner IN (*)"
+    outdated.update(loaded(path) for (path,) in each(db, sql, removed))
+    forget(db, outdated)
+    return outdated
+
+
+def forget(db: sqlite3.Connection, paths: Iterable[str]) -> None:
+    list(each(db, "DELETE FROM departures WHERE path IN (*)", map(stored, paths)))
+
+
+def _untraced(db: sqlite3.Connection, paths: Iterable[str]) -> dict[str, str]:
+    """Those paths that are not at HEAD, that a decision leads to, and that have no departure.
+
+    Each comes with the newest commit that is known to have it.
+    """
+    tree = Tree(db)
+    candidates = list(paths)
+    tree.prefetch(candidates)
+    missing = [stored(path) for path in candidates if tree.blob(path) is None]
+    levelled = "SELECT level, {0}, owner FROM {1} JOIN commits ON hash = owner WHERE {0} IN (*)"
+    rows = [
+        *each(db, levelled.format("path", "changes") + " AND new IS NOT NULL", missing),
+        *each(db, levelled.format("successor", "departures"), missing),
+    ]
+    traced = {
+        path for (path,) in each(db, "SELECT path FROM departures WHERE path IN (*)", missing)
+    }
+    return {loaded(path): commit for _, path, commit in sorted(rows) if path not in traced}
+
+
+def _renames(
+    repository: Repository, graph: CommitGraph, commits: Iterable[str]
+) -> tuple[dict[str, list[history.Change]], bool]:
+    """The renames in these commits, and whether blobs were lacking to find them all."""
+    pairs = [(commit, graph[commit].parents[0]) for commit in commits]
+    try:
+        return history.commit_changes(repository, pairs, ("-M", *_RENAMES)), False
+    except GitError:
+        return history.commit_changes(repository, pairs, ("-M100%", *_RENAMES)), True
+
+
+def trace(
+    repository: Repository,
+    db: sqlite3.Connection,
+    graph: CommitGraph,
+    paths: Iterable[str],
+    progress: Progress,
+    *,
+    exactly: bool = False,
+) -> None:
+    """Gives a departure to each of these paths that needs one, and to the paths they lead to."""
+    mainline = None
+    while wanted := _untraced(db, paths):
+        # Asking whether a partial clone has a path would fetch the file.
+        certain = exactly or repository.partial or not graph.has_more_than(LONG_HISTORY)
+        deleted_by = deletions.newest(
+            repository, graph, set(wanted), progress, None if certain else _RECENT
+        )
+        unsure = {} if certain else {p: c for p, c in wanted.items() if p not in deleted_by}
+        if unsure:
+            mainline = mainline or deletions.Mainline(str(repository.head), graph.all_parents())
+            deleted_by |= deletions.guessed(repository, mainline, unsure, progress)
+        renames, provisional = _renames(repository, graph, set(deleted_by.values()))
+        successors = {
+            change.path: change.renamed_to
+            for commit, changes in renames.items()
+            for change in changes
+            if change.renamed_to and deleted_by.get(change.path) == commit
+        }
+        db.executemany(
+            "INSERT INTO departures VALUES (?, ?, ?, ?, ?, ?)",
+            (
+                (
+                    stored(path),
+                    file_name(path),
+                    deleted_by.get(path, ""),
+                    stored(successors[path]) if path in successors else None,
+                    provisional and path not in successors,
+                    path in unsure,
+                )
+                for path in wanted
+            ),
+        )
+        paths = successors.values()
+
+
+def guesses(db: sqlite3.Connection) -> dict[str, str]:
+    rows = db.execute("SELECT path, owner FROM departures WHERE guessed")
+    return {loaded(path): commit for path, commit in rows}
+
+
+def verify(
+    repository: Repository, db: sqlite3.Connection, graph: CommitGraph, progress: Progress
+) -> bool:
+    """Checks the guesses, and puts the wrong ones right. False if HEAD moved on meanwhile.
+
+    Call it inside a read transaction, which it ends. Writers are not held up by the long walk.
+    """
+    guessed = guesses(db)
+    found = deletions.newest(repository, graph, set(guessed), progress) if guessed else {}
+    db.rollback()
+    if not guessed:
+        return True
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        if db.execute("SELECT value FROM meta WHERE key = 'head'").fetchone() != (repository.head,):
+            return False
+        list(each(db, "UPDATE departures SET guessed = 0 WHERE path IN (*)", map(stored, guessed)))
+        wrong = [path for path, commit in guessed.items() if found.get(path, "") != commit]
+        forget(db, wrong)
+        trace(repository, db, graph, wrong, progress, exactly=True)
+    return True

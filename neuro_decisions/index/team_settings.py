@@ -1,0 +1,89 @@
+"""Where the settings come from: the team's `.decisions.toml`, then git config."""
+
+from __future__ import annotations
+
+import json
+import os
+import stat
+
+from neuro_decisions.model.settings import FILE_NAME, read_settings
+from neuro_decisions.store.index.tree import Tree
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+
+    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.model.settings import Settings
+    from neuro_decisions.store.index.database import Cache
+
+_LARGEST = 64 * 1024
+_PREFIX = "decisions."
+
+
+def _parse(raw: bytes) -> list[tuple[str, str]] | str:
+    """The file's names and values, or what is wrong with it."""
+    import tomllib
+
+    if len(raw) > _LARGEST:
+        return f"it is larger than {_LARGEST // 1024} KiB"
+    try:
+        text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        table = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        return str(error)
+    if isinstance(table.get("decisions"), dict):
+        table |= table.pop("decisions")
+    return [
+        (name, str(item))
+        for name, value in table.items()
+        for item in ((value or [""]) if isinstance(value, list) else [value])
+    ]
+
+
+def _in_working_tree(root: str) -> bytes | str | None:
+    path = os.path.join(root, FILE_NAME)
+    try:
+        if not stat.S_ISREG(os.lstat(path).st_mode):
+            return "it is not a plain file"  # a committed link could point anywhere
+        with open(path, "rb") as file:
+            return file.read(_LARGEST + 1)
+    except FileNotFoundError:
+        return None
+    except OSError as error:
+        return str(error.strerror)
+
+
+def _team_layer(
+    repository: Repository, db: sqlite3.Connection, cache: Cache
+) -> list[tuple[str, str]] | str:
+    raw = _in_working_tree(repository.root) if repository.root else None
+    if isinstance(raw, str):
+        return raw
+    # A bare repository or a sparse checkout has the file only at HEAD.
+    blob = Tree(db).blob(FILE_NAME) if raw is None else None
+    if not raw and not blob:
+        return []
+    # Importing the TOML parser would cost a prompt a sixth of its budget.
+    key = f"settings {blob or raw!r}"
+    if not (known := cache.get([key])):
+        if blob:
+            code, raw = repository.start("cat-file", "blob", blob).finish()
+            if code:
+                return "this partial clone has not fetched it"
+        known = {key: json.dumps(_parse(raw or b""))}
+        cache.put(known)
+    parsed: list[tuple[str, str]] | str = json.loads(known[key])
+    return parsed
+
+
+def load_settings(
+    repository: Repository, db: sqlite3.Connection, cache: Cache
+) -> tuple[Settings, list[str]]:
+    """The settings in force, and complaints about those that were ignored."""
+    team = _team_layer(repository, db, cache)
+    own = [(k.removeprefix(_PREFIX), v) for k, v in repository.config if k.startswith(_PREFIX)]
+    if isinstance(team, str):
+        settings, complaints = read_settings(own)
+        return settings, [f"{FILE_NAME} is ignored: {team}", *complaints]
+    return read_settings(team, own)

@@ -1,0 +1,1 @@
+"""An agent's working memory, which stays in its clone."""

@@ -1,0 +1,1 @@
+"""Help with the trailers of a commit message."""

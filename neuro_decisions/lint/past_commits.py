@@ -1,0 +1,23 @@
+"""Checking the messages of commits that have been made."""
+
+from neuro_decisions.git import history
+from neuro_decisions.git.ranges import Span
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.lint.repository_checks import lint_text
+from neuro_decisions.lint.text_checks import Finding, Text
+from neuro_decisions.review.check import as_of as as_of
+from neuro_decisions.trailers.drafts import worth_checking
+
+
+def lint_commits(ws: Workspace, span: Span) -> list[Finding]:
+    """The newest first. Each is held against its own tree, and the decisions at the range's tip."""
+    found: list[Finding] = []
+    wanted = set(span.commits)
+    with as_of(ws, span.tip) as tip:
+        commits = (c for c in history.read_commits(ws.repo, span.tip, span.base) if c[0] in wanted)
+        for done, (commit, _, _, raw) in enumerate(commits):
+            ws.progress("Checking messages", done, len(wanted))
+            message = history.split_text(raw)[2]
+            if worth_checking(message):
+                found += lint_text(tip, Text(dict(enumerate(message.split("\n"), 1))), commit)
+    return found

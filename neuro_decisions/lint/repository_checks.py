@@ -1,0 +1,139 @@
+"""Checking one commit message against the repository's code and decisions."""
+
+from __future__ import annotations
+
+import os
+
+from neuro_decisions.lint import text_checks
+from neuro_decisions.lint.text_checks import Finding, Text, quoted
+from neuro_decisions.model.citations import CLOSED_LINKS, looks_like_decision
+from neuro_decisions.model.identity import bare_reference, is_id_prefix
+from neuro_decisions.model.statements import VERDICT_TYPES
+from neuro_decisions.model.text import shorten
+from neuro_decisions.store.index.records import decisions_named
+from neuro_decisions.trailers.drafts import comment_mark, draft_lines
+from neuro_decisions.trailers.vocabulary import DECISION
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator
+
+    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.index.workspace import Workspace
+    from neuro_decisions.model.decision import Decision
+
+_MOST_COMPARED = 20  # decisions of one message
+
+
+def comment_setting(repo: Repository) -> str | None:
+    listed = repo.ask("config", "--get-regexp", r"^core\.comment(char|string)$") or ""
+    return listed.rpartition("\n")[2].partition(" ")[2] or None
+
+
+def read_draft(repo: Repository, written: str) -> Text:
+    return Text(draft_lines(written, comment_mark(comment_setting(repo), written)))
+
+
+def _named(ws: Workspace, text: Text, target: str) -> set[str]:
+    """A message may refer to a decision that it makes itself."""
+    bare = bare_reference(target)
+    return {
+        record.id
+        for record in text.read.records
+        if bare in map(bare_reference, record.aliases)
+        or (is_id_prefix(bare) and record.id.startswith(bare))
+    }.union(decisions_named(ws.index, bare))
+
+
+def _references(ws: Workspace, text: Text) -> Iterator[Finding]:
+    for kind, target, *_ in text.read.references:
+        if kind not in (*VERDICT_TYPES, *CLOSED_LINKS) and not looks_like_decision(
+            target, strictly=True
+        ):
+            continue
+        named = sorted(_named(ws, text, target))
+        if len(named) == 1:
+            continue
+        fault = "names no decision; `neuro-decisions list --status ALL` gives their ids"
+        if named:
+            fault = f"is ambiguous; write {' or '.join(named[:5])}"
+        elif carried := _carried_by(ws, target):
+            fault = f"names a commit; write the id of its decision, {' or '.join(carried[:5])}"
+        elif ws.meta.get("shallow"):
+            continue  # it may be in the history that this clone lacks
+        key = kind.capitalize().replace("_", "-")
+        message = f"'{key}: {shorten(target, 60)}' {fault}"
+        yield Finding(text_checks.UNKNOWN_REFERENCE, message, text.line_of(key, target))
+
+
+def _carried_by(ws: Workspace, target: str) -> list[str]:
+    sql = "SELECT decision FROM records WHERE owner BETWEEN ?1 AND ?1 || 'z'"
+    is_hash = len(target) >= 7 and is_id_prefix(target[:12])
+    return [decision for (decision,) in ws.index.execute(sql, (target,))] if is_hash else []
+
+
+def _is_amending(repo: Repository, text: Text) -> bool:
+    """Git does not tell a hook, but it does give an amended commit its old author date."""
+    date = os.environ.get("GIT_AUTHOR_DATE", "").lstrip("@")
+    head = repo.ask("rev-list", "-1", "--date=raw", "--format=%ad%n%s", "HEAD", "--") or ""
+    _, then, title = [*head.split("\n"), "", ""][:3]
+    if date != then:
+        return False
+    return text.whole.strip().startswith(title) or (
+        repo.ask("diff-index", "--quiet", "--cached", "HEAD", "--") is not None
+    )
+
+
+def _came_before(ws: Workspace, other: Decision, text: Text, commit: str | None) -> bool:
+    if other.path:
+        return True
+    if commit:
+        return any(ws.graph.is_ancestor(carrier, commit) for carrier in other.carriers)
+    return other.carriers != (ws.repo.head,) or not _is_amending(ws.repo, text)
+
+
+def _duplicates(ws: Workspace, text: Text, commit: str | None) -> Iterator[Finding]:
+    # A lore record's rationale is its subject line, and those repeat in any history.
+    records = [record for record in text.read.records if record.source == "trailer"]
+    if not records:
+        return
+    from neuro_decisions.model.titles import title_of
+    from neuro_decisions.search.duplicates import near_duplicates
+
+    # To state a decision again in the same words is to reaffirm it.
+    known = {record.id for record in records}
+    known.update(*(_named(ws, text, reference.target) for reference in text.read.references))
+    for record in records[:_MOST_COMPARED]:
+        if not ws.wait:
+            return
+        near = (d for d in near_duplicates(ws, record.rationale) if d.id not in known)
+        if other := next((d for d in near if _came_before(ws, d, text, commit)), None):
+            message = (
+                f"this nearly repeats {quoted(title_of(other))}; add 'Supersedes: {other.id}' "
+                f"to replace that, or write 'Reaffirms: {other.id}' instead"
+            )
+            yield Finding(
+                text_checks.NEAR_DUPLICATE, message, text.line_of(DECISION, record.rationale)
+            )
+
+
+def index_findings(ws: Workspace, text: Text, commit: str | None = None) -> list[Finding]:
+    return [*_references(ws, text), *_duplicates(ws, text, commit)]
+
+
+def tree_findings(
+    repo: Repository, text: Text, commit: str | None = None, deadline: float | None = None
+) -> list[Finding]:
+    if not any(record.stated for record in text.read.records):
+        return []
+    from neuro_decisions.git.grep import Contents
+    from neuro_decisions.lint.unknown_subjects import unknown_subjects
+
+    return list(unknown_subjects(text, Contents(repo, commit, deadline)))
+
+
+def lint_text(ws: Workspace, text: Text, commit: str | None = None) -> list[Finding]:
+    """`commit` has this message; with none, it is a draft for what is staged."""
+    found = [*text_checks.text_findings(text), *index_findings(ws, text, commit)]
+    found += tree_findings(ws.repo, text, commit)
+    return text_checks.in_order([finding._replace(commit=commit) for finding in found])

@@ -1,0 +1,117 @@
+"""What can be wrong with the trailers of a commit message, and what its text alone shows."""
+
+from __future__ import annotations
+
+import re
+
+from neuro_decisions.lint.misspellings import misspelt_keys
+from neuro_decisions.model.text import printable, shorten
+from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.trailers.message import LONGEST_MESSAGE, read_message
+from neuro_decisions.trailers.reasons import may_give_reason
+from neuro_decisions.trailers.squashes import message_lines, split_sections
+from neuro_decisions.trailers.vocabulary import DECISION, SUBJECTS, VERDICT_KEYS, known_key
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterator, Mapping
+
+MISSPELT_KEY = "misspelt-key"
+EMPTY_TRAILER = "empty-trailer"
+NO_DECISION = "subjects-without-decision"
+NO_REASON = "no-reason"
+UNKNOWN_SUBJECT = "unknown-subject"
+NEAR_DUPLICATE = "near-duplicate"
+UNKNOWN_REFERENCE = "unknown-reference"
+TOO_LONG = "too-long"
+
+
+class Finding(NamedTuple):
+    rule: str
+    message: str
+    line: int | None = None
+    commit: str | None = None  # None for a message that is yet to be committed
+
+    def text(self, source: str) -> str:
+        """As a compiler would say it, so that an editor can jump there."""
+        place = self.commit[:7] if self.commit else source
+        line = f":{self.line}" if self.line else ""
+        return printable(f"{place}{line}: {self.message} [{self.rule}]")
+
+
+class Text:
+    """A message, what it will be read as, and where in it each thing is said."""
+
+    def __init__(self, lines: Mapping[int, str]) -> None:
+        self.numbered = lines
+        self.whole = "\n".join(lines.values())
+        self.read = read_message(self.whole)
+        self.sections = split_sections(self.whole) if len(self.whole) <= LONGEST_MESSAGE else []
+
+    def line_of(self, key: str, words: str = "") -> int | None:
+        """The line of the trailer with this key that holds these words, or starts them."""
+        first, current = None, None
+        for number, line in self.numbered.items():
+            bare = line.lstrip(" \t*")
+            current = known_key(bare) or (current if bare else None)
+            if current == key:
+                first = first or number
+                value = re.split("[:：]", bare, maxsplit=1)[-1].strip()
+                if words in line or (value and words.startswith(value)):
+                    return number
+        return first
+
+
+def quoted(text: str) -> str:
+    return f'"{shorten(text, 60)}"'
+
+
+def _misspelt(text: Text) -> Iterator[Finding]:
+    kept = {line for section in text.sections for line in section.lines}  # not fenced code
+    lines = [line if line in kept else "" for line in message_lines(text.whole)]
+    for at, typed, meant in misspelt_keys(lines):
+        places = (number for number, line in text.numbered.items() if lines[at] in line)
+        message = f"'{typed}' is not read as a trailer; write '{meant}:'"
+        yield Finding(MISSPELT_KEY, message, next(places, None))
+
+
+def _empty(text: Text) -> Iterator[Finding]:
+    numbers, lines = list(text.numbered), [*text.numbered.values(), ""]
+    for number, line, following in zip(numbers[1:], lines[1:], lines[2:], strict=False):
+        key = known_key(line)
+        bare = key in (DECISION, *VERDICT_KEYS) and line.rstrip() == f"{key}:"
+        if bare and (not following.strip() or known_key(following)):
+            message = f"'{key}:' is empty, so it says nothing; fill it in or remove it"
+            yield Finding(EMPTY_TRAILER, message, number)
+
+
+def _orphaned_subjects(text: Text) -> Iterator[Finding]:
+    decided = {record.section for record in text.read.records}
+    for number, section in enumerate(text.sections):
+        for key, value in section.trailers if number not in decided else ():
+            if key == SUBJECTS:
+                message = "'Subjects:' has no 'Decision:' to go with, so nothing is recorded"
+                yield Finding(NO_DECISION, message, text.line_of(SUBJECTS, value))
+
+
+def _without_reason(text: Text) -> Iterator[Finding]:
+    for record in text.read.records:
+        explained = record.rejected or record.constraints or may_give_reason(record.rationale)
+        if not explained:
+            message = f"{quoted(record.rationale)} says what, but not why; add 'because …'"
+            yield Finding(NO_REASON, message, text.line_of(DECISION, record.rationale))
+
+
+def text_findings(text: Text) -> list[Finding]:
+    """All that can be said without the repository."""
+    return [
+        *_misspelt(text),
+        *_empty(text),
+        *_orphaned_subjects(text),
+        *_without_reason(text),
+        *(Finding(TOO_LONG, warning) for warning in text.read.warnings),
+    ]
+
+
+def in_order(findings: list[Finding]) -> list[Finding]:
+    return sorted(dict.fromkeys(findings), key=lambda finding: finding.line or 0)

@@ -1,0 +1,141 @@
+"""The tools that change nothing. A docstring here is what a model reads."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from neuro_decisions.authoring import promote
+from neuro_decisions.drift.grading import grade
+from neuro_decisions.errors import DecisionsError
+from neuro_decisions.facade import from_root
+from neuro_decisions.graph import impact as impacts
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.mcp.arguments import Id, Limit, Strings
+from neuro_decisions.mcp.results import Result, brief, whole
+from neuro_decisions.model.decision import IN_FORCE, STATUSES, Decision
+from neuro_decisions.model.journal import ABANDONED
+from neuro_decisions.recall import governance
+from neuro_decisions.recall import why as asking
+from neuro_decisions.review import check as checking
+from neuro_decisions.review import show
+from neuro_decisions.review.pending import Pending
+from neuro_decisions.search import query as search
+
+Status = Literal[
+    "IN_FORCE", "ALL", "ACTIVE", "STALE", "INVALIDATED", "SUPERSEDED", "DEPRECATED", "PROPOSED"
+]
+_MOST_FOR_A_PATH = 10
+_MOST_PATHS = 300  # more would not fit in a result
+
+
+def graded(ws: Workspace, decisions: list[Decision]) -> list[Decision]:
+    return grade(ws, decisions, deadline=ws.deadline)
+
+
+def why(
+    ws: Workspace,
+    question: Annotated[
+        str,
+        Field(description="A name from the code, a file, a folder, PATH:LINE, or text with some."),
+    ],
+    limit: Limit = 10,
+) -> Result:
+    """Why is this code as it is? Gives the decisions in force about a function, class, file or
+    line, the best first, with the alternatives that were rejected. Call it before you change,
+    simplify or remove code whose purpose you are unsure of. It matches names and paths; for a
+    topic, use decision_search."""
+    matches, more = asking.why(ws, question, limit)
+    found = [brief(m.decision) | {"conflict": m.conflict or None} for m in matches]
+    return {"decisions": found, "more": more}
+
+
+def decision_search(
+    ws: Workspace,
+    query: Annotated[
+        str, Field(description='Words to find; "quotes" make a phrase. Empty lists the newest.')
+    ] = "",
+    status: Annotated[Status, Field(description="IN_FORCE is ACTIVE and STALE.")] = "IN_FORCE",
+    path: Annotated[str, Field(description="Only those about this file, folder or glob.")] = "",
+    mode: Annotated[
+        Literal["keyword", "semantic", "hybrid"],
+        Field(description="The last two also match by meaning, if the user has set that up."),
+    ] = "keyword",
+    limit: Limit = 10,
+    offset: Annotated[int, Field(ge=0, description="Skip this many, for the next page.")] = 0,
+) -> Result:
+    """Searches the words of the decisions in commits and ADRs. Call it before you choose a library,
+    a format or a design, to learn whether that was already settled or tried; status ALL includes
+    the retired ones. For your own journal, use decision_query."""
+    statuses = {"IN_FORCE": IN_FORCE, "ALL": STATUSES}.get(status, (status,))
+    filters = search.Filters(path=from_root(ws, path) or None) if path else search.NO_FILTERS
+    found = search.query(ws, query, statuses=statuses, filters=filters, mode=mode)[offset:]
+    return {
+        "decisions": [brief(decision) for decision in graded(ws, found[:limit])],
+        "more": len(found[limit:]),
+    }
+
+
+def decision_show(ws: Workspace, id: Id) -> Result:
+    """One decision or journal entry in full: its reasons, links and status history and, if it is
+    STALE, the diff since it was decided. Call it to judge whether a STALE decision still holds. A
+    journal decision comes with `trailers`, ready for the end of a commit message."""
+    shown = show.show(ws, id)
+    shape = whole(shown.to_json())
+    if shown.entry and shown.entry.node_type == "decision" and shown.entry.status != ABANDONED:
+        shape["trailers"] = promote.prepare(ws, shown.entry.id).trailers
+    return shape
+
+
+def governed_by(
+    ws: Workspace,
+    paths: Annotated[
+        Strings,
+        Field(description="Files, absolute or from the repository's root. They need not exist."),
+    ],
+) -> Result:
+    """Cites the decisions in force for each of several files. Call it with the files that you plan
+    to edit or create, or with the hits of a search, then read those that matter with why or
+    decision_show."""
+    if not paths:
+        raise DecisionsError("`paths` is empty; name at least one file")
+    inside = {path: from_root(ws, path) for path in paths[:_MOST_PATHS]}
+    found = governance.governed_by(ws, set(inside.values()))
+    listed = [
+        {
+            "path": path,
+            "governed_by": [governance.citation(d) for d in found[at][:_MOST_FOR_A_PATH]],
+            "total": len(found[at]),
+        }
+        for path, at in inside.items()
+    ]
+    return {"paths": listed, "more": len(paths[_MOST_PATHS:])}
+
+
+def impact(
+    ws: Workspace,
+    id: Id,
+    depth: Annotated[int, Field(ge=0, description="How far to follow links.")] = 3,
+) -> Result:
+    """What revisiting a decision would touch: its commits, pull requests, files, tests and tickets,
+    and the decisions that lean on it, each with a citation. Call it before you reverse or replace
+    one."""
+    found = impacts.impact(ws, id, depth=depth)
+    return found.to_json() | {"decision": brief(graded(ws, [found.decision])[0])}
+
+
+def check(
+    ws: Workspace,
+    range: Annotated[
+        str, Field(description="Commits, such as main..HEAD. Empty checks uncommitted edits.")
+    ] = "",
+    staged: Annotated[bool, Field(description="Check only what is staged.")] = False,
+    limit: Limit = 10,
+) -> Result:
+    """The earlier decisions whose code a change touches, the worst first. Call it after editing and
+    before you commit. Where `change.drift` is direct or partial, see that the decision still holds
+    and end the commit message with `Reaffirms: ID`; if it does not, tell the user."""
+    touches = checking.check(ws, Pending(ws.repo, range or None, staged=staged))
+    return {
+        "decisions": [brief(touch.to_json(None)) for touch in touches[:limit]],
+        "more": len(touches[limit:]),
+    }

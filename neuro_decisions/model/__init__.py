@@ -1,0 +1,1 @@
+"""The records that every part shares, and the pure rules about them."""

@@ -1,0 +1,50 @@
+"""What a commit message or an ADR contributes to the index."""
+
+from __future__ import annotations
+
+from neuro_decisions.model.tuples import NamedTuple
+
+SUPERSEDES = "supersedes"
+INVALIDATES = "invalidates"
+REAFFIRMS = "reaffirms"
+VERDICT_TYPES = (SUPERSEDES, INVALIDATES, REAFFIRMS)
+
+
+class Record(NamedTuple):
+    """One statement of a decision. The same decision may be stated in several commits."""
+
+    id: str
+    source: str
+    rationale: str
+    stated: tuple[str, ...] = ()  # the subjects that its author listed
+    mentioned: tuple[str, ...] = ()  # the symbols backticked in its rationale
+    rejected: tuple[str, ...] = ()
+    constraints: tuple[str, ...] = ()
+    details: tuple[tuple[str, str], ...] = ()
+    aliases: tuple[str, ...] = ()  # other names that it answers to: a Record-Id, `ADR-7`
+    section: int = 0
+    author: str | None = None
+    date: str | None = None
+    # Only a decision file has these.
+    path: str | None = None
+    status: str | None = None
+    areas: tuple[str, ...] = ()
+
+
+class Reference(NamedTuple):
+    """A link or a verdict, as written. What `target` names depends on the rest of history."""
+
+    type: str  # a link type, a verdict type, or `superseded_by`
+    target: str
+    holder: str | None = None  # the id of the decision that it goes with
+    reason: str = ""
+    section: int = 0
+
+
+class Revert(NamedTuple):
+    """What one section of a message says that it reverts."""
+
+    section: int
+    commit: str | None  # a hash, perhaps abbreviated
+    mainline: str | None  # the parent that was kept, when a merge is reverted
+    title: str | None

@@ -1,0 +1,1 @@
+"""Which decisions a question, a prompt or an edit brings, and in what order."""

@@ -1,0 +1,48 @@
+"""The decisions in force about what a question or a prompt names."""
+
+from __future__ import annotations
+
+from neuro_decisions.model.keys import excerpt
+from neuro_decisions.model.paths import file_name, named_files, path_words
+from neuro_decisions.recall.selection import Recalled, select
+from neuro_decisions.recall.signals.by_name import id_hits, name_hits
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from neuro_decisions.index.workspace import Workspace
+    from neuro_decisions.recall.selection import Skip
+
+_MOST_PATHS = 200
+
+
+def _paths_in(ws: Workspace, text: str) -> list[str]:
+    words = sorted(path_words(text))
+    root = (ws.repo.root or "").replace("\\", "/")
+    known = ws.tree.with_name({file_name(word) for word in words})
+    found, unknown = [], []
+    for word in words:
+        files = named_files(word, text, root, known.get(file_name(word), ()))
+        found += files
+        if not files and "/" in word:  # a file yet to be made may lie in a decision's area
+            unknown.append(word.removeprefix(f"{root}/").removeprefix("./").rstrip("/"))
+    return list(dict.fromkeys(found + unknown))[:_MOST_PATHS]
+
+
+def recall(
+    ws: Workspace,
+    question: str,
+    *,
+    limit: int,
+    skip: Skip | None = None,
+    deadline: float | None = None,
+    as_code: bool = False,
+) -> Recalled:
+    """With `as_code`, the question is a name, even if it is also an ordinary word."""
+    text = excerpt(question).encode(errors="replace").decode()
+    hits = name_hits(ws, text, as_code=as_code) + id_hits(ws, text)
+    if paths := _paths_in(ws, text):
+        from neuro_decisions.recall.signals.by_path import path_hits
+
+        by_path, overridden = path_hits(ws, paths)
+        hits = [hit for hit in hits if hit.decision not in overridden] + by_path
+    return select(ws, hits, limit, skip, deadline)

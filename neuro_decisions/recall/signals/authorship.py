@@ -1,0 +1,105 @@
+"""Whose commits wrote the lines that an agent reads or edits. Once cached, it starts no process."""
+
+from __future__ import annotations
+
+import json
+import os
+import stat
+import time
+from zlib import crc32
+
+from neuro_decisions.drift import line_marks
+from neuro_decisions.recall.signals.focus import focus
+from neuro_decisions.store.sql import each, stored
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection, Iterable
+
+    from neuro_decisions.index.workspace import Workspace
+    from neuro_decisions.recall.signals.focus import Focus, Touch
+
+    Change = tuple[str | None, str]  # a file's blob before a commit, and after
+
+_LARGEST_FILE = 1 << 20
+_MOST_CHANGES = 300  # the newest of one file
+
+
+def _on_disk(ws: Workspace, path: str) -> str:
+    full = os.path.join(ws.repo.root or ws.repo.git_dir, path)
+    try:
+        found = os.lstat(full)
+        if not stat.S_ISREG(found.st_mode) or found.st_size > _LARGEST_FILE:
+            return ""
+        with open(full, "rb") as file:
+            return file.read().decode("utf-8", "replace")
+    except OSError:
+        return ""
+
+
+def focus_of(ws: Workspace, touch: Touch) -> Focus:
+    source = _on_disk(ws, touch.path)
+    # The hook ran after the file was overwritten, so HEAD has the nearest thing to what was lost.
+    if touch.written == source and (blob := ws.tree.blob(touch.path)):
+        before = ws.repo.start("cat-file", "blob", blob).finish()[1]
+        source = before[:_LARGEST_FILE].decode("utf-8", "replace")
+    return focus(touch, source)
+
+
+def _key(change: Change) -> str:
+    return f"lines {change[0]} {change[1]}"
+
+
+def _work_out(ws: Workspace, changes: Iterable[Change], deadline: float) -> dict[str, str]:
+    from neuro_decisions.git.blobs import Blobs
+
+    found = {}
+    with Blobs(ws.repo) as blobs:
+        for change in changes:
+            if time.monotonic() > deadline:
+                break  # the next call goes on from here
+            old, new = (blobs.read(blob) if blob else b"" for blob in change)
+            if old is None or new is None or max(len(old), len(new)) > _LARGEST_FILE:
+                old = new = b""
+            found[_key(change)] = line_marks.fingerprint(old, new)
+    ws.cache.put(found)
+    return found
+
+
+def fingerprints_of(ws: Workspace, changes: Collection[Change], deadline: float) -> list[str]:
+    """Empty for a change that could not be read, or not in time."""
+    known = ws.cache.get(list(map(_key, changes)))
+    if missing := [change for change in changes if _key(change) not in known]:
+        known |= _work_out(ws, missing, deadline)
+    return [known.get(_key(change), "") for change in changes]
+
+
+def claims(ws: Workspace, path: str, at_stake: Focus, deadline: float) -> dict[str, list[float]]:
+    """The decisions whose commits wrote any of these lines, the newest first.
+
+    Each has its strongest claim on one line, and the sum of its claims.
+    """
+    sql = (
+        "SELECT level, old, new, records.decision FROM changes JOIN records USING (owner) "
+        "WHERE changes.decision = '' AND new IS NOT NULL AND path IN (*) "
+        f"ORDER BY level DESC LIMIT {_MOST_CHANGES}"
+    )
+    decisions: dict[Change, list[str]] = {}
+    for _, old, new, decision in each(ws.index, sql, map(stored, ws.tree.former_names([path]))):
+        decisions.setdefault((old, new), []).append(decision)
+    key = ""
+    if at_stake.whole:  # the dearest case, and one that comes again for the same text
+        text = "\n".join(at_stake.lines).encode("utf-8", "replace")
+        key = f"claims {len(text)} {crc32(text)} {crc32(ascii(decisions).encode())}"
+        if known := ws.cache.get([key]):
+            return dict(json.loads(known[key]))
+    prints = fingerprints_of(ws, decisions, deadline)
+    claimed = line_marks.claims(at_stake.lines, at_stake.weights, prints)
+    found: dict[str, list[float]] = {}
+    for ids, own in zip(decisions.values(), claimed, strict=True):
+        for decision in ids if own else ():
+            found.setdefault(decision, []).extend(own)
+    summed = {decision: [max(own), sum(own)] for decision, own in found.items()}
+    if key and time.monotonic() <= deadline:  # past it, some fingerprints may be lacking
+        ws.cache.put({key: json.dumps(summed)})
+    return summed

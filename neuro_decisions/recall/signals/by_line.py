@@ -1,0 +1,98 @@
+"""The decisions behind some lines of a file, and behind the definition that encloses them."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+
+from neuro_decisions.drift.measurer import Measurer, MissingBlob
+from neuro_decisions.drift.origins import likely_origins
+from neuro_decisions.errors import DecisionsError
+from neuro_decisions.git import blame as git_lines
+from neuro_decisions.model.text import counted
+from neuro_decisions.recall.signals.by_path import path_hits
+from neuro_decisions.recall.signals.place import Place
+from neuro_decisions.source.version import Version
+from neuro_decisions.status.lookup import load_ungraded
+from neuro_decisions.store.sql import each
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable
+
+    from neuro_decisions.index.workspace import Workspace
+    from neuro_decisions.model.decision import Decision
+
+# Past this many decisions on a file, git's walk of the lines' history is quicker than reading all.
+_MOST_READ_ONE_BY_ONE = 40
+
+
+def _as_edited(ws: Workspace, path: str, committed: Version) -> Version:
+    """Line numbers come from an editor, so they are those of the working tree."""
+    if ws.repo.root and not os.path.islink(full := os.path.join(ws.repo.root, path)):
+        with contextlib.suppress(OSError), open(full, "rb") as file:
+            source = file.read()
+            return committed if source == committed.source else Version(path, source)
+    return committed
+
+
+def _carried_by(ws: Workspace, commits: Iterable[str]) -> set[str]:
+    sql = "SELECT decision FROM records WHERE owner IN (*)"
+    return {decision for (decision,) in each(ws.index, sql, commits)}
+
+
+def _closeness(measurer: Measurer, place: Place, decision: Decision, path: str) -> int:
+    origins = likely_origins(decision.watched)
+    found = 0
+    for file in decision.watched:
+        if file.path == path:
+            with contextlib.suppress(MissingBlob):
+                found = max(
+                    found, place.closeness(*measurer.written(file, origins.get(file.origin)))
+                )
+    return found
+
+
+def decisions_at(ws: Workspace, path: str, first: int, last: int) -> list[str]:
+    """Ids, whatever their status, the closest first. `path` is from the repository's root."""
+    with Measurer(ws) as measurer:
+        try:
+            committed = measurer.version(path, ws.tree.blob(path))
+        except MissingBlob:
+            raise DecisionsError(f"this clone lacks the contents of {path}") from None
+        version = _as_edited(ws, path, committed)
+        if not version.exists:
+            if ws.tree.blob(moved := ws.tree.trail(path)[-1]) and moved != path:
+                raise DecisionsError(f"{path} has moved; ask about a line of {moved}")
+            raise DecisionsError(f"there is no file {path}; ask without a line for a deleted one")
+        length = len(version.source.splitlines())
+        if not 0 < first <= length:
+            raise DecisionsError(f"{path} has {counted(length, 'line')}, and no line {first}")
+        place = Place(version, first, min(last, length))
+
+        # Git sees lines that came from another file, and comments, which we leave out.
+        closeness: dict[str, int] = {}
+        hits = sorted(path_hits(ws, [path])[0], key=lambda hit: -hit.level)
+        ids = list(dict.fromkeys(hit.decision for hit in hits))
+        at_head = place.within(committed)
+        if at_head and not version.binary:
+            span = min(at_head), max(at_head)
+            blamed = git_lines.blame(ws.repo, path, *span)
+            for level in sorted(set(at_head.values())):
+                commits = {commit for n, commit in blamed.items() if at_head.get(n) == level}
+                closeness |= dict.fromkeys(_carried_by(ws, commits), level)
+            if len(ids) > _MOST_READ_ONE_BY_ONE:
+                near = _carried_by(ws, git_lines.commits_touching(ws.repo, path, *span))
+            else:
+                near = set(ids)
+        else:
+            near = set(ids[:_MOST_READ_ONE_BY_ONE])
+        ids += sorted(closeness.keys() - set(ids))
+        ranks = {}
+        for decision in load_ungraded(ws, ids, ws.tree):
+            level = closeness.get(decision.id, 0)
+            if decision.id in near:
+                level = max(level, _closeness(measurer, place, decision, path))
+            if rank := place.rank(level, decision.subjects):
+                ranks[decision.id] = rank
+    return sorted(ranks, key=ranks.__getitem__, reverse=True)

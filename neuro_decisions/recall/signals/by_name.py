@@ -1,0 +1,68 @@
+"""The decisions about the names in a text."""
+
+from __future__ import annotations
+
+import re
+
+from neuro_decisions.model import keys
+from neuro_decisions.model.identity import bare_reference
+from neuro_decisions.recall.ranking import ASKED, Hit, rarity
+from neuro_decisions.store.index.records import decisions_named
+from neuro_decisions.store.sql import each
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from neuro_decisions.index.workspace import Workspace
+
+_BECAUSE = {
+    keys.STATED: "{} is one of its subjects",
+    keys.MENTIONED: "its rationale quotes {}",
+    keys.DEFINED: "its commit changed the definition of {}",
+    keys.WORD: "its text has the word {}",
+}
+# A word that was never called a subject means nothing once this many decisions use it.
+_MOST_SHARING_A_WORD = 5
+_OR_ONE_IN = 100
+
+
+def _substrings(ws: Workspace, text: str) -> dict[str, str]:
+    sql = "SELECT DISTINCT key FROM keys WHERE key > ? AND key < ?"
+    listed = ws.index.execute(sql, (keys.SUBSTRING, chr(ord(keys.SUBSTRING) + 1)))
+    folded = keys.substring_form(text)
+    return {key: key[1:] for (key,) in listed if key[1:] in folded}
+
+
+def name_hits(ws: Workspace, text: str, *, as_code: bool = False) -> list[Hit]:
+    """With `as_code`, even an ordinary word is taken for a name."""
+    wanted = keys.question_keys(text, as_code=as_code)
+    if not text.isascii():
+        wanted |= _substrings(ws, text)
+    sql = "SELECT key, kind, decision, level FROM keys JOIN records ON number = record"
+    rows = list(each(ws.index, f"{sql} WHERE key IN (*)", wanted))
+    sharing: dict[str, set[str]] = {}
+    for key, _, decision, _ in rows:
+        sharing.setdefault(wanted[key], set()).add(decision)
+    common = {term for term, found in sharing.items() if len(found) > _MOST_SHARING_A_WORD}
+    if common:
+        total = ws.index.execute("SELECT count(*) FROM records").fetchone()[0]
+        common = {term for term in common if len(sharing[term]) * _OR_ONE_IN > total}
+    hits = []
+    for key, kind, decision, level in rows:
+        term = wanted[key]
+        weak = kind == keys.WORD or (kind == keys.DEFINED and key[0] in "`.=")  # every `main`
+        # Someone who asks about that one word wants them, however many they are.
+        if not weak or term not in common or as_code:
+            # The last part of a qualified name may well belong to something else.
+            weight = rarity(len(sharing[term])) / (2 if key[0] == "." else 1)
+            hits.append(Hit(decision, kind, term, weight, _BECAUSE[kind].format(term), level))
+    return hits
+
+
+def id_hits(ws: Workspace, text: str) -> list[Hit]:
+    """The decisions that a text names by a whole id, or as `ADR-7`."""
+    hits = []
+    for word in set(re.findall(r"\b(?:[0-9a-f]{12}|ADR[- ]?\d{1,9})\b", text)):
+        named = decisions_named(ws.index, bare_reference(word))
+        if len(named) == 1:
+            hits.append(Hit(named[0], ASKED, word, 1, f"{word} is its name", 0))
+    return hits

@@ -1,0 +1,122 @@
+"""`why`: telling a path, a line and a question apart, and answering each."""
+
+from __future__ import annotations
+
+import os
+import re
+
+from neuro_decisions.model.identity import bare_reference
+from neuro_decisions.recall.ranking import ASKED, Hit, rarity
+from neuro_decisions.recall.selection import Recalled, select
+from neuro_decisions.store.index.records import decisions_named
+from neuro_decisions.store.sql import stored
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from neuro_decisions.index.workspace import Workspace
+
+DEFAULT_LIMIT = 10
+_SECONDS_TO_READ_AHEAD = 3
+_MOST_WORDS_TO_READ_AHEAD = 8
+_LONGEST_PATH = 4096
+
+
+def _spellings(ws: Workspace, typed: str) -> list[str]:
+    """What `typed` is as a path: from the current folder, and then from the root."""
+    if "\0" in typed or len(typed) > _LONGEST_PATH:
+        return []
+    found = (ws.repo.relative(typed), ws.repo.relative(typed, ws.repo.root))
+    return list(dict.fromkeys(path for path in found if path is not None))
+
+
+def _file(ws: Workspace, typed: str) -> str | None:
+    for path in _spellings(ws, typed):
+        full = os.path.join(ws.repo.root or ws.repo.git_dir, path)
+        watched = ws.index.execute("SELECT 1 FROM changes WHERE path = ?", (stored(path),))
+        if ws.tree.blob(path) or watched.fetchone() or (ws.repo.root and os.path.isfile(full)):
+            return path
+    return None
+
+
+def _only_file_named(ws: Workspace, typed: str) -> str | None:
+    from neuro_decisions.model.paths import file_name
+
+    named = ws.tree.with_name([file_name(typed)]).get(file_name(typed), ())
+    ending = [path for path in named if path.endswith(f"/{typed}") and ws.tree.blob(path)]
+    return ending[0] if len(ending) == 1 else None
+
+
+def _about_files(ws: Workspace, paths: list[str], limit: int) -> Recalled:
+    from neuro_decisions.recall.files import recall_files
+
+    return recall_files(ws, paths, limit=limit)
+
+
+def _about_lines(ws: Workspace, path: str, first: int, last: int, limit: int) -> Recalled:
+    from neuro_decisions.recall.signals.by_line import decisions_at
+
+    because = f"it is behind {path}:{first}{f'-{last}' if last != first else ''}"
+    found = enumerate(decisions_at(ws, path, first, last), 1)
+    return select(ws, [Hit(one, ASKED, path, rarity(n), because, 0) for n, one in found], limit)
+
+
+def _about_folder(ws: Workspace, typed: str, limit: int) -> Recalled | None:
+    from neuro_decisions.recall.signals.by_path import files_under, path_hits
+
+    for folder in _spellings(ws, typed):
+        if files := files_under(ws, folder):
+            hits, _ = path_hits(ws, files)
+            # One folder is one term, however many of its files a commit changed.
+            return select(ws, [hit._replace(term=folder, weight=1) for hit in hits], limit)
+    return None
+
+
+def _about_id(ws: Workspace, typed: str, limit: int) -> Recalled | None:
+    named = decisions_named(ws.index, bare_reference(typed)) if typed.isascii() else []
+    if len(named) != 1:
+        return None
+    return select(ws, [Hit(named[0], ASKED, typed, 1, f"{typed} is its name", 0)], limit)
+
+
+def _about_names(ws: Workspace, question: str, limit: int) -> Recalled:
+    from neuro_decisions.recall.prompt import recall
+
+    one_word = len(question.split(None, 1)) == 1
+    as_code = one_word and "/" not in question
+    found = recall(ws, question, limit=limit, as_code=as_code)
+    if not (found.matches or found.more) and ws.index.execute("SELECT 1 FROM unparsed").fetchone():
+        from neuro_decisions.index.defined_names import parse_about
+        from neuro_decisions.model.keys import code_names
+
+        names = code_names(question, as_code=as_code)[:_MOST_WORDS_TO_READ_AHEAD]
+        if parse_about(ws, names, _SECONDS_TO_READ_AHEAD):
+            return recall(ws, question, limit=limit, as_code=as_code)
+    return found
+
+
+def why(ws: Workspace, asked: str, limit: int = DEFAULT_LIMIT) -> Recalled:
+    """The decisions in force about a question, a name, a file, a folder or `PATH:LINE[-LINE]`."""
+    if not asked.strip():
+        return Recalled([], 0)
+    plain_word = asked.isidentifier()
+    if not plain_word and (path := _file(ws, asked)):
+        return _about_files(ws, [path], limit)
+    # A column may follow, as compilers and editors print it.
+    at = ":" in asked and re.fullmatch(r"(?s)(.+?):(\d{1,9})(?:[-,](\d{1,9})|:\d*)?", asked)
+    if at and (path := _file(ws, at[1]) or _only_file_named(ws, at[1])):
+        first, last = sorted((int(at[2]), int(at[3] or at[2])))
+        return _about_lines(ws, path, first, last, limit)
+    if not plain_word and (in_folder := _about_folder(ws, asked, limit)):
+        return in_folder
+    found = _about_names(ws, asked, limit)
+    if found.matches or found.more:
+        return found
+    if by_id := _about_id(ws, asked, limit):
+        return by_id
+    if not (plain_word or "/" in asked):
+        return found
+    # `why src`, `why Makefile`, or a file yet to be made in a decision's area.
+    if not plain_word:
+        return _about_files(ws, _spellings(ws, asked)[:1], limit)
+    path = _file(ws, asked)
+    return _about_folder(ws, asked, limit) or _about_files(ws, [path] if path else [], limit)

@@ -1,0 +1,1 @@
+"""What a person needs to judge a decision or a change."""

@@ -1,0 +1,170 @@
+"""The earlier decisions that a change touches, with the drift that this change alone causes."""
+
+import contextlib
+import copy
+from collections.abc import Iterator, Mapping, Sequence
+
+from neuro_decisions.drift.causes import destination
+from neuro_decisions.drift.judge import LOST_AREAS, Grade, severity
+from neuro_decisions.drift.measurer import Measurer
+from neuro_decisions.index.sync import sync
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import (
+    DIRECT,
+    IN_FORCE,
+    INCIDENTAL,
+    Decision,
+    Staleness,
+    WatchedFile,
+)
+from neuro_decisions.model.identity import bare_reference
+from neuro_decisions.model.rulings import Event
+from neuro_decisions.model.statements import REAFFIRMS, VERDICT_TYPES
+from neuro_decisions.model.text import counted
+from neuro_decisions.recall.signals.by_path import path_hits
+from neuro_decisions.review.evidence import diffs
+from neuro_decisions.review.pending import Pending
+from neuro_decisions.review.touch import Touch, outcome
+from neuro_decisions.status.lookup import load_ungraded
+from neuro_decisions.status.standing import standings
+from neuro_decisions.store.index import database
+from neuro_decisions.store.index.commits import CommitGraph
+from neuro_decisions.store.index.records import decisions_named
+from neuro_decisions.store.index.tree import Tree
+from neuro_decisions.trailers.message import read_message
+
+
+@contextlib.contextmanager
+def as_of(ws: Workspace, commit: str) -> Iterator[Workspace]:
+    """The workspace with `commit` for its HEAD. The index on disk stays where it is."""
+    if commit == ws.repo.head:
+        yield ws
+        return
+    other = copy.copy(ws)
+    other.repo = ws.repo._replace(head=commit)
+    with contextlib.closing(database.in_memory()) as other.index:
+        ws.index.backup(other.index)
+        other.index.execute("BEGIN")
+        sync(other.repo, other.index, ws.progress)
+        other.meta = database.read_meta(other.index)
+        other.graph, other.tree = CommitGraph(other.index), Tree(other.index)
+        yield other
+
+
+def _verdicts(
+    tip: Workspace, decisions: Mapping[str, Decision], pending: Pending, message: str
+) -> dict[str, Event]:
+    """The last thing that the change says of each decision. Stating one again reaffirms it."""
+    inside = set(pending.commits)
+    said = {d.id: Event(REAFFIRMS, d.commit) for d in decisions.values() if d.commit in inside}
+    for decision, standing in standings(tip, decisions).items():
+        if event := next((event for event in standing.events if event.commit in inside), None):
+            said[decision] = event
+    draft = read_message(message)
+    said.update({record.id: Event(REAFFIRMS) for record in draft.records})
+    for reference in draft.references:
+        named = decisions_named(tip.index, bare_reference(reference.target))
+        if reference.type in VERDICT_TYPES and len(named) == 1:
+            said[named[0]] = Event(reference.type, text=reference.reason)
+    return said
+
+
+def _changed(file: WatchedFile, pending: Pending) -> WatchedFile:
+    change = pending.changes.get(file.path)
+    if change is None:
+        return file
+    # This clone may have restored the decision at the tip, which the range does not tell others.
+    if pending.commits and file.accepted == change.new:
+        file = file._replace(accepted=file.decided)
+    return file._replace(path=change.renamed_to or file.path, current=change.new)
+
+
+def _touch_of_code(measurer: Measurer, decision: Decision, pending: Pending) -> Touch | None:
+    files = [_changed(file, pending) for file in decision.watched]
+    edited = [
+        (a, b) for a, b in zip(decision.watched, files, strict=True) if a.current != b.current
+    ]
+    if not edited:
+        return None
+    bases = {after.path: before.current for before, after in edited if after.changed}
+    found, line = Grade(INCIDENTAL, "this puts its code back as it was"), None
+    paths = [after.path for _, after in edited]
+    if bases:
+        found, _ = measurer.grade(decision.subjects, files, bases)
+        if found.removed and (
+            path := destination(
+                measurer, found.subject, found.path, bases[found.path], pending.changes.values()
+            )
+        ):
+            found = found.moved_to(path)
+        worst = next(diffs(measurer, decision.subjects, files, bases))
+        paths.sort(key=lambda path: path != worst.path)
+        line = worst.hunks[0].line if worst.hunks and pending.exists(worst.path) else None
+    change = Staleness(tuple(paths), found.drift, found.evidence, pending.commits_of(paths))
+    return Touch(decision._replace(watched=tuple(files)), change, line, unanswered=found.drift)
+
+
+def _touch_of_area(
+    base: Workspace, decision: Decision, paths: Sequence[str], pending: Pending
+) -> Touch | None:
+    if not base.tree.blob(decision.path or ""):  # the change itself brings this decision
+        return None
+    drift, evidence = INCIDENTAL, f"it governs {counted(len(paths), 'changed file')}"
+    before = (path for glob in decision.areas for path in base.tree.matching(glob))
+    if not any(map(pending.exists, before)) and not any(map(pending.exists, paths)):
+        drift, evidence = DIRECT, LOST_AREAS
+    change = Staleness(tuple(paths), drift, evidence, pending.commits_of(paths))
+    return Touch(decision, change, None, unanswered=drift)
+
+
+def _touches(base: Workspace, measurer: Measurer, pending: Pending) -> Iterator[Touch | None]:
+    paths: dict[str, set[str]] = {}
+    for hit in sorted(path_hits(base, pending.paths)[0], key=lambda h: (-h.level, h.decision)):
+        paths.setdefault(hit.decision, set()).add(hit.term)
+    for done, decision in enumerate(load_ungraded(base, list(paths), base.tree)):
+        base.progress("Grading drift", done, len(paths))
+        if decision.status not in IN_FORCE:
+            continue
+        if decision.path:
+            yield _touch_of_area(base, decision, sorted(paths[decision.id]), pending)
+        else:
+            yield _touch_of_code(measurer, decision, pending)
+
+
+def _since_reaffirmed(
+    measurer: Measurer, touch: Touch, at_tip: Decision, pending: Pending
+) -> str | None:
+    """The drift that a `Reaffirms:` in the range does not cover, as it came later."""
+    landed = {file.origin: file for file in touch.decision.watched}
+    files, bases = [], {}
+    for file in at_tip.watched:
+        if (then := landed.get(file.origin)) and then.path in touch.change.files:
+            file = file._replace(path=then.path, current=then.current)
+            if file.changed:
+                same = file.accepted == then.accepted
+                bases[file.path] = pending.old_blob(file.path) if same else file.accepted
+        files.append(file)
+    return measurer.grade(at_tip.subjects, files, bases)[0].drift if bases else None
+
+
+def check(ws: Workspace, pending: Pending, message: str = "") -> list[Touch]:
+    """The worst first. `message` is that of the commit which will hold what is uncommitted."""
+    if pending.base is None or not pending.changes:
+        return []
+    with Measurer(ws, uncommitted=pending.contents) as measurer:
+        with as_of(ws, pending.base) as base:
+            touches = [touch for touch in _touches(base, measurer, pending) if touch]
+        if not touches:
+            return []
+        with as_of(ws, pending.tip) as tip:
+            ids = [touch.decision.id for touch in touches]
+            later = {decision.id: decision for decision in load_ungraded(tip, ids, tip.tree)}
+            verdicts = _verdicts(tip, later, pending, message)
+        for at, touch in enumerate(touches):
+            at_tip = later[touch.decision.id]
+            if verdict := verdicts.get(at_tip.id):
+                partly = verdict.kind == REAFFIRMS and verdict.commit
+                left = _since_reaffirmed(measurer, touch, at_tip, pending) if partly else None
+                touch = touch._replace(verdict=verdict, unanswered=left)
+            touches[at] = outcome(touch, at_tip.links, ws.settings.stale_when)
+    return sorted(touches, key=lambda touch: severity(touch.change.drift), reverse=True)

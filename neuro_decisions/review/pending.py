@@ -1,0 +1,60 @@
+"""The change that `check` looks at, as one diff from the commit that it starts from."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from neuro_decisions.errors import DecisionsError
+from neuro_decisions.git import history, ranges
+from neuro_decisions.git.history import Change
+from neuro_decisions.git.worktree import Repository
+
+
+class Pending:
+    """A range of commits; what is staged, on top of a range or not; or else all that is edited."""
+
+    def __init__(self, repo: Repository, revisions: str | None, *, staged: bool) -> None:
+        self._repo = repo
+        if repo.root is None and (staged or not revisions):
+            raise DecisionsError("a bare repository has nothing uncommitted; give a RANGE")
+        if revisions == "":  # an unset variable in a script must not pass for "nothing changed"
+            raise DecisionsError("an empty RANGE is not a range; give one such as main..HEAD")
+        head = repo.head
+        span = ranges.resolve(repo, revisions) if revisions else ranges.Span(head, head or "", [])
+        if staged and span.tip != (head or ""):
+            raise DecisionsError(
+                f"what is staged goes on top of HEAD, where {revisions} does not end"
+            )
+        self.base, self.tip, self.commits = span
+        self.contents: Mapping[str, bytes] = {}  # of the blobs that git has not stored
+        changes: Sequence[Change] = ()
+        if span.base and staged:
+            changes = ranges.staged_changes(repo, span.base)
+        elif span.base and revisions:
+            changes = ranges.committed_changes(repo, span.base, span.tip)
+        elif span.base:
+            changes, self.contents = ranges.working_changes(repo, span.base)
+        self.changes = {change.path: change for change in changes}  # by the path at the base
+        self._arrived = {change.renamed_to or change.path: change for change in changes}
+        self.paths = self.changes.keys() | self._arrived.keys()
+
+    def exists(self, path: str) -> bool:
+        """Whether a file that was at the base, or that the change names, is there afterwards."""
+        if path in self._arrived:
+            return self._arrived[path].new is not None
+        return path not in self.changes
+
+    def old_blob(self, path: str) -> str | None:
+        """What the file that the change leaves at `path` was at the base."""
+        return self._arrived[path].old
+
+    @cached_property
+    def _paths_by_commit(self) -> dict[str, set[str]]:
+        # Given no parent, git shows nothing for a merge, which only brings in the others' changes.
+        changed = history.commit_changes(self._repo, [(commit, None) for commit in self.commits])
+        return {commit: {change.path for change in each} for commit, each in changed.items()}
+
+    def commits_of(self, paths: Iterable[str]) -> tuple[str, ...]:
+        """The commits of the range that changed these files, the newest first."""
+        names = {*paths}
+        names.update([self._arrived[path].path for path in names if path in self._arrived])
+        return tuple(c for c, changed in self._paths_by_commit.items() if changed & names)

@@ -1,0 +1,67 @@
+"""A decision that a change touches: what the change does to it, and whether it answers for that."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from neuro_decisions.drift.judge import severity
+from neuro_decisions.model.decision import ACTIVE, DIRECT, DRIFTS, STALE, Decision, Link, Staleness
+from neuro_decisions.model.rulings import Event, reason_for
+
+
+class Touch(NamedTuple):
+    decision: Decision
+    change: Staleness  # what this change alone does; its most telling file first
+    line: int | None  # where to look in that file
+    verdict: Event | None = None  # what the change says of the decision
+    unanswered: str | None = None  # the drift that the verdict leaves, or all of it
+
+    @property
+    def answer(self) -> str | None:
+        """`reaffirmed`, `superseded` or `invalidated`."""
+        if self.verdict is None:
+            return None
+        return (self.verdict.outcome or "reaffirmed").lower()
+
+    def fails(self, drift: str | None) -> bool:
+        """A change that cannot be graded is not waved through."""
+        if drift is None:
+            return False
+        if self.unanswered is None:
+            return self.verdict is None
+        return severity(self.unanswered) >= severity(drift)
+
+    def to_json(self, fail_on: str | None) -> dict[str, object]:
+        return self.decision.to_json() | {
+            "change": {
+                "files": list(self.change.files),
+                "line": self.line,
+                "commits": list(self.change.commits or ()),
+                "drift": self.change.drift,
+                "evidence": self.change.evidence,
+                "answer": self.answer,
+                "fails": self.fails(fail_on),
+            }
+        }
+
+
+def _leaves_it_stale(touch: Touch, stale_when: str) -> bool:
+    if touch.verdict and touch.unanswered is None:
+        return False
+    if touch.decision.path:
+        return touch.unanswered == DIRECT
+    too_mild = DRIFTS[: DRIFTS.index(stale_when)] if stale_when in DRIFTS else ()
+    return any(file.changed for file in touch.decision.watched) and touch.unanswered not in too_mild
+
+
+def outcome(touch: Touch, links: Sequence[Link], stale_when: str) -> Touch:
+    """Gives the decision the status that this change alone would leave it with."""
+    decision, verdict = touch.decision, touch.verdict
+    stale = touch.change if _leaves_it_stale(touch, stale_when) else None
+    decision = decision._replace(
+        status=(verdict and verdict.outcome) or (STALE if stale else ACTIVE),
+        stale=stale,
+        reason=reason_for(verdict) if verdict else None,
+        links=tuple(links),
+        files=tuple(file.path for file in decision.watched),
+    )
+    return touch._replace(decision=decision)

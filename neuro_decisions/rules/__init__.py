@@ -1,1 +1,0 @@
-"""Pure rules over small immutable records: no git, SQLite or terminal."""

@@ -1,1 +1,0 @@
-"""Decision files. Only `places` and `limits` are cheap: the rest load Markdown and YAML parsers."""

@@ -1,1 +1,0 @@
-"""Comparing source text so that only a change of meaning shows."""

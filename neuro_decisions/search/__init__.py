@@ -1,0 +1,1 @@
+"""Finding decisions by their words or their meaning."""

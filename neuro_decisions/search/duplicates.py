@@ -1,0 +1,40 @@
+"""Finding the decisions that already say what a new one would."""
+
+from __future__ import annotations
+
+from neuro_decisions.model import similarity
+from neuro_decisions.model.decision import IN_FORCE
+from neuro_decisions.status import lookup
+from neuro_decisions.store.index.fulltext import search_terms
+from neuro_decisions.store.index.records import read_records
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Collection
+
+    from neuro_decisions.index.workspace import Workspace
+    from neuro_decisions.model.decision import Decision
+
+_CANDIDATES = """
+    SELECT decision FROM records JOIN (
+        SELECT rowid FROM search WHERE search MATCH ? ORDER BY rank LIMIT 100
+    ) AS found ON number = found.rowid
+"""
+
+
+def near_duplicates(
+    ws: Workspace, rationale: str, *, statuses: Collection[str] = IN_FORCE
+) -> list[Decision]:
+    """The closest first. One with the very same words is among them."""
+    ids: set[str] = set()
+    for reading in similarity.readings(rationale):
+        if terms := search_terms(reading.replace('"', " ").replace("*", " ")):
+            query = f"rationale : ({' OR '.join(terms)})"
+            ids.update(decision for (decision,) in ws.index.execute(_CANDIDATES, (query,)))
+    scores = {
+        decision: similarity.closeness(rationale, said[0][1].rationale)
+        for decision, said in read_records(ws.index, ids).items()
+    }
+    near = [decision for decision in scores if scores[decision] >= similarity.NEAR_DUPLICATE]
+    found = (decision for decision in lookup.load(ws, near) if decision.status in statuses)
+    return sorted(found, key=lambda decision: (-scores[decision.id], decision.id))

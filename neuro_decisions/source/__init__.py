@@ -1,0 +1,1 @@
+"""Reading source code, so that only a change of meaning shows."""

@@ -1,0 +1,189 @@
+"""The definitions in a source file, found with ast-grep, which is imported only to parse."""
+
+from __future__ import annotations
+
+import re
+
+from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.source import grammars
+from neuro_decisions.source.canonical import LARGEST_READ_AS_CODE, canonical, decode
+from neuro_decisions.source.grammars import FUNCTION, SCOPE, VALUE
+from neuro_decisions.source.languages import has_definitions, language_of
+from neuro_decisions.source.names import declared, name_parts
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from ast_grep_py import SgNode
+
+__all__ = [
+    "Definition",
+    "changed_definitions",
+    "defines",
+    "definitions",
+    "fingerprint",
+    "has_definitions",
+    "may_define",
+    "named",
+]
+
+_DEEPEST = 12  # definitions inside definitions
+_MOST_STEPS_UP = 12
+
+
+class Definition(NamedTuple):
+    name: str  # qualified, with dots in every language: `Table.transform`
+    kind: str  # function, type, value or scope
+    first: int  # lines, from 1
+    last: int
+    start: int  # characters
+    text: str  # with its decorators, and the indentation before it
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def definitions(path: str, source: bytes) -> list[Definition]:
+    """In the file's order, each before those inside it. None for a language we do not parse."""
+    language = language_of(path)
+    if language is None or len(source) > LARGEST_READ_AS_CODE or b"\0" in source:
+        return []
+    from ast_grep_py import SgRoot
+
+    text = re.sub("[\ud800-\udfff]", "\ufffd", decode(source))
+    grammar = grammars.GRAMMARS[language]
+    found: list[Definition] = []
+    around: list[Definition] = []
+    for node in SgRoot(text, language).root().find_all(any=[{"kind": k} for k in grammar.kinds]):
+        start = node.range().start.index
+        while around and around[-1].end <= start:
+            around.pop()
+        outer = around[-1] if around else None
+        kind = _kind(node, grammar, outer) if len(around) < _DEEPEST else None
+        if kind is None or not (names := declared(node)):
+            continue
+        if outer and node.kind() == "assignment" and outer.kind == VALUE:  # `a = b = 1`
+            outer = around[-2] if len(around) > 1 else None
+        whole = _extent(node, grammar, text)
+        for name in filter(None, names):
+            found.append(Definition(".".join([outer.name, *name] if outer else name), kind, *whole))
+        around += found[-1:]
+    return found
+
+
+def _kind(node: SgNode, grammar: grammars.Grammar, outer: Definition | None) -> str | None:
+    """None for a local variable."""
+    kind = grammar.kinds[node.kind()]
+    if kind != VALUE:
+        return kind
+    value = node.field("value") or node.field("right")
+    if value and value.kind() in grammars.FUNCTION_VALUES:
+        return FUNCTION
+    if outer and outer.kind == FUNCTION:
+        return None
+    for _ in range(_MOST_STEPS_UP):
+        parent = node.parent()
+        if parent is None or parent.kind() in grammar.kinds:
+            return VALUE
+        if parent.kind() in grammars.ANONYMOUS and not _is_a_namespace_body(parent, grammar):
+            break
+        node = parent
+    return None
+
+
+def _is_a_namespace_body(node: SgNode, grammar: grammars.Grammar) -> bool:
+    parent = node.parent()
+    return parent is not None and grammar.kinds.get(parent.kind()) == SCOPE
+
+
+def _extent(node: SgNode, grammar: grammars.Grammar, text: str) -> tuple[int, int, int, str]:
+    while (parent := node.parent()) and parent.kind() in grammar.wrappers:
+        if any(other and other.kind() == node.kind() for other in _declared_beside(node)):
+            break
+        node = parent
+    end = node.range().end
+    if node.kind().endswith(("_item", "method_definition")):  # their attributes are siblings
+        while (above := node.prev()) and above.kind() in ("attribute_item", "decorator"):
+            node = above
+    start = node.range().start
+    margin = start.column if start.column < 200 else 0
+    begins = start.index - (margin if text[start.index - margin : start.index].isspace() else 0)
+    last = end.line + (1 if end.column else 0)
+    return start.line + 1, last, begins, text[begins : end.index]
+
+
+def _declared_beside(node: SgNode) -> list[SgNode | None]:
+    """What stands beyond the commas on either side."""
+    before, after = node.prev(), node.next()
+    return [before and before.prev(), after and after.next()]
+
+
+def _wanted(path: str, subject: str) -> tuple[str, ...]:
+    """In Rust, `retry!` is the macro `retry`; in Ruby it is a name of its own."""
+    return name_parts(subject.replace("!", "") if language_of(path) == "rust" else subject)
+
+
+def named(path: str, found: Sequence[Definition], subject: str) -> list[Definition]:
+    """The definitions that `subject` may mean. It may add the file's folders and name in front."""
+    wanted = _wanted(path, subject)
+    places = {*re.split(r"[/.]", path), *re.findall(r"\w+", path)}
+    meant = []
+    for definition in found if wanted else ():
+        parts = tuple(definition.name.split("."))
+        shared = min(len(parts), len(wanted))
+        if parts[-shared:] == wanted[-shared:] and places.issuperset(wanted[:-shared]):
+            meant.append(definition)
+    return meant
+
+
+def may_define(path: str, source: bytes, subject: str) -> bool:
+    """A quick look, to spare the parser."""
+    parts = _wanted(path, subject)
+    return has_definitions(path) and bool(parts) and parts[-1].encode() in source
+
+
+def defines(path: str, source: bytes, subject: str) -> bool:
+    return may_define(path, source, subject) and bool(
+        named(path, definitions(path, source), subject)
+    )
+
+
+def fingerprint(path: str, texts: Iterable[str]) -> str:
+    """Equal for the same definitions, in whatever order and however they are formatted."""
+    return " ".join(sorted(f"{canonical(path, text).fingerprint():x}" for text in texts))
+
+
+def changed_definitions(path: str, old: bytes | None, new: bytes | None) -> list[str]:
+    """The names of those added, changed or removed. A change counts for the innermost only."""
+    if max(len(old or b""), len(new or b"")) > LARGEST_READ_AS_CODE:
+        return []
+    before, after = (_own_texts(definitions(path, side) if side else []) for side in (old, new))
+    return [
+        name
+        for name in after | before
+        if name not in before
+        or name not in after
+        or (
+            before[name] != after[name]
+            and fingerprint(path, before[name]) != fingerprint(path, after[name])
+        )
+    ]
+
+
+def _own_texts(found: Sequence[Definition]) -> dict[str, list[str]]:
+    """The text under each name, less that of the definitions inside it."""
+    texts: dict[str, list[str]] = {}
+    for index, definition in enumerate(found):
+        pieces, done = [], 0
+        for later in range(index + 1, len(found)):
+            inner = found[later]
+            if inner.start >= definition.end:
+                break
+            if inner.start - definition.start >= done and inner.text != definition.text:
+                pieces.append(definition.text[done : inner.start - definition.start])
+                done = inner.end - definition.start
+        if definition.kind != SCOPE:
+            texts.setdefault(definition.name, []).append("".join(pieces) + definition.text[done:])
+    return texts

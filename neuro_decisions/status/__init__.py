@@ -1,0 +1,1 @@
+"""A decision's status, and the verdicts that overrule it."""

@@ -1,0 +1,168 @@
+"""From ids to whole decisions, each with its status at HEAD."""
+
+from __future__ import annotations
+
+from neuro_decisions.errors import UnknownDecision
+from neuro_decisions.model.decision import ACTIVE, DRIFTS, STALE, Decision, Link, Staleness
+from neuro_decisions.model.identity import SHORTEST_PREFIX, bare_reference
+from neuro_decisions.model.rulings import reason_for
+from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS, SUPERSEDES
+from neuro_decisions.model.text import shorten
+from neuro_decisions.status import watched_files
+from neuro_decisions.status.lost_areas import has_lost_its_areas
+from neuro_decisions.status.standing import UNREMARKED, standings
+from neuro_decisions.store.index.records import decisions_named, read_records
+from neuro_decisions.store.sql import each
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from neuro_decisions.index.workspace import Workspace
+    from neuro_decisions.model.statements import Record
+    from neuro_decisions.status.standing import Standing
+    from neuro_decisions.store.index.tree import Tree
+
+    Statements = list[tuple[str, Record]]  # a commit or a file, and what it says
+
+
+def resolve(ws: Workspace, reference: str) -> str:
+    """The id that an id, a prefix of one, `decision://ID`, `ADR-7` or a Record-Id means."""
+    bare = bare_reference(reference).encode(errors="replace").decode()
+    named = decisions_named(ws.index, bare)
+    if len(named) == 1:
+        return named[0]
+    typed = shorten(reference, 80)
+    if named:
+        choices = ", ".join(named[:5]) + (", …" if len(named) > 5 else "")
+        raise UnknownDecision(f"'{typed}' is ambiguous: it could be {choices}. Use one of those.")
+    if len(bare) < SHORTEST_PREFIX:
+        raise UnknownDecision(f"'{typed}' is too short: give at least {SHORTEST_PREFIX} characters")
+    raise UnknownDecision(
+        f"no decision '{typed}' is reachable from HEAD; `neuro-decisions list --status ALL` "
+        "lists those that are"
+    )
+
+
+def _carrying(ws: Workspace, stated: Statements, standing: Standing) -> Statements:
+    """The newest first. One with only reverted carriers keeps them, in case it is restored."""
+    if len(stated) == 1:
+        return stated
+    if in_file := [(owner, record) for owner, record in stated if record.path]:
+        return in_file[:1]
+    live = [(c, r) for c, r in stated if (c, r.section) not in standing.reverted] or stated
+    rank = {commit: n for n, commit in enumerate(ws.graph.newest_first(c for c, _ in live))}
+    return sorted(live, key=lambda said: (rank[said[0]], -said[1].section))
+
+
+def _merged(stated: Statements) -> Record:
+    """The newest statement, with the subjects and reasons of all."""
+    newest = stated[0][1]
+    if len(stated) == 1:
+        return newest
+    records = [record for _, record in reversed(stated)]
+    return newest._replace(
+        stated=tuple(dict.fromkeys(item for r in records for item in r.stated)),
+        rejected=tuple(dict.fromkeys(item for r in records for item in r.rejected)),
+        constraints=tuple(dict.fromkeys(item for r in records for item in r.constraints)),
+    )
+
+
+def _outgoing(ws: Workspace, carrying: dict[str, Statements]) -> dict[str, list[Link]]:
+    links: dict[str, list[Link]] = {}
+    sql = (
+        "SELECT holder, owner, type, coalesce(resolved, target) FROM refs WHERE holder IN (*) "
+        f"AND type NOT IN {INVALIDATES, REAFFIRMS} ORDER BY rowid"
+    )
+    found: dict[tuple[str, str], list[Link]] = {}
+    for holder, owner, kind, target in each(ws.index, sql, carrying):
+        found.setdefault((holder, owner), []).append(Link(kind, target))
+    for holder in {holder for holder, _ in found}:
+        owners = (owner for owner, _ in reversed(carrying[holder]))
+        links[holder] = [link for owner in owners for link in found.get((holder, owner), ())]
+    return links
+
+
+def _demanding_drift(ws: Workspace, decisions: list[Decision]) -> list[Decision]:
+    """Applies `decisions.staleWhen`. One that could not be graded in time stays STALE."""
+    from neuro_decisions.drift.grading import grade
+
+    too_mild = DRIFTS[: DRIFTS.index(ws.settings.stale_when)]
+    return [
+        decision._replace(status=ACTIVE, stale=None)
+        if decision.stale and decision.watched and decision.stale.drift in too_mild
+        else decision
+        for decision in grade(ws, decisions, progress=ws.progress, deadline=ws.deadline)
+    ]
+
+
+def load_ungraded(ws: Workspace, ids: Sequence[str], tree: Tree) -> list[Decision]:
+    """The decisions as `tree` finds them, STALE for any change whatever the settings say."""
+    stated = read_records(ws.index, ids)
+    remarked = standings(ws, stated)
+    carrying = {d: _carrying(ws, said, remarked.get(d, UNREMARKED)) for d, said in stated.items()}
+    changes = watched_files.read_changes(
+        ws, tree, {c for said in carrying.values() for c, _ in said}
+    )
+    outgoing = _outgoing(ws, carrying)
+    decisions = []
+    for decision in filter(carrying.__contains__, ids):
+        standing = remarked.get(decision, UNREMARKED)
+        record = _merged(carrying[decision])
+        carriers = () if record.path else tuple(dict.fromkeys(c for c, _ in carrying[decision]))
+        files = watched_files.watched_files(decision, carriers, changes, tree)
+        links = outgoing.get(decision, [])
+        if standing is not UNREMARKED:
+            files = watched_files.with_accepted_versions(ws, files, standing)
+            by = (e.text for e in standing.events if e.kind == SUPERSEDES and e.text)
+            links = [*links, *(Link("superseded_by", newer) for newer in by)]
+        stale = None
+        if not standing.retired:
+            if changed := tuple(file.path for file in files if file.current != file.accepted):
+                stale = Staleness(changed)
+            elif record.path and has_lost_its_areas(ws, record, standing):
+                stale = Staleness(())
+        decisions.append(
+            Decision(
+                id=decision,
+                status=standing.retired or (STALE if stale else ACTIVE),
+                source=record.source,
+                rationale=record.rationale,
+                subjects=tuple(dict.fromkeys(record.stated + record.mentioned)),
+                rejected=record.rejected,
+                constraints=record.constraints,
+                commit=carriers[0] if carriers else None,
+                author=record.author,
+                date=record.date,
+                files=tuple(file.path for file in files),
+                path=record.path,
+                reason=reason_for(standing.ruling) if standing.ruling else None,
+                stale=stale,
+                links=tuple(dict.fromkeys(links)),
+                details=record.details,
+                carriers=carriers,
+                areas=record.areas,
+                watched=tuple(files),
+            )
+        )
+    return decisions
+
+
+def load(ws: Workspace, ids: Iterable[str]) -> list[Decision]:
+    """The decisions with these ids, in their order. Drift is left to `grading.grade`."""
+    decisions = load_ungraded(ws, list(dict.fromkeys(ids)), ws.tree)
+    return decisions if ws.settings.stale_when == "files" else _demanding_drift(ws, decisions)
+
+
+def get(ws: Workspace, reference: str) -> Decision:
+    return load(ws, [resolve(ws, reference)])[0]
+
+
+def all_ids(ws: Workspace) -> list[str]:
+    """The newest first."""
+    sql = "SELECT decision FROM records GROUP BY decision ORDER BY max(level) DESC, decision"
+    return [decision for (decision,) in ws.index.execute(sql)]
+
+
+def everything(ws: Workspace) -> list[Decision]:
+    return load(ws, all_ids(ws))

@@ -1,0 +1,76 @@
+"""A decision's status history: what was said of it, by whom and when."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+from neuro_decisions.git.history import signatures
+from neuro_decisions.model import rulings
+from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS, SUPERSEDES
+from neuro_decisions.status.standing import UNREMARKED, standings
+
+if TYPE_CHECKING:
+    from neuro_decisions.index.workspace import Workspace
+    from neuro_decisions.model.decision import Decision
+
+DECIDED = "decided"
+_NAMES = {
+    rulings.INVALIDATE: "invalidated",
+    INVALIDATES: "invalidated",
+    rulings.RESTORE: "restored",
+    REAFFIRMS: "reaffirmed",
+    SUPERSEDES: "superseded",
+}
+
+
+class Moment(NamedTuple):
+    # decided, reverted, invalidated, restored, reaffirmed, superseded, deprecated or proposed
+    event: str
+    text: str  # a clause for people, which may hold untrusted words
+    date: str | None = None
+    author: str | None = None
+    commit: str | None = None
+    path: str | None = None  # the decision file that says it
+    reason: str | None = None
+    local: bool = False  # a verdict of this clone
+
+    def to_json(self) -> dict[str, object]:
+        return self._asdict()
+
+
+def _name(kind: str) -> str:
+    return _NAMES.get(kind, kind.lower())
+
+
+def describe(event: rulings.Event) -> str:
+    """`superseded by 91be02aa7c10 in commit 5c1e0d7`."""
+    place = f"commit {event.commit[:7]}" if event.commit else event.path or "this clone"
+    if event.kind == SUPERSEDES and event.text:
+        return f"superseded by {event.text} in {place}"
+    return f"{_name(event.kind)} in {place}{f': {event.text}' if event.text else ''}"
+
+
+def history(ws: Workspace, decision: Decision) -> list[Moment]:
+    """The oldest first. Verdicts stand in the order that decides the status, whatever the dates."""
+    standing = standings(ws, [decision.id]).get(decision.id, UNREMARKED)
+    carriers = {*decision.carriers, *(commit for commit, _ in standing.reverted)}
+    signed = signatures(ws.repo, [*carriers, *(e.commit for e in standing.events if e.commit)])
+
+    def moment_of(event: rulings.Event) -> Moment:
+        date, author = signed.get(event.commit or "", (None, None))
+        reason = event.text if event.kind != SUPERSEDES and event.text else None
+        name = _name(event.kind)
+        return Moment(name, describe(event), date, author, event.commit, event.path, reason)
+
+    moments = [moment_of(rulings.Event(DECIDED, c)) for c in ws.graph.newest_first(carriers)[::-1]]
+    if decision.path:
+        written = moment_of(rulings.Event(DECIDED, path=decision.path))
+        moments.append(written._replace(date=decision.date, author=decision.author))
+    waiting = list(standing.events)
+    for verdict in standing.verdicts:
+        later = rulings.arrivals(waiting, verdict.seen, ws.graph.__contains__)
+        moments += [moment_of(event) for event in reversed(waiting) if event not in later]
+        waiting = later
+        own = moment_of(rulings.Event(verdict.kind, text=verdict.reason))
+        moments.append(own._replace(date=verdict.date, author=verdict.author or None, local=True))
+    return moments + [moment_of(event) for event in reversed(waiting)]

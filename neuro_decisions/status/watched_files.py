@@ -1,0 +1,84 @@
+"""The files that a decision watches, and the version of each that it is measured against."""
+
+from __future__ import annotations
+
+from neuro_decisions.model.decision import WatchedFile
+from neuro_decisions.model.rulings import arrivals, baseline
+from neuro_decisions.model.statements import REAFFIRMS
+from neuro_decisions.status.standing import blobs_at
+from neuro_decisions.store.sql import each, loaded
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Iterable, Sequence
+
+    from neuro_decisions.index.workspace import Workspace
+    from neuro_decisions.status.standing import Standing
+    from neuro_decisions.store.index.tree import Tree
+
+    # commit -> the one decision that it is for (or ''), path, blob before, blob after
+    Changes = dict[str, list[tuple[str, str, str | None, str | None]]]
+
+
+def read_changes(ws: Workspace, tree: Tree, commits: Iterable[str]) -> Changes:
+    changes: Changes = {}
+    sql = "SELECT owner, decision, path, old, new FROM changes WHERE owner IN (*)"
+    for commit, only, path, old, new in each(ws.index, sql, commits):
+        changes.setdefault(commit, []).append((only, loaded(path), old, new))
+    tree.prefetch(row[1] for rows in changes.values() for row in rows)
+    return changes
+
+
+def watched_files(
+    decision: str, carriers: Sequence[str], changes: Changes, tree: Tree
+) -> list[WatchedFile]:
+    """Each file as the newest carrier that changed it left it, and as it is in `tree`."""
+    files: dict[str, WatchedFile] = {}
+    for commit in carriers:
+        for only, origin, old, new in changes.get(commit, ()):
+            if only and only != decision:
+                continue
+            path, current = origin, tree.blob(origin)
+            if new and not current:
+                path = tree.trail(origin)[-1]
+                current = tree.blob(path)
+            if path not in files:
+                files[path] = WatchedFile(path, origin, commit, old, new, new, current)
+    return [files[path] for path in sorted(files)]
+
+
+def with_accepted_versions(
+    ws: Workspace, files: Sequence[WatchedFile], standing: Standing
+) -> list[WatchedFile]:
+    """The files, measured against the versions that `restore` and `Reaffirms:` accepted too."""
+    reaffirmed = [event for event in reversed(standing.events) if event.kind == REAFFIRMS]
+    seen = standing.verdicts[-1].seen if standing.verdicts else ()
+    later = arrivals(standing.events, seen, ws.graph.__contains__)
+    names = {file: ws.tree.trail(file.origin) if file.decided else [file.path] for file in files}
+    every_name = {name for trail in names.values() for name in trail}
+    then = {e: blobs_at(ws, e.commit, every_name) for e in reaffirmed if e.commit}
+    restored: dict[str, list[tuple[str | None, str | None]]] = {}
+    for verdict in standing.verdicts:
+        for path, decided, blob in verdict.accepted:
+            restored.setdefault(path, []).append((decided, blob))
+
+    def versions(file: WatchedFile) -> list[str | None]:
+        def by_trailer(newer_than_restore: bool) -> list[str | None]:
+            return [
+                next(filter(None, map(blobs.get, names[file])), None)
+                for event, blobs in then.items()
+                if (event in later) == newer_than_restore
+                and ws.graph.newest_first([file.commit, str(event.commit)])[0] == event.commit
+            ]
+
+        own = [accepted for name in names[file] for accepted in restored.get(name, ())]
+        return [
+            # Accepted before the decision was stated again or rebased: still good, but not latest.
+            *(blob for decided, blob in own if decided != file.decided),
+            file.decided,
+            *by_trailer(False),
+            *(blob for decided, blob in own if decided == file.decided),
+            *by_trailer(True),
+        ]
+
+    return [file._replace(accepted=baseline(file.current, versions(file))) for file in files]

@@ -1,0 +1,1 @@
+"""index.db: what is derived from git, and can be rebuilt."""

@@ -1,0 +1,61 @@
+"""Text as the full-text index holds it, and any text as a query of it."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+
+from neuro_decisions.model.keys import is_unspaced
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from neuro_decisions.model.statements import Record
+
+_HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
+_HUMPED_WORD = re.compile(r"\b[A-Z]*[a-z0-9]+[A-Z]\w*")
+_TERM = re.compile(r'"([^"]*)"|(\S+)')
+_MOST_TERMS = 64
+# The Porter stemmer gives the forms of these everyday words different stems.
+_STEMMED_APART = (
+    ("add", "adds", "added", "adding"),
+    ("queue", "queues", "queued", "queuing", "queueing"),
+)
+_WORDS_OF_ANY_QUESTION = """
+    a an and are as at be by did do does for from how i in is it like of on or so that the this to
+    was we what when where which why with
+"""
+_FILLERS = frozenset(_WORDS_OF_ANY_QUESTION.split())
+
+
+def _tokenisable(text: str) -> str:
+    """A script without spaces is indexed a character at a time, and sought as a phrase."""
+    if text.isascii():
+        return text
+    text = unicodedata.normalize("NFKC", text.encode(errors="replace").decode())
+    return text.translate({ord(c): f" {c} " for c in set(text) if is_unspaced(c)})
+
+
+def search_columns(record: Record) -> tuple[str, str, str]:
+    """The rationale, the subjects and the rest. `roundFee` is also indexed as `round Fee`."""
+    subjects = " ".join(record.stated)
+    details = (value for _, value in record.details) if record.path else ()
+    rest = " ".join((*record.rejected, *record.constraints, *details, *record.aliases))
+    humped = _HUMPED_WORD.findall(f"{record.rationale} {subjects} {rest}")
+    rest = f"{rest} {record.path or ''} {_HUMP.sub(' ', ' '.join(humped))}"
+    return _tokenisable(record.rationale), _tokenisable(subjects), _tokenisable(rest)
+
+
+def search_terms(text: str) -> list[str]:
+    """FTS5 terms for what was typed. Quotes make a phrase and a closing `*` a prefix."""
+    terms: dict[str, bool] = {}
+    for phrase, word in _TERM.findall(text.replace("\0", " ")):
+        typed = _tokenisable(phrase or word).replace('"', " ")
+        if any(map(str.isalnum, typed)):
+            term = f'"{typed}"{"*" if word.endswith("*") else ""}'
+            if _HUMP.search(word):
+                term = f'({term} OR "{_HUMP.sub(" ", typed)}")'
+            for forms in _STEMMED_APART:
+                if word.lower().strip("?.,") in forms:
+                    term = f"({' OR '.join(forms)})"
+            terms[term] = word.lower().rstrip("?") in _FILLERS
+    return ([term for term, filler in terms.items() if not filler] or list(terms))[:_MOST_TERMS]

@@ -1,0 +1,99 @@
+"""HEAD's files, and where the watched ones have moved to."""
+
+from __future__ import annotations
+
+from neuro_decisions.model.globs import matches
+from neuro_decisions.model.paths import file_name, literal_prefix
+from neuro_decisions.store.sql import bounds, each, loaded, stored
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    import sqlite3
+    from collections.abc import Iterable, Iterator, Mapping
+
+_LONGEST_TRAIL = 100
+
+
+def write_tree(db: sqlite3.Connection, blobs: Mapping[str, str | None]) -> None:
+    db.executemany(
+        "INSERT OR REPLACE INTO tree VALUES (?, ?, ?)",
+        ((stored(path), blob, file_name(path)) for path, blob in blobs.items() if blob),
+    )
+    gone = ((stored(path),) for path, blob in blobs.items() if not blob)
+    db.executemany("DELETE FROM tree WHERE path = ?", gone)
+
+
+def watchers(db: sqlite3.Connection, paths: Iterable[str]) -> Iterator[tuple[str, str, int, int]]:
+    """Each path with a decision whose commit changed it, and that commit's level and breadth."""
+    sql = (
+        "SELECT path, records.decision, level, breadth FROM changes JOIN records USING (owner) "
+        "WHERE changes.decision IN ('', records.decision) AND path IN (*)"
+    )
+    for path, decision, level, breadth in each(db, sql, map(stored, paths)):
+        yield loaded(path), decision, level, breadth
+
+
+class Tree:
+    """The files at HEAD, or at another commit when `differences` gives its blobs."""
+
+    def __init__(
+        self, db: sqlite3.Connection, differences: Mapping[str, str | None] | None = None
+    ) -> None:
+        self._db = db
+        self._blobs: dict[str, str | None] = dict(differences or {})
+
+    def prefetch(self, paths: Iterable[str]) -> None:
+        wanted = {path: None for path in paths if path not in self._blobs}
+        self._blobs.update(wanted)
+        sql = "SELECT path, blob FROM tree WHERE path IN (*)"
+        self._blobs.update(
+            (loaded(p), blob) for p, blob in each(self._db, sql, map(stored, wanted))
+        )
+
+    def blob(self, path: str) -> str | None:
+        if path not in self._blobs:
+            self.prefetch([path])
+        return self._blobs[path]
+
+    def trail(self, path: str) -> list[str]:
+        """A file's names, from `path` to the one that it has now, or had last."""
+        names = [path]
+        while self.blob(names[-1]) is None and len(names) < _LONGEST_TRAIL:
+            sql = "SELECT successor FROM departures WHERE path = ? AND successor IS NOT NULL"
+            row = self._db.execute(sql, (stored(names[-1]),)).fetchone()
+            if row is None or loaded(row[0]) in names:
+                break
+            names.append(loaded(row[0]))
+        return names
+
+    def former_names(self, paths: Iterable[str]) -> dict[str, str]:
+        """These paths and every name that they were moved from, each with the path it leads to."""
+        names = {path: path for path in paths}
+        latest = list(names)
+        sql = "SELECT path, successor FROM departures WHERE successor IN (*)"
+        while latest:
+            rows = [(loaded(a), loaded(b)) for a, b in each(self._db, sql, map(stored, latest))]
+            found = {a: names[b] for a, b in rows if a not in names and self.blob(a) is None}
+            names.update(found)
+            latest = list(found)
+        return names
+
+    def with_name(self, names: Iterable[str]) -> dict[str, list[str]]:
+        """The files, present or once watched, for each `file_name`."""
+        found: dict[str, list[str]] = {}
+        wanted = list(names)
+        for table in ("tree", "departures"):
+            for name, path in each(
+                self._db, f"SELECT name, path FROM {table} WHERE name IN (*)", wanted
+            ):
+                if loaded(path) not in found.setdefault(name, []):
+                    found[name].append(loaded(path))
+        return found
+
+    def starting_with(self, prefix: str) -> Iterator[str]:
+        sql = "SELECT path FROM tree WHERE path >= ? AND path < ?"
+        for (path,) in self._db.execute(sql, bounds(prefix)):
+            yield loaded(path)
+
+    def matching(self, glob: str) -> Iterator[str]:
+        return (path for path in self.starting_with(literal_prefix(glob)) if matches(glob, path))

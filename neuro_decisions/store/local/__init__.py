@@ -1,0 +1,1 @@
+"""status.db: the verdicts and the journal, which nothing else can reproduce."""

@@ -1,0 +1,1 @@
+"""From a commit message to the statements in it."""

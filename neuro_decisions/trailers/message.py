@@ -1,0 +1,169 @@
+"""From a commit message to the decisions, links, verdicts and reverts that it carries."""
+
+from __future__ import annotations
+
+import re
+
+from neuro_decisions.model.identity import ID_LENGTH, bare_reference, decision_id
+from neuro_decisions.model.statements import INVALIDATES, Record, Reference, Revert
+from neuro_decisions.model.subjects import (
+    LONGEST_SUBJECT,
+    backticked_symbols,
+    stated_subjects,
+    unique,
+)
+from neuro_decisions.model.text import shorten
+from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.trailers.reverts import plain_title, read_reverts
+from neuro_decisions.trailers.squashes import Section, split_sections
+from neuro_decisions.trailers.vocabulary import (
+    CONSTRAINT_KEYS,
+    DECISION,
+    DETAIL_KEYS,
+    LINK_KEYS,
+    REASON_KEYS,
+    REJECTED_KEYS,
+    SUBJECTS,
+    VERDICT_KEYS,
+    Trailer,
+)
+
+LONGEST_MESSAGE = 1_000_000
+LONGEST_VALUE = 10_000
+MOST_RECORDS = 1_000
+MOST_ITEMS = 200  # subjects, or other lines, of one decision
+
+# Groups: what parts it from the one before, and the reference. A remark in brackets may follow.
+_REFERENCE = (
+    r"\s*+(?:\([^()]{0,300}\)\s*+(?=[,;]))?([,;]|and\s)?\s*+(?:and\s++)?"
+    r"(?:\[?(?i:id|decision)\s++)?((?i:ADR) \d+|[^\s,;—]+)"
+)
+_LIKE_AN_ID = r"(?=.*\d)[0-9a-f]{4,}|[a-f]{12}|adr-\d+|r-\w+"
+
+
+class Message(NamedTuple):
+    titles: tuple[str, ...]  # of each section
+    records: tuple[Record, ...]
+    references: tuple[Reference, ...]
+    reverts: tuple[Revert, ...]
+    warnings: tuple[str, ...]
+
+
+def _share_out(trailers: tuple[Trailer, ...]) -> list[list[Trailer]]:
+    """Each `Decision:` with the lines that go with it; one group when there is none."""
+    if [trailer.key for trailer in trailers].count(DECISION) < 2:
+        return [list(trailers)]
+    order = [trailer.key for trailer in trailers if trailer.key in (SUBJECTS, DECISION)]
+    first = SUBJECTS if order == [SUBJECTS, DECISION] * (len(order) // 2) else DECISION
+    groups: list[list[Trailer]] = [[]]
+    begun = False
+    for trailer in trailers:
+        if trailer.key == first:
+            if begun:
+                groups.append([])
+            begun = True
+        groups[-1].append(trailer)
+    subjects = [trailer for trailer in trailers if trailer.key == SUBJECTS]
+    if len(subjects) == 1 and subjects[0] in groups[-1]:
+        for group in groups[:-1]:
+            group.append(subjects[0])
+    return groups
+
+
+def _record(title: str, number: int, group: list[Trailer], warnings: list[str]) -> Record | None:
+    def cut(value: str) -> str:
+        if len(value) > LONGEST_VALUE:
+            warnings.append(f"a trailer was cut to {LONGEST_VALUE:,} characters")
+        return shorten(value, LONGEST_VALUE)
+
+    def bounded(items: tuple[str, ...]) -> tuple[str, ...]:
+        if len(items) > MOST_ITEMS:
+            warnings.append(f"only the first {MOST_ITEMS} subjects or lines of a kind were kept")
+        return items[:MOST_ITEMS]
+
+    def values(*keys: str) -> tuple[str, ...]:
+        if given.keys().isdisjoint(keys):
+            return ()
+        return bounded(unique([cut(value) for key, value in group if key in keys]))
+
+    given = dict(group)
+    decided = given.get(DECISION)
+    hashed = decided or "\n".join(f"{key}: {value}" for key, value in group if key in REASON_KEYS)
+    if not hashed:
+        return None
+    rationale = cut(decided or title)
+    stated = unique(name for line in values(SUBJECTS) for name in stated_subjects(line))
+    if any(len(name) > LONGEST_SUBJECT for name in stated):
+        warnings.append(f"a subject of more than {LONGEST_SUBJECT} characters was skipped")
+    return Record(
+        id=decision_id(hashed),
+        source="trailer" if decided else "lore",
+        rationale=rationale,
+        stated=bounded(tuple(name for name in stated if len(name) <= LONGEST_SUBJECT)),
+        mentioned=bounded(backticked_symbols(rationale)),
+        rejected=values(*REJECTED_KEYS),
+        constraints=values(*CONSTRAINT_KEYS),
+        details=tuple((k, cut(v)) for k, v in group if k in DETAIL_KEYS)[:MOST_ITEMS],
+        aliases=values("Record-Id"),
+        section=number,
+    )
+
+
+def _targets(kind: str, value: str) -> tuple[list[str], str]:
+    """The references that a value starts with, and the words after them."""
+    if kind in ("affects", "derives_from", "motivates"):
+        return [item.strip(" `") for item in value.split(",") if item.strip(" `")], ""
+    targets: list[str] = []
+    position = 0
+    while match := re.compile(_REFERENCE).match(value, position):
+        target = match[2].rstrip(".:]").strip("`")
+        # A reason may well begin with a year, or with the hash of a commit.
+        is_year = target.isdecimal() and len(target) < ID_LENGTH and value[match.end() :][:1] == " "
+        listed = (match[1] or kind != INVALIDATES) and not is_year
+        if targets and not (listed and re.fullmatch(_LIKE_AN_ID, bare_reference(target))):
+            break
+        targets.append(target)
+        position = match.end()
+    return targets, value[position:].lstrip(" ,:;—–|").removeprefix("- ")
+
+
+def _references(number: int, group: list[Trailer], holder: str | None) -> list[Reference]:
+    found = []
+    for key, value in group:
+        if key in VERDICT_KEYS or key in LINK_KEYS:
+            kind = key.lower().replace("-", "_")
+            targets, reason = _targets(kind, shorten(value, LONGEST_VALUE))
+            found += [Reference(kind, target, holder, reason, number) for target in targets]
+    return found
+
+
+def read_sections(sections: list[Section]) -> Message:
+    records: list[Record] = []
+    references: list[Reference] = []
+    warnings: list[str] = []
+    for number, section in enumerate(sections):
+        for group in _share_out(section.trailers):
+            if len(records) == MOST_RECORDS:
+                warnings.append(f"only the first {MOST_RECORDS:,} decisions were kept")
+                break
+            record = _record(section.title, number, group, warnings)
+            if record:
+                records.append(record)
+            references += _references(number, group, record.id if record else None)
+    titles = [plain_title(section.title) for section in sections]
+    reverts = read_reverts(sections, titles)
+    return Message(
+        tuple(titles), tuple(records), tuple(references), tuple(reverts), unique(warnings)
+    )
+
+
+def read_message(message: str) -> Message:
+    """Everything that we take from one commit message."""
+    if len(message) <= LONGEST_MESSAGE:
+        return read_sections(split_sections(message))
+    # The subject is at the start, and the trailers are at the end.
+    half = LONGEST_MESSAGE // 2
+    start, end = message[:half].rpartition("\n")[0], message[-half:].partition("\n")[2]
+    read = read_sections(split_sections(f"{start or message[:200]}\n\n{end}"))
+    warning = f"the middle of a message of more than {LONGEST_MESSAGE:,} characters was skipped"
+    return read._replace(warnings=(*read.warnings, warning))

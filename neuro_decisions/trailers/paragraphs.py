@@ -1,0 +1,134 @@
+"""Reading one paragraph's trailers, and telling them from prose that wraps to look like one.
+
+Git's own parser reads only the last paragraph and gives up on an unindented wrap, which loses
+about four in ten real records.
+"""
+
+from __future__ import annotations
+
+import re
+
+from neuro_decisions.trailers.vocabulary import DECISION, KEYED, SUBJECTS, Trailer, known_key
+
+_FOREIGN = re.compile(
+    r"(?i)([\w-]{1,40}[- ](by|to|id|on|off)|cc|fixes|closes|refs?|resolves|link|bug|issue|ticket"
+    r"|jira|test plan|see also|differential revision|related work items) ?:"
+)
+_FOOTER = re.compile(
+    r"(?i)\(cherry.picked from |-{3,}\s*$|#(\s|$)|>|🤖|this reverts commit |\[(skip ci|ci skip)\]"
+    r"|generated with \[?claude|see merge request |\[[\w.@-]{1,40}: |(?-i:BUG|TEST)="
+    r"|(refs?|fix(es)?|close[sd]?|resolve[sd]?|see|part of):? [\w./-]*[#!]\d[\s\w#,./!-]{0,80}$"
+    r"|(?-i:(Refs?|Fix(es)?|Close[sd]?|Resolve[sd]?) ([A-Z]+-\d|https?://)\S*$)"
+)
+_LOG_LINE = re.compile(r"(?i)(error|info|debug|fatal|trace) ?:")
+_WORDS_THAT_LEAD_TO_A_NOUN = "a an the its their our your every and or nor of word keyword"
+_OTHER_WORDS_THAT_SELDOM_END_A_SENTENCE = """
+    this that my one each any no another but to for with by from as is are was were be been
+    being got we then also deliberate design than on in at into onto under via because since if
+    when whenever unless while where which what like without
+"""
+_LEADING = frozenset(_WORDS_THAT_LEAD_TO_A_NOUN.split())
+_DANGLING = _LEADING | frozenset(_OTHER_WORDS_THAT_SELDOM_END_A_SENTENCE.split())
+_NEED_COMPANY = ("Limit", "Warn")  # log levels and configuration use these words too
+_ALSO_WORDS = (
+    "Constraint",
+    "Rejected",
+    "Limit",
+    "Warn",
+    "Evidence",
+    "Follows",
+    "Related",
+    "Tested",
+)
+_SHORTEST_WRAP = 40  # no one wraps a line that is shorter
+_BLANKS = ("", "none", "n/a", "tbd", "todo")  # what is left in a template that nobody filled in
+
+
+def _dangles(line: str, words: frozenset[str] = _DANGLING) -> bool:
+    """Whether the sentence on this line plainly goes on."""
+    if line.endswith(","):
+        return words is _DANGLING
+    return len(line) > _SHORTEST_WRAP and line.rsplit(None, 1)[-1] in words
+
+
+def _may_go_on(line: str) -> bool:
+    return len(line) > _SHORTEST_WRAP and line[-1].isalpha()
+
+
+def _is_foreign(line: str, previous: str) -> bool:
+    """Whether this is someone else's trailer or footer, which ends one of ours."""
+    if _dangles(previous) and (line[0].islower() or line[0] == ">"):
+        return line.partition(":")[0].endswith(("-by", "-id"))
+    if _FOOTER.match(line):
+        return True
+    match = KEYED.match(line)
+    if _FOREIGN.match(line):
+        is_sentence = line[0].islower() and _may_go_on(previous) and line.endswith(".")
+        return not is_sentence and bool(match or line[0].isupper())
+    if not match or match[2][:1] not in ("", " ", "\t") or not line[0].isupper():
+        return False
+    # "PostgreSQL: it has…" is as likely to be the wrapped end of a rationale as a trailer.
+    return "-" in match[1] or not _dangles(previous)
+
+
+def _opens(key: str, number: int, lines: list[str], opener: str | None, company: bool) -> bool:
+    """Whether a line that starts with one of our keys is a trailer, not wrapped prose.
+
+    `opener` is the line that began the trailer above, ours or not; None in prose.
+    """
+    line = lines[number]
+    previous = lines[number - 1] if number else ""
+    if key in _NEED_COMPANY and not company:
+        return line.startswith(key) and not any(map(_LOG_LINE.match, lines[:20]))
+    if line[0].isupper():
+        return opener is not None or not _dangles(previous, _LEADING)
+    if not previous or (key == SUBJECTS and opener):
+        return True
+    if _dangles(previous):
+        return False
+    if opener:  # among keys with capitals, one without may be a word of the sentence
+        is_word = (key in _ALSO_WORDS or not known_key(opener)) and " | " not in line
+        wrapped = opener[0].isupper() and _may_go_on(previous) and not _FOREIGN.match(previous)
+        return not (is_word and wrapped)
+    following = lines[number + 1] if number + 1 < len(lines) else ""
+    return previous.endswith((".", "!", "?")) or known_key(following) is not None
+
+
+def _is_sentence_after_names(line: str, previous: str) -> bool:
+    listed = previous.endswith((",", ":")) or "`" in line or "," in line
+    return line[0].isupper() and not listed and sum(map(str.islower, line.split())) > 1
+
+
+def _says_nothing(key: str, value: str) -> bool:
+    if key == DECISION:
+        is_placeholder = value[:1] == "<" and value.find(">") == len(value) - 1
+        return is_placeholder or value.strip(" .…-—?").lower() in _BLANKS
+    return not value or (key == "Rejected" and value.isdecimal())  # a tally
+
+
+def read_paragraph(lines: list[str]) -> list[Trailer]:
+    """Our trailers among a paragraph's lines, none of which is blank."""
+    keys = [known_key(line) for line in lines]
+    if not any(keys):
+        return []
+    company = any(key and key not in _NEED_COMPANY for key in keys)
+    found: list[tuple[str, list[str]]] = []
+    parts: list[str] | None = None  # the value being read; None outside a trailer of ours
+    opener: str | None = None
+    for number, (line, key) in enumerate(zip(lines, keys, strict=True)):
+        previous = lines[number - 1] if number else ""
+        if parts is not None and not key and known_key(line.lstrip()) == SUBJECTS:
+            key = SUBJECTS  # indented, in line with the wrapped rationale above it
+        if key and _opens(key, number, lines, opener, company):
+            parts, opener = [re.split("[:：]", line, maxsplit=1)[1]], line
+            found.append((key, parts))
+        elif not key and _is_foreign(line, previous):
+            parts, opener = None, line
+        elif parts is None:
+            opener = opener if line[0].isspace() else None
+        elif found[-1][0] == SUBJECTS and _is_sentence_after_names(line, previous):
+            parts, opener = None, None
+        else:
+            parts.append(line)
+    joined = ((key, " ".join(filter(None, map(str.strip, parts)))) for key, parts in found)
+    return [Trailer(key, value) for key, value in joined if not _says_nothing(key, value)]

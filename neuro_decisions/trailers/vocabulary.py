@@ -1,0 +1,38 @@
+"""The trailers that we read, and how a line names one."""
+
+from __future__ import annotations
+
+import re
+
+from neuro_decisions.model.tuples import NamedTuple
+
+DECISION = "Decision"
+SUBJECTS = "Subjects"
+REJECTED_KEYS = ("Rejected", "Ruled-out")
+CONSTRAINT_KEYS = ("Constraint", "Directive", "Limit", "Warn")
+REASON_KEYS = (*REJECTED_KEYS, *CONSTRAINT_KEYS)
+DETAIL_KEYS = (
+    *("Confidence", "Scope-risk", "Reversibility", "Tested", "Not-tested", "Related"),
+    *("Record-Id", "Follows", "Blast", "Undo", "Certainty", "Verified", "Unverified"),
+    *("Evidence", "Provenance"),
+)
+VERDICT_KEYS = ("Supersedes", "Invalidates", "Reaffirms")
+LINK_KEYS = (
+    *("Overrides", "Constrains", "Relates-to", "Motivates", "Implements", "Affects"),
+    "Derives-from",
+)
+KEYS = (DECISION, SUBJECTS, *REASON_KEYS, *DETAIL_KEYS, *VERDICT_KEYS, *LINK_KEYS)
+
+_CANONICAL = {key.lower(): key for key in KEYS}
+KEYED = re.compile(r"([A-Za-z][\w-]{0,40}|BREAKING CHANGE)[ \t\xa0]{0,3}[:：](?!:)(.*)")
+
+
+class Trailer(NamedTuple):
+    key: str  # spelt as in KEYS
+    value: str  # wrapped lines joined by one space
+
+
+def known_key(line: str) -> str | None:
+    """The key that a line starts with, in its usual spelling, if it is one of ours."""
+    match = (":" in line or "：" in line) and KEYED.match(line)
+    return _CANONICAL.get(match[1].lower().replace("_", "-")) if match else None

@@ -1,0 +1,1 @@
+"""Moving verdicts and the journal into and out of a clone."""

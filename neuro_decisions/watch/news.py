@@ -1,0 +1,102 @@
+"""What happened between two views of a repository, as the events that `watch` prints."""
+
+import sqlite3
+import time
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from neuro_decisions.drift.grading import grade, grade_files
+from neuro_decisions.drift.judge import severity
+from neuro_decisions.errors import DecisionsError
+from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.model.decision import Decision
+from neuro_decisions.review.touch import Touch
+from neuro_decisions.watch.view import View
+
+_GRADING_TIME = 3.0  # seconds for one batch of events; what is left over has no drift
+
+Pair = tuple[Decision | None, Decision]
+
+
+class Event(NamedTuple):
+    name: str
+    fields: dict[str, object]
+    decision: Decision | None = None
+    touch: Touch | None = None
+
+    def to_json(self) -> dict[str, object]:
+        shape = {"event": self.name, **self.fields}
+        if self.touch:
+            decision = self.touch.to_json(None)
+            return shape | {"change": decision.pop("change"), "decision": decision}
+        return shape | ({"decision": self.decision.to_json()} if self.decision else {})
+
+
+def _drift(decision: Decision) -> str | None:
+    return decision.stale.drift if decision.stale else None
+
+
+def _graded(view: View, pairs: list[Pair]) -> list[Pair]:
+    """Both sides are graded, since a STALE decision that drifts further is news."""
+    if not any(side and side.stale for pair in pairs for side in pair):
+        return pairs
+    try:
+        with open_workspace(view.repo.located_again()) as ws:
+            if ws.repo.head != view.repo.head:
+                return pairs
+            deadline = time.monotonic() + _GRADING_TIME
+            present = grade(ws, [now for _, now in pairs], deadline=deadline)
+            graded = []
+            for (was, _), now in zip(pairs, present, strict=True):
+                if was and was.stale and was.watched:
+                    drift = grade_files(ws, was.subjects, was.watched, deadline=deadline).drift
+                    was = was._replace(stale=was.stale._replace(drift=drift))
+                graded.append((was, now))
+            return graded
+    except (DecisionsError, sqlite3.Error):
+        return pairs  # the next look reports what is wrong
+
+
+def _of_decisions(before: View, after: View) -> Iterator[Event]:
+    if before.decisions is after.decisions:
+        return
+    pairs = [(before.decisions.get(now.id), now) for now in after.decisions.values()]
+    graded = _graded(after, [(was, now) for was, now in pairs if was != now])
+    for was, now in sorted(graded, key=lambda pair: -severity(_drift(pair[1]))):
+        if was is None:
+            yield Event("added", {}, now)
+            continue
+        regraded = _drift(was) != _drift(now) and _drift(was) and _drift(now)
+        if was.status != now.status or regraded:
+            yield Event("status", {"from": {"status": was.status, "drift": _drift(was)}}, now)
+        elif now.path and (was.details, was.areas, was.links) != (
+            now.details,
+            now.areas,
+            now.links,
+        ):
+            yield Event("edited", {}, now)
+    for was in before.decisions.values():
+        if was.id not in after.decisions:
+            yield Event("removed", {}, was)
+
+
+def _of_edits(before: View, after: View) -> Iterator[Event]:
+    for key, touch in after.edits.items():
+        known = before.edits.get(key)
+        if known is None or known.change.drift != touch.change.drift:
+            yield Event("drift", {}, touch.decision, touch)
+    for key, touch in before.edits.items():
+        if key not in after.edits:
+            yield Event("clear", {}, after.decisions.get(key, touch.decision))
+
+
+def news(before: View | None, after: View) -> list[Event]:
+    place: dict[str, object] = {"head": after.repo.head, "branch": after.branch}
+    events = []
+    if before is None:
+        before = after._replace(edits={}, warnings=())
+        events.append(Event("ready", place | {"total": len(after.decisions)}))
+    elif (before.repo.head, before.branch) != (after.repo.head, after.branch):
+        events.append(Event("head", place | {"from": before.repo.head}))
+    events += [Event("warning", {"message": w}) for w in after.warnings if w not in before.warnings]
+    return [*events, *_of_decisions(before, after), *_of_edits(before, after)]

@@ -1,0 +1,65 @@
+"""Every decision at one moment, with what the uncommitted edits do to them."""
+
+import os
+import time
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from neuro_decisions.errors import NotARepository
+from neuro_decisions.git.worktree import Repository, locate
+from neuro_decisions.index.adr_files.stamps import stamp
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import Decision
+from neuro_decisions.review.totals import unread
+from neuro_decisions.review.touch import Touch
+from neuro_decisions.status import lookup
+from neuro_decisions.store.local import status_db
+
+
+class View(NamedTuple):
+    repo: Repository
+    branch: str | None
+    basis: object  # equal in two views when nothing that a status rests on has changed
+    decisions: Mapping[str, Decision]  # the newest first
+    edits: Mapping[str, Touch]  # those that a commit of the working tree would drift; worst first
+    warnings: tuple[str, ...]
+
+
+def as_it_is_now(repo: Repository) -> Repository:
+    """With its present HEAD and config. The folder that we started in may be gone by now."""
+    if not os.path.isdir(repo.git_dir) or not os.path.isdir(repo.root or repo.git_dir):
+        raise NotARepository(f"the repository at {repo.root or repo.git_dir} is gone")
+    found = locate(repo.git_dir)
+    return repo._replace(head=found.head, config=found.config)
+
+
+def basis_of(ws: Workspace) -> object:
+    return (
+        dict(ws.meta),
+        ws.settings,
+        stamp(os.path.join(ws.repo.status_folder, status_db.FILE_NAME)),
+    )
+
+
+def _without_waiting(ws: Workspace) -> list[Decision]:
+    """Under `decisions.staleWhen`, one that has no grade yet is STALE until it gets one."""
+    deadline, ws.deadline = ws.deadline, time.monotonic()
+    try:
+        return lookup.everything(ws)
+    finally:
+        ws.deadline = deadline
+
+
+def view_of(ws: Workspace, earlier: View | None = None, *, hurried: bool = False) -> View:
+    """With no edits. Drift is graded only where a status rests on it, and then not if `hurried`."""
+    basis = basis_of(ws)
+    if earlier and earlier.basis == basis:
+        decisions = earlier.decisions
+    else:
+        # Read after the stamp, or a verdict given just before it would never be looked for.
+        ws.verdicts = status_db.Verdicts(ws.repo.status_folder, ws.wait)
+        listed = _without_waiting(ws) if hurried else lookup.everything(ws)
+        decisions = {decision.id: decision for decision in listed}
+    branch = ws.repo.ask("symbolic-ref", "--quiet", "--short", "HEAD")
+    warnings = (*ws.warnings, *unread(ws, files_only=True))
+    return View(ws.repo, branch, basis, decisions, {}, warnings)
