@@ -20,7 +20,7 @@ from neuro_decisions.git import history, spans
 from neuro_decisions.index.workspace import open_workspace
 from neuro_decisions.lint import repository_checks
 from neuro_decisions.lint.past_commits import lint_commits
-from neuro_decisions.lint.text_checks import Text
+from neuro_decisions.lint.text_checks import MessageText
 from neuro_decisions.model.subjects import backticked_symbols
 
 LABELS = Path(__file__).parent / "labels" / "backfill.tsv"
@@ -36,7 +36,7 @@ def stand_ins(ws):
             subjects = ", ".join(f"`{name}`" for name in names)
             yield (
                 commit,
-                Text({1: title, 2: "", 3: f"Decision: {title}", 4: f"Subjects: {subjects}"}),
+                MessageText({1: title, 2: "", 3: f"Decision: {title}", 4: f"Subjects: {subjects}"}),
             )
 
 

@@ -10,14 +10,14 @@ from neuro_decisions.index.workspace import Workspace, open_workspace
 from neuro_decisions.model.progress import silent
 
 if TYPE_CHECKING:
-    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.git.worktree import Worktree
     from neuro_decisions.model.progress import Progress
 
 Answer = TypeVar("Answer")
 
 
 def answer(
-    path: str | Repository | None,
+    path: str | Worktree | None,
     work: Callable[[Workspace], Answer],
     *,
     progress: Progress = silent,

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git.excludes import is_tracked, name_in_worktree
-from neuro_decisions.git.worktree import Repository
+from neuro_decisions.git.worktree import Worktree
 
 
 def replace_content(path: Path, content: bytes) -> None:
@@ -24,7 +24,7 @@ def replace_content(path: Path, content: bytes) -> None:
         draft.unlink(missing_ok=True)
 
 
-def refuse_committed_escape(repository: Repository, path: Path) -> None:
+def refuse_committed_escape(repository: Worktree, path: Path) -> None:
     """A link that came with the repository may not lead our reads or writes out of it."""
     if name_in_worktree(repository, Path(os.path.realpath(path))):
         return

@@ -14,8 +14,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
-    from neuro_decisions.agents.protocol import Event
-    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.agents.protocol import HookEvent
+    from neuro_decisions.git.worktree import Worktree
     from neuro_decisions.index.workspace import Workspace
     from neuro_decisions.model.decision import Decision
     from neuro_decisions.store.conversations import Injection
@@ -31,7 +31,7 @@ class Briefing(NamedTuple):
     decisions: list[Decision]
 
 
-def compose(ws: Workspace, event: Event, told: Mapping[str, str]) -> Briefing:
+def compose(ws: Workspace, event: HookEvent, told: Mapping[str, str]) -> Briefing:
     """`told` has the status that each decision had when the conversation was given it."""
 
     def known(decision: Decision) -> bool:
@@ -55,14 +55,14 @@ def compose(ws: Workspace, event: Event, told: Mapping[str, str]) -> Briefing:
     return Briefing(text, found.decisions[:fitted])
 
 
-def _told(event: Event, earlier: list[Injection]) -> dict[str, str]:
+def _told(event: HookEvent, earlier: list[Injection]) -> dict[str, str]:
     # Cursor does not promise to pass on what its prompt hook says, so a file may say it again.
     doubted = PROMPT if event.host == "cursor" and event.kind == FILE else None
     counted = (injection for injection in earlier if injection.event != doubted)
     return {decision: status for one in counted for decision, status in one.decisions.items()}
 
 
-def _is_served(event: Event, hook: str, earlier: list[Injection]) -> bool:
+def _is_served(event: HookEvent, hook: str, earlier: list[Injection]) -> bool:
     """Whether another installed hook answers these events: the user's beside the project's, say.
 
     It is judged by who spoke last, as a hook that is installed may be one that the host skips.
@@ -71,7 +71,7 @@ def _is_served(event: Event, hook: str, earlier: list[Injection]) -> bool:
     return bool(last and last.hook != hook and time.time() - last.time < _SECONDS_OF_PRECEDENCE)
 
 
-def brief(repository: Repository, event: Event, hook: str, deadline: float) -> str:
+def brief(repository: Worktree, event: HookEvent, hook: str, deadline: float) -> str:
     """The text to add to the agent's context, if any. Raises Busy past the deadline."""
     folder = conversations.home(repository.status_folder)
     if event.kind == COMPACT:

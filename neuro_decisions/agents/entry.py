@@ -12,8 +12,8 @@ import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from neuro_decisions.agents.protocol import Event
-    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.agents.protocol import HookEvent
+    from neuro_decisions.git.worktree import Worktree
 
 LARGEST_INPUT = 32 << 20
 _SECONDS = 10.0  # of the 15 that hosts are told to allow
@@ -40,7 +40,7 @@ def _payload(raw: bytes) -> dict[str, object]:
     return payload
 
 
-def _give_up(repository: Repository, note: str) -> None:
+def _give_up(repository: Worktree, note: str) -> None:
     from neuro_decisions.store.hook_log import log
     from neuro_decisions.upkeep.worker import catch_up
 
@@ -50,7 +50,7 @@ def _give_up(repository: Repository, note: str) -> None:
         os.close(os.open(note, os.O_CREAT | os.O_WRONLY, 0o666))
 
 
-def _brief(repository: Repository, event: Event, hook: str, deadline: float) -> str:
+def _brief(repository: Worktree, event: HookEvent, hook: str, deadline: float) -> str:
     from neuro_decisions.agents.briefing import brief
     from neuro_decisions.errors import Busy, IndexDiscarded
 
@@ -74,7 +74,7 @@ def _brief(repository: Repository, event: Event, hook: str, deadline: float) -> 
     return context
 
 
-def _log(repository: Repository | None, error: BaseException) -> None:
+def _log(repository: Worktree | None, error: BaseException) -> None:
     from neuro_decisions.git.worktree import locate
     from neuro_decisions.store.hook_log import log_fault
 

@@ -11,9 +11,9 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from neuro_decisions.agents.protocol import Event
-    from neuro_decisions.git.worktree import Repository
-    from neuro_decisions.recall.signals.focus import Touch
+    from neuro_decisions.agents.protocol import HookEvent
+    from neuro_decisions.git.worktree import Worktree
+    from neuro_decisions.recall.signals.focus import FileAccess
 
 _MOST_REPOSITORIES = 4
 
@@ -23,7 +23,7 @@ def _load_recall() -> None:
     import neuro_decisions.agents.briefing  # noqa: F401
 
 
-def _located(folder: str) -> Repository | None:
+def _located(folder: str) -> Worktree | None:
     try:
         return locate(folder, offline=True, meanwhile=_load_recall)
     except NotARepository:
@@ -45,7 +45,7 @@ def _is_within(path: str, folder: str) -> bool:
     )
 
 
-def _is_at_work_in(repository: Repository, folders: Sequence[str]) -> bool:
+def _is_at_work_in(repository: Worktree, folders: Sequence[str]) -> bool:
     """A stranger's repository that the agent only glances at gets no index, and no say."""
     if any(_is_within(repository.root or "", _top(folder) or folder) for folder in folders):
         return True
@@ -53,8 +53,8 @@ def _is_at_work_in(repository: Repository, folders: Sequence[str]) -> bool:
     return own is not None and own.common_dir == repository.common_dir
 
 
-def _by_top(touches: Sequence[Touch], folder: str) -> dict[str, list[Touch]]:
-    grouped: dict[str, list[Touch]] = {}
+def _by_top(touches: Sequence[FileAccess], folder: str) -> dict[str, list[FileAccess]]:
+    grouped: dict[str, list[FileAccess]] = {}
     for touch in touches:
         if "\0" not in touch.path:
             path = os.path.join(folder, os.path.expanduser(touch.path))
@@ -65,7 +65,7 @@ def _by_top(touches: Sequence[Touch], folder: str) -> dict[str, list[Touch]]:
     return grouped
 
 
-def places(event: Event) -> Iterator[tuple[Repository, Event]]:
+def places(event: HookEvent) -> Iterator[tuple[Worktree, HookEvent]]:
     """Each repository, with the event as it concerns that one: its paths are from the root."""
     given = [folder for folder in event.folders if os.path.isdir(folder)]
     folders = list(dict.fromkeys(map(os.path.realpath, given or [os.curdir])))

@@ -7,7 +7,7 @@ import os
 from neuro_decisions.agents.tool_calls import text_at, touches
 from neuro_decisions.model.text import printable
 from neuro_decisions.model.tuples import NamedTuple
-from neuro_decisions.recall.signals.focus import Touch
+from neuro_decisions.recall.signals.focus import FileAccess
 
 PROMPT = "prompt"
 FILE = "file"
@@ -17,14 +17,14 @@ _COMPACTIONS = ("precompact", "postcompact", "precompress")
 _CLAUDE_NAMES = ("UserPromptSubmit", "PreToolUse")
 
 
-class Event(NamedTuple):
+class HookEvent(NamedTuple):
     host: str  # who really sent it, whichever host's settings named the hook
     kind: str
     name: str  # the host's own name for it
     conversation: str | None  # None when the host does not say
     folders: tuple[str, ...]  # where the agent works, the current folder first
     prompt: str = ""
-    touches: tuple[Touch, ...] = ()
+    touches: tuple[FileAccess, ...] = ()
 
 
 def sender(configured: str, payload: dict[str, object]) -> str:
@@ -56,7 +56,7 @@ def _last_summary(transcript: str) -> int:
         return -1
 
 
-def read_event(configured: str, payload: dict[str, object]) -> Event | None:
+def read_event(configured: str, payload: dict[str, object]) -> HookEvent | None:
     """None for an event that we have no part in."""
     name = text_at(payload, "hook_event_name")
     conversation = text_at(payload, "conversation_id", "session_id", "sessionId")
@@ -68,7 +68,7 @@ def read_event(configured: str, payload: dict[str, object]) -> Event | None:
         conversation += f"/{agent}"
     if conversation and host == "gemini":
         conversation += f"@{_last_summary(text_at(payload, 'transcript_path'))}"
-    event = Event(host, PROMPT, name, printable(conversation) or None, folders)
+    event = HookEvent(host, PROMPT, name, printable(conversation) or None, folders)
 
     cleared = name == "SessionStart" and payload.get("source") in ("compact", "clear")
     if cleared or name.lower() in _COMPACTIONS or (not name and "trigger" in payload):
@@ -84,7 +84,7 @@ def read_event(configured: str, payload: dict[str, object]) -> Event | None:
     return event._replace(prompt=prompt) if prompt.strip() else None
 
 
-def reply(event: Event, payload: dict[str, object], context: str) -> dict[str, object]:
+def reply(event: HookEvent, payload: dict[str, object], context: str) -> dict[str, object]:
     """Only ever context: never a permission, which could skip the user's approval."""
     if event.host == "cursor":
         going_on: dict[str, object] = {"continue": True} if event.kind == PROMPT else {}

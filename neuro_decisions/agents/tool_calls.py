@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 import os
 
-from neuro_decisions.recall.signals.focus import Touch
+from neuro_decisions.recall.signals.focus import FileAccess
 
 MOST_FILES = 200
 
@@ -29,7 +29,7 @@ def text_at(fields: dict[str, object], *keys: str) -> str:
     return next((text for key in keys if isinstance(text := fields.get(key), str) and text), "")
 
 
-def touches(arguments: object) -> list[Touch]:
+def touches(arguments: object) -> list[FileAccess]:
     """From a tool's arguments: an object, the same as a JSON string, a patch or a command."""
     if isinstance(arguments, str) and arguments.lstrip().startswith("{"):
         try:
@@ -39,14 +39,14 @@ def touches(arguments: object) -> list[Touch]:
     if isinstance(arguments, dict):
         if path := text_at(arguments, *_PATH_KEYS):
             written = text_at(arguments, *_WHOLE_KEYS) or None
-            return [Touch(path, _edits(arguments), _lines(arguments), written)]
+            return [FileAccess(path, _edits(arguments), _lines(arguments), written)]
         folder = text_at(arguments, "workdir", "dir_path")
         command = arguments.get("command") or text_at(arguments, "cmd", "patch", "input")
         return [t._replace(path=os.path.join(folder, t.path)) for t in _in_text(command)]
     return _in_text(arguments)
 
 
-def _in_text(arguments: object) -> list[Touch]:
+def _in_text(arguments: object) -> list[FileAccess]:
     if isinstance(arguments, list):
         words = [word for word in arguments if isinstance(word, str)]
         arguments = words[-1] if words[1:2] in (["-c"], ["-lc"]) else " ".join(words)
@@ -76,7 +76,7 @@ def _lines(arguments: dict[str, object]) -> tuple[int, int] | None:
     return None
 
 
-def _in_patch(patch: str) -> list[Touch]:
+def _in_patch(patch: str) -> list[FileAccess]:
     """The files of an `apply_patch` envelope, each with the two sides of its hunks."""
     hunks: dict[str, list[list[str]]] = {}
     current: list[list[str]] = []
@@ -97,12 +97,12 @@ def _in_patch(patch: str) -> list[Touch]:
         return "\n".join(line[1:] for line in hunk if line[:1] != other).strip("\n")
 
     return [
-        Touch(path, tuple((old, side(hunk, "-")) for hunk in its if (old := side(hunk, "+"))))
+        FileAccess(path, tuple((old, side(hunk, "-")) for hunk in its if (old := side(hunk, "+"))))
         for path, its in hunks.items()
     ]
 
 
-def _in_command(command: str) -> list[Touch]:
+def _in_command(command: str) -> list[FileAccess]:
     """The words after `cat`, `sed` and their like. One that is no file matches no decision."""
     if not any(reader in command.lower() for reader in _READERS):
         return []
@@ -132,5 +132,5 @@ def _in_command(command: str) -> list[Touch]:
         elif program == "sed" and first.isdecimal() and last.isdecimal():
             lines = (int(first[:9]), int(last[:9]))
         elif program in _READERS and not word.startswith("-"):
-            found.append(Touch(os.path.join(folder, word), lines=lines))
+            found.append(FileAccess(os.path.join(folder, word), lines=lines))
     return found

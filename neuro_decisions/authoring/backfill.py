@@ -9,7 +9,7 @@ from neuro_decisions.adr.write.new_file import Snapshot
 from neuro_decisions.authoring import backfill_prose, decision_files
 from neuro_decisions.authoring.changed_names import changed_names, written_paths
 from neuro_decisions.git import history
-from neuro_decisions.git.ranges import Span
+from neuro_decisions.git.ranges import CommitRange
 from neuro_decisions.index.sync import file_decisions
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.identity import decision_id
@@ -24,7 +24,7 @@ _MOST_SUBJECTS = 5
 _MOST_AREAS = 20  # a wider commit is a sweep, and governs none of its files in particular
 
 
-class Candidate(NamedTuple):
+class Explanation(NamedTuple):
     commit: str
     parent: str | None
     date: str
@@ -59,7 +59,7 @@ def _settled(ws: Workspace) -> set[str]:
     return {commit for (commit,) in ws.index.execute(sql)}
 
 
-def _candidate(commit: str, parents: list[str], raw: bytes) -> Candidate | None:
+def _candidate(commit: str, parents: list[str], raw: bytes) -> Explanation | None:
     if not backfill_prose.MAY_EXPLAIN.search(raw):
         return None
     date, author, whole = history.split_text(raw)
@@ -69,10 +69,10 @@ def _candidate(commit: str, parents: list[str], raw: bytes) -> Candidate | None:
     message = whole[:_LONGEST_MESSAGE]
     found = filter(None, (backfill_prose.infer(section, message) for section in sections[:50]))
     best = max(found, key=lambda one: backfill_prose.rank(one.confidence), default=None)
-    return best and Candidate(commit, next(iter(parents), None), date, author, *best, message)
+    return best and Explanation(commit, next(iter(parents), None), date, author, *best, message)
 
 
-def _read(ws: Workspace, span: Span) -> Iterator[Candidate]:
+def _read(ws: Workspace, span: CommitRange) -> Iterator[Explanation]:
     wanted = set(span.commits)
     for done, (commit, parents, _, raw) in enumerate(
         history.read_commits(ws.repo, span.tip, span.base)
@@ -85,11 +85,11 @@ def _read(ws: Workspace, span: Span) -> Iterator[Candidate]:
 
 
 def candidates(
-    ws: Workspace, span: Span, confidences: Collection[str] = backfill_prose.CONFIDENCES
-) -> list[Candidate]:
+    ws: Workspace, span: CommitRange, confidences: Collection[str] = backfill_prose.CONFIDENCES
+) -> list[Explanation]:
     """The likeliest first, then the newest. A message that was picked or rebased counts once."""
     settled, recorded = _settled(ws), _recorded_wordings(ws)
-    copies: dict[str, list[Candidate]] = {}
+    copies: dict[str, list[Explanation]] = {}
     for found in _read(ws, span):
         copies.setdefault(decision_id(f"{found.title} {found.reason}"), []).append(found)
     left = [same[0] for same in copies.values() if settled.isdisjoint(c.commit for c in same)]
@@ -97,7 +97,7 @@ def candidates(
     return sorted(listed, key=lambda found: -backfill_prose.rank(found.confidence))
 
 
-def _draft(ws: Workspace, found: Candidate) -> decision_files.Draft:
+def _draft(ws: Workspace, found: Explanation) -> decision_files.Draft:
     changes = history.commit_changes(ws.repo, [(found.commit, found.parent)]).get(found.commit, [])
     paths = written_paths(ws, changes)
     focused = len(paths) <= _MOST_AREAS
@@ -115,6 +115,6 @@ def _draft(ws: Workspace, found: Candidate) -> decision_files.Draft:
     )
 
 
-def record(ws: Workspace, found: Candidate) -> decision_files.Written:
+def record(ws: Workspace, found: Explanation) -> decision_files.Written:
     """Writes it as a PROPOSED decision file. Raises NearDuplicate."""
     return decision_files.add(ws, _draft(ws, found))

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from neuro_decisions.trailers import reasons
 from neuro_decisions.trailers.reverts import plain_title
-from neuro_decisions.trailers.squashes import Section
+from neuro_decisions.trailers.squashes import MessageSection
 
 LOW, MEDIUM, HIGH = CONFIDENCES = ("low", "medium", "high")
 
@@ -68,7 +68,7 @@ class Inference(NamedTuple):
     confidence: str
 
 
-def _paragraphs(section: Section, message: str) -> Iterator[str]:
+def _paragraphs(section: MessageSection, message: str) -> Iterator[str]:
     """The section's prose. An item of a list is a paragraph; quotations and output are not."""
     own = set(section.lines)
     lines: list[str] = []
@@ -99,7 +99,7 @@ def _confidence(sentence: str) -> str | None:
     return LOW if cause or contrast else None
 
 
-def infer(section: Section, message: str) -> Inference | None:
+def infer(section: MessageSection, message: str) -> Inference | None:
     """The sentence that looks most like a choice with its reason."""
     title = plain_title(section.title)
     if not title or _CHORE.match(title):

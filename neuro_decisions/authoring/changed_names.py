@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from neuro_decisions.git.blobs import Blobs
-from neuro_decisions.git.history import Change
+from neuro_decisions.git.history import FileChange
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.citations import is_test
 from neuro_decisions.source.definitions import changed_definitions, definitions
@@ -13,14 +13,14 @@ from neuro_decisions.source.languages import has_definitions
 _MOST_FILES = 100
 
 
-def written_paths(ws: Workspace, changes: Sequence[Change]) -> list[str]:
+def written_paths(ws: Workspace, changes: Sequence[FileChange]) -> list[str]:
     """The changed files that people wrote, less the tests unless there is nothing else."""
     paths = [change.renamed_to or change.path for change in changes]
     written = [path for path in paths if not is_generated_path(path, ws.settings.generated)]
     return [path for path in written if not is_test(path)] or written
 
 
-def changed_names(ws: Workspace, changes: Sequence[Change]) -> list[str]:
+def changed_names(ws: Workspace, changes: Sequence[FileChange]) -> list[str]:
     """Those that were there before come first, then the public ones, then the longest."""
     code = set(list(filter(has_definitions, written_paths(ws, changes)))[:_MOST_FILES])
     ranks: dict[str, tuple[bool, bool, int]] = {}

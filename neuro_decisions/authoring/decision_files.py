@@ -19,7 +19,7 @@ from neuro_decisions.adr.write.unlink import unlink
 from neuro_decisions.authoring.numbering import is_found, next_path
 from neuro_decisions.authoring.values import checked
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.index.adr_files.reader import Reader, read_plain_file
+from neuro_decisions.index.adr_files.reader import AdrReader, read_plain_file
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import LINK_TYPES, PROPOSED, Decision, Link
 from neuro_decisions.model.identity import decision_id
@@ -165,7 +165,7 @@ def _file_of(ws: Workspace, reference: str) -> tuple[Decision, str]:
 
 
 def _read(ws: Workspace, root: Path, path: str) -> bytes:
-    if Reader(ws.repo, ws.index).real(path) != path or not (root / path).exists():
+    if AdrReader(ws.repo, ws.index).real(path) != path or not (root / path).exists():
         raise DecisionsError(f"{path} is not checked out; add it with `git sparse-checkout add`")
     return read_plain_file(str(root / path))
 

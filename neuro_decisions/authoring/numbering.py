@@ -7,8 +7,8 @@ import os
 from neuro_decisions.adr import locations
 from neuro_decisions.adr.write.new_file import file_name
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.index.adr_files.discovery import Survey, survey
-from neuro_decisions.index.adr_files.reader import Reader
+from neuro_decisions.index.adr_files.discovery import AdrFolders, survey
+from neuro_decisions.index.adr_files.reader import AdrReader
 from neuro_decisions.index.workspace import Workspace
 
 
@@ -16,7 +16,7 @@ def _holds(folder: str, path: str) -> bool:
     return not folder or f"{path}/".startswith(f"{folder}/")
 
 
-def _home(ws: Workspace, found: Survey) -> str:
+def _home(ws: Workspace, found: AdrFolders) -> str:
     """The folder of the package that we stand in; failing that, the repository's."""
     if ws.settings.adr_dirs and found.named and "*" not in ws.settings.adr_dirs[0]:
         return found.named[0]
@@ -43,7 +43,7 @@ def _is_retired_by_name(ws: Workspace, number: int) -> bool:
 
 def next_path(ws: Workspace, title: str, folder: str | None) -> str:
     """`folder` is from the top of the repository."""
-    with Reader(ws.repo, ws.index) as reader:
+    with AdrReader(ws.repo, ws.index) as reader:
         found = survey(reader, ws.settings)
         wanted = _home(ws, found) if folder is None else folder
         inside = locations.within("", wanted)
@@ -64,5 +64,5 @@ def next_path(ws: Workspace, title: str, folder: str | None) -> str:
 
 
 def is_found(ws: Workspace, path: str) -> bool:
-    with Reader(ws.repo, ws.index) as reader:
+    with AdrReader(ws.repo, ws.index) as reader:
         return path in survey(reader, ws.settings).files

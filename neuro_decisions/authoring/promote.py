@@ -52,7 +52,7 @@ def prepare(
             f"{entry.id} was abandoned; if it holds after all, first run: "
             f"neuro-decisions log reopen {entry.id}"
         )
-    outline = wording.Outline(logbook.read(ws))
+    outline = wording.EntryTree(logbook.read(ws))
     above = list(outline.ancestors(entry))
     replaced = list(dict.fromkeys(lookup.resolve(ws, other) for other in supersedes))
     origin = [entry, *above][-1].parent_id

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from neuro_decisions.drift.judge import Grade
     from neuro_decisions.drift.measurer import Measurer
-    from neuro_decisions.git.history import Change
+    from neuro_decisions.git.history import FileChange
     from neuro_decisions.index.workspace import Workspace
     from neuro_decisions.model.decision import WatchedFile
 
@@ -131,7 +131,7 @@ class Causes:
 
 
 def destination(
-    measurer: Measurer, subject: str, path: str, blob: str | None, changes: Iterable[Change]
+    measurer: Measurer, subject: str, path: str, blob: str | None, changes: Iterable[FileChange]
 ) -> str | None:
     """The file to which `changes` brought a subject's definition, just as `blob` had it."""
     candidates = [each for each in changes if each.new and has_definitions(each.path)]

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from neuro_decisions.git.history import decode_message
-from neuro_decisions.git.worktree import Repository
+from neuro_decisions.git.worktree import Worktree
 
 
-def commits_touching(repository: Repository, path: str, first: int, last: int) -> set[str]:
+def commits_touching(repository: Worktree, path: str, first: int, last: int) -> set[str]:
     """Every commit that wrote or edited these lines, through renames of their file."""
     # No plumbing follows a range of lines, so what a user's config can add is turned off.
     plain = ("--no-show-signature", "--no-notes", "--no-color", "--no-follow", "--no-patch", "-M")
@@ -15,7 +15,7 @@ def commits_touching(repository: Repository, path: str, first: int, last: int) -
     return set((listed or "").split())
 
 
-def blame(repository: Repository, path: str, first: int, last: int) -> dict[int, str]:
+def blame(repository: Worktree, path: str, first: int, last: int) -> dict[int, str]:
     """The commit that wrote each line, also where it was moved here from another file."""
     options = ("--porcelain", "-w", "-M", "-C20", "--no-textconv", "--no-ignore-revs-file")
     _, output = repository.start(
@@ -31,7 +31,7 @@ def blame(repository: Repository, path: str, first: int, last: int) -> dict[int,
     return found
 
 
-def summaries(repository: Repository, commits: Sequence[str]) -> list[str]:
+def summaries(repository: Worktree, commits: Sequence[str]) -> list[str]:
     """`5c1e0d7 2026-03-01 A. Dev: round fees`, for each commit."""
     if not commits:
         return []

@@ -7,7 +7,7 @@ import subprocess
 from typing import Self
 
 from neuro_decisions.git.process import encode
-from neuro_decisions.git.worktree import Repository
+from neuro_decisions.git.worktree import Worktree
 
 
 class Blobs:
@@ -16,7 +16,7 @@ class Blobs:
     Without `contents`, every file that is there reads as empty.
     """
 
-    def __init__(self, repository: Repository, *, contents: bool = True) -> None:
+    def __init__(self, repository: Worktree, *, contents: bool = True) -> None:
         self._contents = contents
         self._repository = repository
         self._child: subprocess.Popen[bytes] | None = None

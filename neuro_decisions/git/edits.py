@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence, Set
 
-    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.git.worktree import Worktree
 
 _MOST_ARGUMENTS = 200
 
@@ -23,7 +23,7 @@ class Edit(NamedTuple):
     new: str | None
 
 
-def common_ancestor(repository: Repository, commits: Sequence[str]) -> list[str]:
+def common_ancestor(repository: Worktree, commits: Sequence[str]) -> list[str]:
     """One, or none if they share no history. Given the newest first, git walks only once."""
     found = list(commits[:1])
     for start in range(1, len(commits), _MOST_ARGUMENTS):
@@ -33,7 +33,7 @@ def common_ancestor(repository: Repository, commits: Sequence[str]) -> list[str]
     return found
 
 
-def lineage(repository: Repository, hidden: Sequence[str]) -> list[list[str]]:
+def lineage(repository: Worktree, hidden: Sequence[str]) -> list[list[str]]:
     """Each commit that HEAD adds to `hidden`, followed by its parents; children come first."""
     span = [str(repository.head), *(f"^{commit}" for commit in hidden)]
     listed = repository.read("rev-list", "--topo-order", "--parents", *span, "--")
@@ -41,7 +41,7 @@ def lineage(repository: Repository, hidden: Sequence[str]) -> list[list[str]]:
 
 
 def edits(
-    repository: Repository, commits: Sequence[str], paths: Set[str]
+    repository: Worktree, commits: Sequence[str], paths: Set[str]
 ) -> Iterator[tuple[str, Edit]]:
     """A merge edits only the files in which it differs from every parent."""
     limit = sorted(paths) if len(paths) <= _MOST_ARGUMENTS else ()

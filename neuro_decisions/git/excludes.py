@@ -4,12 +4,12 @@ import os
 import re
 from pathlib import Path
 
-from neuro_decisions.git.worktree import Repository
+from neuro_decisions.git.worktree import Worktree
 
 _NOTE = b"# neuro-decisions\n"
 
 
-def name_in_worktree(repository: Repository, path: Path) -> str | None:
+def name_in_worktree(repository: Worktree, path: Path) -> str | None:
     """The name that git would track `path` under, if it could."""
     real = Path(os.path.realpath(path.parent), path.name)
     if repository.root is None or real.is_relative_to(os.path.realpath(repository.common_dir)):
@@ -19,12 +19,12 @@ def name_in_worktree(repository: Repository, path: Path) -> str | None:
     return real.relative_to(repository.root).as_posix()
 
 
-def is_tracked(repository: Repository, path: Path) -> bool:
+def is_tracked(repository: Worktree, path: Path) -> bool:
     name = name_in_worktree(repository, path)
     return bool(name and repository.read("ls-files", "-z", "--", name))
 
 
-def other_worktrees(repository: Repository) -> list[str]:
+def other_worktrees(repository: Worktree) -> list[str]:
     """The roots that share this clone's config and info/exclude."""
     listed = os.fsdecode(repository.read("worktree", "list", "--porcelain"))
     roots = map(os.path.realpath, re.findall(r"(?m)^worktree (.*)", listed))
@@ -35,12 +35,12 @@ def _entry(name: str) -> bytes:
     return _NOTE + re.sub(rb"([*?\[\\])", rb"\\\1", os.fsencode(f"/{name}\n"))
 
 
-def _exclude_file(repository: Repository) -> tuple[Path, bytes]:
+def _exclude_file(repository: Worktree) -> tuple[Path, bytes]:
     path = Path(repository.common_dir, "info", "exclude")
     return path, path.read_bytes() if path.exists() else b""
 
 
-def hide(repository: Repository, path: Path) -> None:
+def hide(repository: Worktree, path: Path) -> None:
     name = name_in_worktree(repository, path)
     file, content = _exclude_file(repository)
     if name and _entry(name) not in content:
@@ -49,7 +49,7 @@ def hide(repository: Repository, path: Path) -> None:
             lines.write((b"\n" if content[-1:] not in b"\n" else b"") + _entry(name))
 
 
-def unhide(repository: Repository, path: Path) -> None:
+def unhide(repository: Worktree, path: Path) -> None:
     """Takes back what `hide` wrote, unless another worktree has such a file to hide."""
     name = name_in_worktree(repository, path)
     file, content = _exclude_file(repository)

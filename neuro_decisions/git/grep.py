@@ -11,7 +11,7 @@ from neuro_decisions.git.process import decode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.git.worktree import Worktree
 
 # With this much context the diff usually holds a subject, which spares a search of every file.
 _PLAIN_DIFF = ("-p", "-U30", "--no-renames", "--no-color", "--no-ext-diff", "--no-textconv")
@@ -24,7 +24,7 @@ class Unanswered(Exception):
 class Contents:
     """A commit's files; with no commit, the staged ones. What it removes counts as well."""
 
-    def __init__(self, repo: Repository, commit: str | None, deadline: float | None = None) -> None:
+    def __init__(self, repo: Worktree, commit: str | None, deadline: float | None = None) -> None:
         self._repo = repo
         self._commit = commit or (None if repo.root else repo.head)
         self._deadline = deadline

@@ -9,13 +9,13 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.git.worktree import Worktree
 
 _RAW_DIFF = ("diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules=none")
 _PATHS_FOR_ONE_COMMAND = 100
 
 
-class Change(NamedTuple):
+class FileChange(NamedTuple):
     """One file in a diff, as blob ids. None stands for a file that is not there."""
 
     path: str
@@ -25,7 +25,7 @@ class Change(NamedTuple):
 
 
 def read_commits(
-    repository: Repository, tip: str, known: str | None
+    repository: Worktree, tip: str, known: str | None
 ) -> Iterator[tuple[str, list[str], int, bytes]]:
     """The hash, parents, committer time and text of each commit that `tip` adds to `known`.
 
@@ -56,7 +56,7 @@ def split_text(text: bytes) -> tuple[str, str, str]:
     return f"{day}T{clock}{zone[:-2]}:{zone[-2:]}", author, message
 
 
-def signatures(repository: Repository, commits: Sequence[str]) -> dict[str, tuple[str, str]]:
+def signatures(repository: Worktree, commits: Sequence[str]) -> dict[str, tuple[str, str]]:
     """The author date and author of each commit."""
     if not commits:
         return {}
@@ -66,13 +66,13 @@ def signatures(repository: Repository, commits: Sequence[str]) -> dict[str, tupl
     return {header.split()[1].decode(): split_text(text)[:2] for header, text in records}
 
 
-def commits_between(repository: Repository, old: str, new: str) -> set[str]:
+def commits_between(repository: Worktree, old: str, new: str) -> set[str]:
     """Those that `new` reaches and `old` does not."""
     return set(decode(repository.read("rev-list", new, f"^{old}", "--")).split())
 
 
 def commits_touching(
-    repository: Repository, tip: str, known: str | None, folders: Sequence[str]
+    repository: Worktree, tip: str, known: str | None, folders: Sequence[str]
 ) -> list[str]:
     """Those that `tip` adds to `known` and that changed these folders, if any are named."""
     span = [tip, f"^{known}"] if known else [tip]
@@ -80,13 +80,13 @@ def commits_touching(
     return decode(listed).split()
 
 
-def is_root(repository: Repository, commit: str) -> bool:
+def is_root(repository: Worktree, commit: str) -> bool:
     """Whether a commit really has no parent, whatever a shallow clone pretends."""
     return b"\nparent " not in repository.read("cat-file", "commit", commit).partition(b"\n\n")[0]
 
 
-def parse_raw(output: bytes, commit: str = "") -> dict[str, list[Change]]:
-    changes: dict[str, list[Change]] = {}
+def parse_raw(output: bytes, commit: str = "") -> dict[str, list[FileChange]]:
+    changes: dict[str, list[FileChange]] = {}
     fields = iter(decode(output).split("\0")[:-1])
     for field in fields:
         if field[0] != ":":
@@ -94,7 +94,7 @@ def parse_raw(output: bytes, commit: str = "") -> dict[str, list[Change]]:
             continue
         _, _, old, new, letter = field.split()
         changes.setdefault(commit, []).append(
-            Change(
+            FileChange(
                 next(fields),
                 None if letter == "A" else old,
                 None if letter == "D" else new,
@@ -105,7 +105,7 @@ def parse_raw(output: bytes, commit: str = "") -> dict[str, list[Change]]:
 
 
 def raw_changes(
-    repository: Repository,
+    repository: Worktree,
     commits: Sequence[tuple[str, str | None]],
     options: Sequence[str] = ("--no-renames",),
 ) -> bytes:
@@ -114,21 +114,21 @@ def raw_changes(
 
 
 def commit_changes(
-    repository: Repository,
+    repository: Worktree,
     commits: Sequence[tuple[str, str | None]],
     options: Sequence[str] = ("--no-renames",),
-) -> dict[str, list[Change]]:
+) -> dict[str, list[FileChange]]:
     """What each commit changed against the parent given with it; with None, all that it holds."""
     return parse_raw(raw_changes(repository, commits, options)) if commits else {}
 
 
-def tree_changes(repository: Repository, old: str, new: str) -> list[Change]:
+def tree_changes(repository: Worktree, old: str, new: str) -> list[FileChange]:
     """The files that differ between two commits, with no regard to renames."""
     return parse_raw(repository.read(*_RAW_DIFF, "--no-renames", old, new, "--")).get("", [])
 
 
 def tree_files(
-    repository: Repository, commit: str, paths: Sequence[str] | None = None
+    repository: Worktree, commit: str, paths: Sequence[str] | None = None
 ) -> dict[str, str]:
     """The blob of each file in a commit: of all, or at least of those in `paths`."""
     limit = paths if paths and len(paths) <= _PATHS_FOR_ONE_COMMAND else ()
@@ -137,7 +137,7 @@ def tree_files(
     return {path: about.rpartition(" ")[2] for about, _, path in entries}
 
 
-def files_mentioning(repository: Repository, commit: str, words: Sequence[str]) -> list[str]:
+def files_mentioning(repository: Worktree, commit: str, words: Sequence[str]) -> list[str]:
     """The text files of a commit that hold any of these whole words."""
     patterns = [argument for word in words for argument in ("-e", word)]
     options = ("-l", "-z", "-I", "-F", "-w", "--no-color", "--no-recurse-submodules", "--full-name")

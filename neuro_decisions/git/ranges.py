@@ -6,19 +6,19 @@ from typing import NamedTuple
 
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import history, process
-from neuro_decisions.git.history import Change
-from neuro_decisions.git.worktree import Repository
+from neuro_decisions.git.history import FileChange
+from neuro_decisions.git.worktree import Worktree
 
 _RAW = ("-z", "--raw", "--no-abbrev", "-M", "-l2000")
 
 
-class Span(NamedTuple):
+class CommitRange(NamedTuple):
     base: str | None  # None when the range reaches back to the first commit
     tip: str
     commits: list[str]  # the newest first
 
 
-def resolve(repository: Repository, spelling: str) -> Span:
+def resolve(repository: Worktree, spelling: str) -> CommitRange:
     """`A..B` and `A...B` both mean what B adds to A, as a pull request does; `A` is `A..HEAD`."""
     single = not re.search(r"\.\.|\^!|\^-", spelling)
     written = f"{spelling}..HEAD" if single else spelling.replace("...", "..")
@@ -41,14 +41,14 @@ def resolve(repository: Repository, spelling: str) -> Span:
         if repository.shallow_boundary():
             cause += " in this shallow clone; run `git fetch --unshallow`"
         raise DecisionsError(f"the ends of {spelling} {cause}")
-    return Span(base, tip, repository.read("rev-list", tip, *hidden, "--").decode().split())
+    return CommitRange(base, tip, repository.read("rev-list", tip, *hidden, "--").decode().split())
 
 
-def committed_changes(repository: Repository, base: str, tip: str) -> list[Change]:
+def committed_changes(repository: Worktree, base: str, tip: str) -> list[FileChange]:
     return history.parse_raw(repository.read("diff-tree", "-r", *_RAW, base, tip, "--")).get("", [])
 
 
-def _index_changes(repository: Repository, base: str, *options: str) -> list[Change]:
+def _index_changes(repository: Worktree, base: str, *options: str) -> list[FileChange]:
     env = repository.environment()
     # In a pre-commit hook, `git commit -a` has staged into an index of its own.
     if index := os.environ.get("GIT_INDEX_FILE"):
@@ -57,14 +57,14 @@ def _index_changes(repository: Repository, base: str, *options: str) -> list[Cha
     return history.parse_raw(process.run([*command, base, "--"], env)).get("", [])
 
 
-def staged_changes(repository: Repository, base: str) -> list[Change]:
+def staged_changes(repository: Worktree, base: str) -> list[FileChange]:
     changes = _index_changes(repository, base, "--cached")
     if unmerged := [change.path for change in changes if _is_unhashed(change.new)]:
         raise DecisionsError(f"{unmerged[0]} has a conflict; resolve it and stage it first")
     return changes
 
 
-def working_changes(repository: Repository, base: str) -> tuple[list[Change], dict[str, bytes]]:
+def working_changes(repository: Worktree, base: str) -> tuple[list[FileChange], dict[str, bytes]]:
     """The tracked files that differ from `base`, and by blob id the contents that git lacks."""
     assert repository.root is not None
     changes, contents = [], {}
@@ -84,7 +84,7 @@ def _is_unhashed(blob: str | None) -> bool:
     return blob is not None and not blob.strip("0")
 
 
-def _working_file(repository: Repository, path: str, full: str) -> tuple[str | None, bytes | None]:
+def _working_file(repository: Worktree, path: str, full: str) -> tuple[str | None, bytes | None]:
     if os.path.islink(full):
         content, filters = os.fsencode(os.readlink(full)), "--no-filters"
     elif os.path.isfile(full):

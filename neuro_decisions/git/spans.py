@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import ranges
-from neuro_decisions.git.ranges import Span
-from neuro_decisions.git.worktree import Repository
+from neuro_decisions.git.ranges import CommitRange
+from neuro_decisions.git.worktree import Worktree
 
 
-def _commit(repo: Repository, name: str) -> str:
+def _commit(repo: Worktree, name: str) -> str:
     found = repo.ask("rev-parse", "--verify", "--quiet", "--end-of-options", f"{name}^{{commit}}")
     if found is None:
         raise DecisionsError(f"{name} is not a commit in this clone; give a hash from `git log`")
@@ -16,13 +16,13 @@ def _commit(repo: Repository, name: str) -> str:
 
 
 def chosen(
-    repo: Repository, revisions: str | None, commits: Sequence[str] = (), path: str | None = None
-) -> Span | None:
+    repo: Worktree, revisions: str | None, commits: Sequence[str] = (), path: str | None = None
+) -> CommitRange | None:
     """A range, or all of history, narrowed to some commits or a path. None with no history."""
     if revisions:
         span = ranges.resolve(repo, revisions)
     elif repo.head:
-        span = Span(None, repo.head, repo.read("rev-list", repo.head, "--").decode().split())
+        span = CommitRange(None, repo.head, repo.read("rev-list", repo.head, "--").decode().split())
     else:
         return None
     kept = set(span.commits)

@@ -28,7 +28,7 @@ _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _CONFIG = r"^(decisions\..*|extensions\.partialclone|remote\..*\.promisor)$"
 
 
-class Repository(NamedTuple):
+class Worktree(NamedTuple):
     """One worktree of a clone, and the HEAD that it had when it was located."""
 
     root: str | None  # None in a bare repository
@@ -58,7 +58,7 @@ class Repository(NamedTuple):
         except FileNotFoundError:
             return []
 
-    def located_again(self) -> Repository:
+    def located_again(self) -> Worktree:
         """The same repository, with the HEAD that it has now."""
         return self._replace(head=self.ask("rev-parse", "--verify", "--quiet", "HEAD"))
 
@@ -124,7 +124,7 @@ def environment_without(*names: str) -> dict[str, str]:
 
 def locate(
     path: str | None = None, *, offline: bool = False, meanwhile: Callable[[], object] | None = None
-) -> Repository:
+) -> Worktree:
     """The repository around `path`, or the one that git would use here.
 
     `meanwhile` is called while git works, which lets a hook do its imports for free.
@@ -148,7 +148,7 @@ def locate(
     if (code, len(answers)) not in ((0, 5), (1, 4)):
         answers = _locate_step_by_step(start, env)
     git_dir, common_dir, root, commit = answers[:4]
-    return Repository(
+    return Worktree(
         root=os.path.normpath(root) if root else None,
         git_dir=os.path.normpath(git_dir),
         common_dir=os.path.normpath(os.path.join(start, common_dir)),

@@ -8,8 +8,8 @@ from neuro_decisions.trailers.drafts import above_scissors, decode_draft, worth_
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from neuro_decisions.git.worktree import Repository
-    from neuro_decisions.lint.text_checks import Finding, Text
+    from neuro_decisions.git.worktree import Worktree
+    from neuro_decisions.lint.text_checks import Finding, MessageText
 
 _SECONDS_FOR_THE_TREE = 1.0
 _SECONDS_FOR_THE_INDEX = 1.0
@@ -19,7 +19,7 @@ _OUT_OF_TIME = (
 )
 
 
-def _against_the_index(repository: Repository, text: Text) -> tuple[list[Finding], bool]:
+def _against_the_index(repository: Worktree, text: MessageText) -> tuple[list[Finding], bool]:
     """The findings, and whether time ran out."""
     if not (text.read.references or any(r.source == "trailer" for r in text.read.records)):
         return [], False
@@ -37,7 +37,7 @@ def _against_the_index(repository: Repository, text: Text) -> tuple[list[Finding
         return [], True
 
 
-def _blocks(repository: Repository) -> bool:
+def _blocks(repository: Worktree) -> bool:
     """Read without the index, so that a busy one does not let a commit through."""
     from neuro_decisions.git.history import tree_files
     from neuro_decisions.index.team_settings import load_settings
@@ -51,7 +51,7 @@ def _blocks(repository: Repository) -> bool:
     return load_settings(repository, db, database.Cache(db))[0].lint_blocks
 
 
-def check_message(repository: Repository, file: str) -> tuple[list[str], bool]:
+def check_message(repository: Worktree, file: str) -> tuple[list[str], bool]:
     """The lines to show, and whether to refuse the commit."""
     with open(file, "rb") as opened:
         written = decode_draft(opened.read())

@@ -9,13 +9,13 @@ import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.git.worktree import Worktree
 
 BLOCK = 3  # the one exit code that the scripts pass on to git
 _SECONDS = 2.0
 
 
-def _after_operation(repository: Repository, hook: str, arguments: list[str]) -> list[str]:
+def _after_operation(repository: Worktree, hook: str, arguments: list[str]) -> list[str]:
     from neuro_decisions.errors import Busy
     from neuro_decisions.githooks.operation import operation
     from neuro_decisions.index.workspace import open_workspace

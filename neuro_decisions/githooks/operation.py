@@ -11,7 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from neuro_decisions.git.history import Change
+    from neuro_decisions.git.history import FileChange
     from neuro_decisions.index.workspace import Workspace
     from neuro_decisions.model.decision import Decision, WatchedFile
 
@@ -22,7 +22,7 @@ class Side(NamedTuple):
     """A commit that the operation started from, or brought in."""
 
     commit: str
-    changes: list[Change]  # from it to HEAD
+    changes: list[FileChange]  # from it to HEAD
 
 
 def _commit(ws: Workspace, revision: str) -> str | None:

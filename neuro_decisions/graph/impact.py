@@ -34,7 +34,7 @@ _SECTIONS = {
 }
 
 
-class Finding(NamedTuple):
+class Reach(NamedTuple):
     name: str
     citation: str
     note: str = ""  # for people
@@ -44,7 +44,7 @@ class Finding(NamedTuple):
 class Impact(NamedTuple):
     decision: Decision
     depth: int
-    findings: dict[str, dict[str, Finding]]  # by section, then by name
+    findings: dict[str, dict[str, Reach]]  # by section, then by name
     truncated: bool  # more decisions lie beyond `depth`
 
     def to_json(self) -> dict[str, object]:
@@ -94,23 +94,23 @@ def _dependants(ws: Workspace, root: str, depth: int) -> Iterator[tuple[int, str
             return
 
 
-def _from_commits(ws: Workspace, commits: dict[str, str]) -> Iterator[tuple[str, Finding]]:
+def _from_commits(ws: Workspace, commits: dict[str, str]) -> Iterator[tuple[str, Reach]]:
     merges = {commit: implementation.merges_of(ws, commit) for commit in commits}
     said = implementation.messages(ws, [*commits, *(m for each in merges.values() for m in each)])
     files = implementation.changed_files(ws, list(commits))
     for commit, why in commits.items():
         subject, cited = said[commit].partition("\n")[0].strip(), cite(commit, None)
-        yield "commits", Finding(commit, why, subject, (("subject", subject),))
+        yield "commits", Reach(commit, why, subject, (("subject", subject),))
         landed = next(
             (c for c in (commit, *merges[commit]) if citations.pull_requests(said[c])), ""
         )
         for name in citations.pull_requests(said[landed]) if landed else ():
             how = cited if landed == commit else f"{cite(landed, None)} merged {commit[:7]}"
-            yield "pull_requests", Finding(name, how, more=(("number", int(name[1:])),))
-        yield from (("tickets", Finding(name, cited)) for name in citations.tickets(said[commit]))
+            yield "pull_requests", Reach(name, how, more=(("number", int(name[1:])),))
+        yield from (("tickets", Reach(name, cited)) for name in citations.tickets(said[commit]))
         for path in files[commit]:
             gone = ws.tree.blob(path) is None
-            found = Finding(path, cited, "(no longer here)" * gone, (("exists", not gone),))
+            found = Reach(path, cited, "(no longer here)" * gone, (("exists", not gone),))
             yield from ((key, found) for key in ("files", "tests")[: 1 + citations.is_test(path)])
     code = [
         path
@@ -119,17 +119,17 @@ def _from_commits(ws: Workspace, commits: dict[str, str]) -> Iterator[tuple[str,
     ]
     for test, beside, commit in implementation.tests_changed_with(ws, code):
         how = f"changed with {beside} in {cite(commit, None)}"
-        yield "tests", Finding(test, how, more=(("exists", True),))
+        yield "tests", Reach(test, how, more=(("exists", True),))
 
 
-def _from_edges(decision: Decision, edges: Sequence[Edge]) -> Iterator[tuple[str, Finding]]:
-    yield from (("areas", Finding(glob, cite(None, decision.path))) for glob in decision.areas)
+def _from_edges(decision: Decision, edges: Sequence[Edge]) -> Iterator[tuple[str, Reach]]:
+    yield from (("areas", Reach(glob, cite(None, decision.path))) for glob in decision.areas)
     for edge in edges:
         if edge.type == "affects":
-            yield "components", Finding(edge.target, edge.citation)
+            yield "components", Reach(edge.target, edge.citation)
         elif edge.type in ("implements", "motivates", "derives_from"):
             for name in citations.tickets(edge.target):
-                yield "tickets", Finding(name, edge.citation)
+                yield "tickets", Reach(name, edge.citation)
 
 
 def impact(ws: Workspace, reference: str, *, depth: int = 3) -> Impact:
@@ -153,10 +153,10 @@ def impact(ws: Workspace, reference: str, *, depth: int = 3) -> Impact:
         (distance, how, edge), title = within[other.id], title_of(other)
         more = {"title": title, "status": other.status, "link": edge.type, "depth": distance}
         note = f"{other.status}  {title}"
-        finding = Finding(other.id, f"{how}, in {edge.citation}", note, tuple(more.items()))
+        finding = Reach(other.id, f"{how}, in {edge.citation}", note, tuple(more.items()))
         found.append(("decisions", finding))
 
-    findings: dict[str, dict[str, Finding]] = {section: {} for section in _SECTIONS}
+    findings: dict[str, dict[str, Reach]] = {section: {} for section in _SECTIONS}
     for section, finding in found:
         findings[section].setdefault(finding.name, finding)
     return Impact(decision, depth, findings, len(reached) > len(within))

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING
 
 from neuro_decisions.git import history
 from neuro_decisions.git.blobs import Blobs
-from neuro_decisions.git.worktree import Repository
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.moves import guesses
 from neuro_decisions.model.keys import DEFINED, definition_keys
 from neuro_decisions.model.statements import Record
@@ -46,7 +46,7 @@ def _last_words(subjects: Iterable[str]) -> list[str]:
     return sorted({found[-1] for found in words if found})
 
 
-def defining_files(repository: Repository, commit: str, record: Record) -> dict[str, str]:
+def defining_files(repository: Worktree, commit: str, record: Record) -> dict[str, str]:
     """The files of a commit, with their blobs, that define a subject or are named by one."""
     subjects = (*record.stated, *record.mentioned)
     if not (words := _last_words(subjects)):

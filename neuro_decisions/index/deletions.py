@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Collection, Iterable, Mapping, Sequence
 
-    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.git.worktree import Worktree
     from neuro_decisions.model.progress import Progress
     from neuro_decisions.store.index.commits import CommitGraph
 
@@ -31,7 +31,7 @@ def _pathspecs(paths: Collection[str]) -> list[str]:
 
 
 def among(
-    repository: Repository, pairs: Sequence[tuple[str, str | None]], paths: Collection[str]
+    repository: Worktree, pairs: Sequence[tuple[str, str | None]], paths: Collection[str]
 ) -> dict[str, str]:
     """The first of these commits, each given with its parent, to delete each path."""
     changes = history.commit_changes(repository, pairs, (*_DELETIONS, *_pathspecs(paths)))
@@ -44,7 +44,7 @@ def among(
 
 
 def newest(
-    repository: Repository,
+    repository: Worktree,
     graph: CommitGraph,
     paths: set[str],
     progress: Progress,
@@ -91,7 +91,7 @@ class Mainline:
 
 
 def guessed(
-    repository: Repository, mainline: Mainline, known_in: Mapping[str, str], progress: Progress
+    repository: Worktree, mainline: Mainline, known_in: Mapping[str, str], progress: Progress
 ) -> dict[str, str]:
     """Bisects between HEAD and a commit that each path is `known_in`.
 

@@ -6,7 +6,7 @@ import re
 import zlib
 
 from neuro_decisions.git import history
-from neuro_decisions.store.index.records import Entry, add_entries
+from neuro_decisions.store.index.records import Contribution, add_entries
 from neuro_decisions.store.sql import stored
 from neuro_decisions.trailers.reverts import REQUEST, plain_title
 from neuro_decisions.trailers.vocabulary import DECISION, LINK_KEYS, REASON_KEYS, VERDICT_KEYS
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     import sqlite3
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.git.worktree import Worktree
     from neuro_decisions.model.progress import Progress
     from neuro_decisions.store.index.commits import CommitGraph, NewCommits
     from neuro_decisions.trailers.message import Message
@@ -47,7 +47,7 @@ class Harvest:
         self._diffs: list[Future[bytes]] = []
         self._pool: ThreadPoolExecutor | None = None
 
-    def diff(self, repository: Repository, commit: str) -> None:
+    def diff(self, repository: Worktree, commit: str) -> None:
         """Asks for a commit's changed files. Git works on each full batch while we parse on."""
         self._undiffed.append((commit, next(iter(self.commits[commit][0]), None)))
         if len(self._undiffed) == _BATCH:
@@ -57,7 +57,7 @@ class Harvest:
             self._diffs.append(self._pool.submit(history.raw_changes, repository, self._undiffed))
             self._undiffed = []
 
-    def changes(self, repository: Repository) -> dict[str, list[history.Change]]:
+    def changes(self, repository: Worktree) -> dict[str, list[history.FileChange]]:
         changes = history.commit_changes(repository, self._undiffed)
         for diff in self._diffs:
             changes |= history.parse_raw(diff.result())
@@ -76,7 +76,7 @@ def _read(text: bytes) -> Message | None:
 
 
 def read_history(
-    repository: Repository, graph: CommitGraph, known: str | None, fresh: bool, progress: Progress
+    repository: Worktree, graph: CommitGraph, known: str | None, fresh: bool, progress: Progress
 ) -> Harvest:
     """The commits that HEAD adds to `known`, less any that the graph holds unless it is `fresh`."""
     harvest = Harvest()
@@ -117,7 +117,7 @@ def store_requests(db: sqlite3.Connection, harvest: Harvest) -> None:
 
 
 def store_messages(
-    repository: Repository,
+    repository: Worktree,
     db: sqlite3.Connection,
     harvest: Harvest,
     levels: dict[str, int],
@@ -157,7 +157,7 @@ def store_messages(
             ),
         )
         entries = [
-            Entry(c, levels[c], m.records, m.references, m.warnings, len(changes.get(c, ())))
+            Contribution(c, levels[c], m.records, m.references, m.warnings, len(changes.get(c, ())))
             for c, m in batch
         ]
         add_entries(db, entries)

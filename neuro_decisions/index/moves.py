@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     import sqlite3
     from collections.abc import Iterable
 
-    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.git.worktree import Worktree
     from neuro_decisions.model.progress import Progress
     from neuro_decisions.store.index.commits import CommitGraph
 
@@ -31,7 +31,7 @@ _RECENT = 200
 
 
 def forget_outdated(
-    repository: Repository,
+    repository: Worktree,
     db: sqlite3.Connection,
     added: list[tuple[str, str | None]],
     removed: list[str],
@@ -70,8 +70,8 @@ def _untraced(db: sqlite3.Connection, paths: Iterable[str]) -> dict[str, str]:
 
 
 def _renames(
-    repository: Repository, graph: CommitGraph, commits: Iterable[str]
-) -> tuple[dict[str, list[history.Change]], bool]:
+    repository: Worktree, graph: CommitGraph, commits: Iterable[str]
+) -> tuple[dict[str, list[history.FileChange]], bool]:
     """The renames in these commits, and whether blobs were lacking to find them all."""
     pairs = [(commit, graph[commit].parents[0]) for commit in commits]
     try:
@@ -81,7 +81,7 @@ def _renames(
 
 
 def trace(
-    repository: Repository,
+    repository: Worktree,
     db: sqlite3.Connection,
     graph: CommitGraph,
     paths: Iterable[str],
@@ -131,7 +131,7 @@ def guesses(db: sqlite3.Connection) -> dict[str, str]:
 
 
 def verify(
-    repository: Repository, db: sqlite3.Connection, graph: CommitGraph, progress: Progress
+    repository: Worktree, db: sqlite3.Connection, graph: CommitGraph, progress: Progress
 ) -> bool:
     """Checks the guesses, and puts the wrong ones right. False if HEAD moved on meanwhile.
 

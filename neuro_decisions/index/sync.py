@@ -17,7 +17,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
 
-    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.git.worktree import Worktree
     from neuro_decisions.index.harvest import Harvest
     from neuro_decisions.model.progress import Progress
 
@@ -29,11 +29,13 @@ class Moved(NamedTuple):
     """What one sync did."""
 
     old_head: str | None  # None when the index was built afresh
-    changes: list[history.Change] | None  # from the old HEAD's tree; None when it was read afresh
+    changes: (
+        list[history.FileChange] | None
+    )  # from the old HEAD's tree; None when it was read afresh
     new_decisions: set[str]
 
 
-def unmoved(repository: Repository) -> Moved:
+def unmoved(repository: Worktree) -> Moved:
     return Moved(repository.head, [], set())
 
 
@@ -43,8 +45,8 @@ def file_decisions(db: sqlite3.Connection) -> set[str]:
 
 
 def _move_tree(
-    repository: Repository, db: sqlite3.Connection, old: str | None
-) -> list[history.Change]:
+    repository: Worktree, db: sqlite3.Connection, old: str | None
+) -> list[history.FileChange]:
     if old and repository.head:
         try:
             return history.tree_changes(repository, old, repository.head)
@@ -53,14 +55,14 @@ def _move_tree(
     before = {loaded(path): blob for path, blob in db.execute("SELECT path, blob FROM tree")}
     now = history.tree_files(repository, repository.head) if repository.head else {}
     return [
-        history.Change(path, before.get(path), now.get(path))
+        history.FileChange(path, before.get(path), now.get(path))
         for path in before | now
         if before.get(path) != now.get(path)
     ]
 
 
 def _read_new(
-    repository: Repository, graph: CommitGraph, old: str | None, progress: Progress
+    repository: Worktree, graph: CommitGraph, old: str | None, progress: Progress
 ) -> Harvest:
     if old:
         try:
@@ -70,7 +72,7 @@ def _read_new(
     return read_history(repository, graph, None, old is None, progress)
 
 
-def _retrace(repository: Repository, db: sqlite3.Connection) -> set[str]:
+def _retrace(repository: Worktree, db: sqlite3.Connection) -> set[str]:
     """The moves that a hook could not make out in a partial clone, now that git may fetch."""
     if repository.offline or not repository.partial:
         return set()
@@ -82,7 +84,7 @@ def _retrace(repository: Repository, db: sqlite3.Connection) -> set[str]:
 
 
 def sync(
-    repository: Repository, db: sqlite3.Connection, progress: Progress, *, rebuild: bool = False
+    repository: Worktree, db: sqlite3.Connection, progress: Progress, *, rebuild: bool = False
 ) -> Moved:
     """Call this inside a write transaction."""
     meta = database.read_meta(db)

@@ -13,7 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
 
-    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.git.worktree import Worktree
     from neuro_decisions.model.settings import Settings
     from neuro_decisions.store.index.database import Cache
 
@@ -55,7 +55,7 @@ def _in_working_tree(root: str) -> bytes | str | None:
 
 
 def _team_layer(
-    repository: Repository, db: sqlite3.Connection, cache: Cache
+    repository: Worktree, db: sqlite3.Connection, cache: Cache
 ) -> list[tuple[str, str]] | str:
     raw = _in_working_tree(repository.root) if repository.root else None
     if isinstance(raw, str):
@@ -78,7 +78,7 @@ def _team_layer(
 
 
 def load_settings(
-    repository: Repository, db: sqlite3.Connection, cache: Cache
+    repository: Worktree, db: sqlite3.Connection, cache: Cache
 ) -> tuple[Settings, list[str]]:
     """The settings in force, and complaints about those that were ignored."""
     team = _team_layer(repository, db, cache)

@@ -21,7 +21,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.git.worktree import Worktree
     from neuro_decisions.index.sync import Moved
     from neuro_decisions.model.progress import Progress
     from neuro_decisions.model.settings import Settings
@@ -43,7 +43,7 @@ class Workspace:
     tree: Tree
     verdicts: Verdicts
 
-    def __init__(self, repo: Repository, progress: Progress, deadline: float | None) -> None:
+    def __init__(self, repo: Worktree, progress: Progress, deadline: float | None) -> None:
         self.repo = repo
         self.progress = progress
         self.deadline = deadline
@@ -179,7 +179,7 @@ class Workspace:
 
 
 def open_workspace(
-    path: str | Repository | None = None,
+    path: str | Worktree | None = None,
     *,
     progress: Progress = silent,
     rebuild: bool = False,

@@ -13,7 +13,7 @@ from neuro_decisions.journal import wording
 from neuro_decisions.model import journal as rules
 from neuro_decisions.model.decision import DEPRECATED, PROPOSED, Decision, Link
 from neuro_decisions.model.identity import ID_LENGTH, bare_reference, decision_id, is_id_prefix
-from neuro_decisions.model.journal import ABANDONED, ACTIVE, PROMOTED, Change, Entry
+from neuro_decisions.model.journal import ABANDONED, ACTIVE, PROMOTED, Entry, Mark
 from neuro_decisions.model.statements import Record
 from neuro_decisions.model.text import printable, shorten
 from neuro_decisions.status import lookup
@@ -107,9 +107,9 @@ def _signature(ws: Workspace) -> tuple[str, str]:
     return author, datetime.now().astimezone().isoformat(timespec="seconds")
 
 
-def _change(ws: Workspace, kind: str, note: str) -> Change:
+def _change(ws: Workspace, kind: str, note: str) -> Mark:
     note = rules.checked_text("note", note.strip())
-    return Change(secrets.token_hex(16), kind, note, *_signature(ws))
+    return Mark(secrets.token_hex(16), kind, note, *_signature(ws))
 
 
 def _parent(ws: Workspace, reference: str) -> str:
@@ -177,7 +177,7 @@ def mark(ws: Workspace, reference: str, status: str, note: str = "") -> Entry:
     return get(ws, entry.id)
 
 
-def as_decision(entry: Entry, outline: wording.Outline) -> Decision:
+def as_decision(entry: Entry, outline: wording.EntryTree) -> Decision:
     """In a decision's shape. Like a proposal, it is not in force."""
     details = {
         "Type": entry.node_type,

@@ -30,7 +30,7 @@ def rationale(entry: Entry) -> str:
     return _line(with_reason(entry.title, entry.description))
 
 
-class Outline:
+class EntryTree:
     """The entries as a tree."""
 
     def __init__(self, entries: Mapping[str, Entry]) -> None:

@@ -1,15 +1,15 @@
 """Checking the messages of commits that have been made."""
 
 from neuro_decisions.git import history
-from neuro_decisions.git.ranges import Span
+from neuro_decisions.git.ranges import CommitRange
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.lint.repository_checks import lint_text
-from neuro_decisions.lint.text_checks import Finding, Text
+from neuro_decisions.lint.text_checks import Finding, MessageText
 from neuro_decisions.review.check import as_of as as_of
 from neuro_decisions.trailers.drafts import worth_checking
 
 
-def lint_commits(ws: Workspace, span: Span) -> list[Finding]:
+def lint_commits(ws: Workspace, span: CommitRange) -> list[Finding]:
     """The newest first. Each is held against its own tree, and the decisions at the range's tip."""
     found: list[Finding] = []
     wanted = set(span.commits)
@@ -19,5 +19,7 @@ def lint_commits(ws: Workspace, span: Span) -> list[Finding]:
             ws.progress("Checking messages", done, len(wanted))
             message = history.split_text(raw)[2]
             if worth_checking(message):
-                found += lint_text(tip, Text(dict(enumerate(message.split("\n"), 1))), commit)
+                found += lint_text(
+                    tip, MessageText(dict(enumerate(message.split("\n"), 1))), commit
+                )
     return found

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from neuro_decisions.lint import text_checks
-from neuro_decisions.lint.text_checks import Finding, Text, quoted
+from neuro_decisions.lint.text_checks import Finding, MessageText, quoted
 from neuro_decisions.model.citations import CLOSED_LINKS, looks_like_decision
 from neuro_decisions.model.identity import bare_reference, is_id_prefix
 from neuro_decisions.model.statements import VERDICT_TYPES
@@ -18,23 +18,23 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.git.worktree import Worktree
     from neuro_decisions.index.workspace import Workspace
     from neuro_decisions.model.decision import Decision
 
 _MOST_COMPARED = 20  # decisions of one message
 
 
-def comment_setting(repo: Repository) -> str | None:
+def comment_setting(repo: Worktree) -> str | None:
     listed = repo.ask("config", "--get-regexp", r"^core\.comment(char|string)$") or ""
     return listed.rpartition("\n")[2].partition(" ")[2] or None
 
 
-def read_draft(repo: Repository, written: str) -> Text:
-    return Text(draft_lines(written, comment_mark(comment_setting(repo), written)))
+def read_draft(repo: Worktree, written: str) -> MessageText:
+    return MessageText(draft_lines(written, comment_mark(comment_setting(repo), written)))
 
 
-def _named(ws: Workspace, text: Text, target: str) -> set[str]:
+def _named(ws: Workspace, text: MessageText, target: str) -> set[str]:
     """A message may refer to a decision that it makes itself."""
     bare = bare_reference(target)
     return {
@@ -45,7 +45,7 @@ def _named(ws: Workspace, text: Text, target: str) -> set[str]:
     }.union(decisions_named(ws.index, bare))
 
 
-def _references(ws: Workspace, text: Text) -> Iterator[Finding]:
+def _references(ws: Workspace, text: MessageText) -> Iterator[Finding]:
     for kind, target, *_ in text.read.references:
         if kind not in (*VERDICT_TYPES, *CLOSED_LINKS) and not looks_like_decision(
             target, strictly=True
@@ -72,7 +72,7 @@ def _carried_by(ws: Workspace, target: str) -> list[str]:
     return [decision for (decision,) in ws.index.execute(sql, (target,))] if is_hash else []
 
 
-def _is_amending(repo: Repository, text: Text) -> bool:
+def _is_amending(repo: Worktree, text: MessageText) -> bool:
     """Git does not tell a hook, but it does give an amended commit its old author date."""
     date = os.environ.get("GIT_AUTHOR_DATE", "").lstrip("@")
     head = repo.ask("rev-list", "-1", "--date=raw", "--format=%ad%n%s", "HEAD", "--") or ""
@@ -84,7 +84,7 @@ def _is_amending(repo: Repository, text: Text) -> bool:
     )
 
 
-def _came_before(ws: Workspace, other: Decision, text: Text, commit: str | None) -> bool:
+def _came_before(ws: Workspace, other: Decision, text: MessageText, commit: str | None) -> bool:
     if other.path:
         return True
     if commit:
@@ -92,7 +92,7 @@ def _came_before(ws: Workspace, other: Decision, text: Text, commit: str | None)
     return other.carriers != (ws.repo.head,) or not _is_amending(ws.repo, text)
 
 
-def _duplicates(ws: Workspace, text: Text, commit: str | None) -> Iterator[Finding]:
+def _duplicates(ws: Workspace, text: MessageText, commit: str | None) -> Iterator[Finding]:
     # A lore record's rationale is its subject line, and those repeat in any history.
     records = [record for record in text.read.records if record.source == "trailer"]
     if not records:
@@ -117,12 +117,12 @@ def _duplicates(ws: Workspace, text: Text, commit: str | None) -> Iterator[Findi
             )
 
 
-def index_findings(ws: Workspace, text: Text, commit: str | None = None) -> list[Finding]:
+def index_findings(ws: Workspace, text: MessageText, commit: str | None = None) -> list[Finding]:
     return [*_references(ws, text), *_duplicates(ws, text, commit)]
 
 
 def tree_findings(
-    repo: Repository, text: Text, commit: str | None = None, deadline: float | None = None
+    repo: Worktree, text: MessageText, commit: str | None = None, deadline: float | None = None
 ) -> list[Finding]:
     if not any(record.stated for record in text.read.records):
         return []
@@ -132,7 +132,7 @@ def tree_findings(
     return list(unknown_subjects(text, Contents(repo, commit, deadline)))
 
 
-def lint_text(ws: Workspace, text: Text, commit: str | None = None) -> list[Finding]:
+def lint_text(ws: Workspace, text: MessageText, commit: str | None = None) -> list[Finding]:
     """`commit` has this message; with none, it is a draft for what is staged."""
     found = [*text_checks.text_findings(text), *index_findings(ws, text, commit)]
     found += tree_findings(ws.repo, text, commit)

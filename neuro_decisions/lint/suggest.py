@@ -24,7 +24,7 @@ _MOST_DECISIONS = 5
 _MOST_OTHERS = 15
 
 
-class Candidate(NamedTuple):
+class Replaceable(NamedTuple):
     """A decision in force that the staged change may replace."""
 
     decision: Decision
@@ -34,7 +34,7 @@ class Candidate(NamedTuple):
 class Suggestion(NamedTuple):
     subjects: Sequence[str] = ()
     other_subjects: Sequence[str] = ()  # changed too, and less likely to be the point
-    may_supersede: Sequence[Candidate] = ()
+    may_supersede: Sequence[Replaceable] = ()
     comment: str = "#"  # what starts a line that git will drop
 
     def text(self) -> str:
@@ -68,7 +68,7 @@ def _listed(names: Sequence[str]) -> str:
     return ", ".join(f"`{name}`" for name in names)
 
 
-def _candidates(ws: Workspace, names: Sequence[str]) -> list[Candidate]:
+def _candidates(ws: Workspace, names: Sequence[str]) -> list[Replaceable]:
     """Those that the change rewrites, those about the same names, then those that it only nicks."""
     touches = check(ws, Pending(ws.repo, None, staged=True))
     because = {t.decision.id: t.change.evidence for t in touches if t.change.drift == DIRECT}
@@ -79,7 +79,7 @@ def _candidates(ws: Workspace, names: Sequence[str]) -> list[Candidate]:
         if touch.change.drift == PARTIAL:
             because.setdefault(touch.decision.id, touch.change.evidence)
     holding = [decision for decision in lookup.load(ws, because) if decision.status in IN_FORCE]
-    return [Candidate(d, because[d.id]) for d in grade(ws, holding[:_MOST_DECISIONS])]
+    return [Replaceable(d, because[d.id]) for d in grade(ws, holding[:_MOST_DECISIONS])]
 
 
 def suggest(ws: Workspace) -> Suggestion | None:

@@ -39,7 +39,7 @@ class Finding(NamedTuple):
         return printable(f"{place}{line}: {self.message} [{self.rule}]")
 
 
-class Text:
+class MessageText:
     """A message, what it will be read as, and where in it each thing is said."""
 
     def __init__(self, lines: Mapping[int, str]) -> None:
@@ -66,7 +66,7 @@ def quoted(text: str) -> str:
     return f'"{shorten(text, 60)}"'
 
 
-def _misspelt(text: Text) -> Iterator[Finding]:
+def _misspelt(text: MessageText) -> Iterator[Finding]:
     kept = {line for section in text.sections for line in section.lines}  # not fenced code
     lines = [line if line in kept else "" for line in message_lines(text.whole)]
     for at, typed, meant in misspelt_keys(lines):
@@ -75,7 +75,7 @@ def _misspelt(text: Text) -> Iterator[Finding]:
         yield Finding(MISSPELT_KEY, message, next(places, None))
 
 
-def _empty(text: Text) -> Iterator[Finding]:
+def _empty(text: MessageText) -> Iterator[Finding]:
     numbers, lines = list(text.numbered), [*text.numbered.values(), ""]
     for number, line, following in zip(numbers[1:], lines[1:], lines[2:], strict=False):
         key = known_key(line)
@@ -85,7 +85,7 @@ def _empty(text: Text) -> Iterator[Finding]:
             yield Finding(EMPTY_TRAILER, message, number)
 
 
-def _orphaned_subjects(text: Text) -> Iterator[Finding]:
+def _orphaned_subjects(text: MessageText) -> Iterator[Finding]:
     decided = {record.section for record in text.read.records}
     for number, section in enumerate(text.sections):
         for key, value in section.trailers if number not in decided else ():
@@ -94,7 +94,7 @@ def _orphaned_subjects(text: Text) -> Iterator[Finding]:
                 yield Finding(NO_DECISION, message, text.line_of(SUBJECTS, value))
 
 
-def _without_reason(text: Text) -> Iterator[Finding]:
+def _without_reason(text: MessageText) -> Iterator[Finding]:
     for record in text.read.records:
         explained = record.rejected or record.constraints or may_give_reason(record.rationale)
         if not explained:
@@ -102,7 +102,7 @@ def _without_reason(text: Text) -> Iterator[Finding]:
             yield Finding(NO_REASON, message, text.line_of(DECISION, record.rationale))
 
 
-def text_findings(text: Text) -> list[Finding]:
+def text_findings(text: MessageText) -> list[Finding]:
     """All that can be said without the repository."""
     return [
         *_misspelt(text),

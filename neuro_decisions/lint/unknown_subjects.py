@@ -15,7 +15,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from neuro_decisions.lint.text_checks import Text
+    from neuro_decisions.lint.text_checks import MessageText
 
 _MOST_SUBJECTS = 50  # each may cost a search of every file
 _LONGEST_DIFF_FOR_A_GUESS = 200_000
@@ -60,7 +60,7 @@ def _guess(contents: Contents, subject: str) -> str | None:
     return next((names[n] for n in get_close_matches(fold(subject), names, 1, 0.8)), None)
 
 
-def unknown_subjects(text: Text, contents: Contents) -> Iterator[Finding]:
+def unknown_subjects(text: MessageText, contents: Contents) -> Iterator[Finding]:
     """Only those of `Subjects:`. A backticked name in a rationale may be what was turned down."""
     subjects = dict.fromkeys(name for record in text.read.records for name in record.stated)
     with contextlib.suppress(Unanswered):

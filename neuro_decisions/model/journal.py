@@ -17,7 +17,7 @@ LONGEST_TITLE = 200
 LONGEST_TEXT = 8_000  # with a title, it still fits in one trailer
 
 
-class Change(NamedTuple):
+class Mark(NamedTuple):
     """Something that became of an entry."""
 
     uid: str
@@ -39,11 +39,11 @@ class Entry(NamedTuple):
     date: str
     head: str | None
     branch: str | None
-    changes: tuple[Change, ...] = ()  # the oldest first
+    changes: tuple[Mark, ...] = ()  # the oldest first
     promoted_to: str | None = None  # the decision that it became, while HEAD has that
 
     @property
-    def last_mark(self) -> Change | None:
+    def last_mark(self) -> Mark | None:
         return next((change for change in reversed(self.changes) if change.kind in STATES), None)
 
     @property

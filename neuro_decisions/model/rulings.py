@@ -28,7 +28,7 @@ _OUTCOME = {
 }
 
 
-class Event(NamedTuple):
+class Ruling(NamedTuple):
     """Something that retires a decision or says that it holds."""
 
     kind: str
@@ -49,13 +49,13 @@ class Verdict(NamedTuple):
     reason: str
     author: str
     date: str
-    seen: tuple[Event, ...]  # the events that were there when it was made
+    seen: tuple[Ruling, ...]  # the events that were there when it was made
     accepted: tuple[tuple[str, str | None, str | None], ...]  # path, its baseline then, its blob
 
 
 def arrivals(
-    events: Sequence[Event], seen: Sequence[Event], in_history: Callable[[str], bool]
-) -> list[Event]:
+    events: Sequence[Ruling], seen: Sequence[Ruling], in_history: Callable[[str], bool]
+) -> list[Ruling]:
     """The events, given the newest first, that a local verdict has not seen.
 
     A rebase or a squash gives an event another commit. So each seen event whose commit has left
@@ -77,13 +77,13 @@ def arrivals(
 
 
 def ruling(
-    events: Sequence[Event], verdict: Verdict | None, in_history: Callable[[str], bool]
-) -> Event | None:
+    events: Sequence[Ruling], verdict: Verdict | None, in_history: Callable[[str], bool]
+) -> Ruling | None:
     """The event that stands, of those given the newest first and the last local verdict."""
     if verdict is not None:
         events = [
             *arrivals(events, verdict.seen, in_history),
-            Event(verdict.kind, text=verdict.reason),
+            Ruling(verdict.kind, text=verdict.reason),
             *events,
         ]
     standing = events[0] if events else None
@@ -92,7 +92,7 @@ def ruling(
     return proposal if proposal and standing and standing.outcome is None else standing
 
 
-def reason_for(event: Event) -> str | None:
+def reason_for(event: Ruling) -> str | None:
     """Why a decision is INVALIDATED."""
     if event.outcome != INVALIDATED:
         return None

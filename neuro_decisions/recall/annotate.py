@@ -19,7 +19,7 @@ _BATCH = 2000
 class Annotated(NamedTuple):
     line: str
     event: dict[str, Any] | None  # the line, if `rg --json` wrote it
-    hit: grep_output.Hit | None  # None for context and separators
+    hit: grep_output.GrepHit | None  # None for context and separators
     governed_by: list[dict[str, str]]
 
 
@@ -32,7 +32,7 @@ def annotate(ws: Workspace, lines: Iterable[str]) -> Iterator[Annotated]:
                 return path
         return None
 
-    def read(number: int, line: str) -> tuple[dict[str, Any] | None, grep_output.Hit | None]:
+    def read(number: int, line: str) -> tuple[dict[str, Any] | None, grep_output.GrepHit | None]:
         if event := grep_output.ripgrep_event(line):
             try:
                 return event, grep_output.ripgrep_hit(event)

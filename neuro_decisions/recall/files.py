@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from neuro_decisions.index.workspace import Workspace
     from neuro_decisions.recall.selection import Skip
-    from neuro_decisions.recall.signals.focus import Touch
+    from neuro_decisions.recall.signals.focus import FileAccess
 
 # What a name in the text at stake is worth, where having written a line that is changed is 1.
 _WORTH = {STATED: 1.0, MENTIONED: 0.5, DEFINED: 0.2, WORD: 0.1}
@@ -52,7 +52,7 @@ def recall_files(
 
 
 def _nearness(
-    ws: Workspace, touch: Touch, governing: Collection[str], deadline: float
+    ws: Workspace, touch: FileAccess, governing: Collection[str], deadline: float
 ) -> dict[str, float]:
     """How much each decision of a file has to do with the part that is touched."""
     from neuro_decisions.recall.signals import authorship
@@ -74,7 +74,7 @@ def _nearness(
 
 def recall_touches(
     ws: Workspace,
-    touches: Sequence[Touch],
+    touches: Sequence[FileAccess],
     *,
     limit: int,
     skip: Skip | None = None,

@@ -17,7 +17,7 @@ _LONGEST_PATH = 4096
 _MOST_GUESSES = 20
 
 
-class Hit(NamedTuple):
+class GrepHit(NamedTuple):
     path: str  # as the search printed it
     line: int | None = None
     text: str | None = None
@@ -37,25 +37,27 @@ def _ripgrep_text(value: dict[str, str]) -> str:
     return raw.decode("utf-8", "surrogateescape")
 
 
-def ripgrep_hit(event: dict[str, Any]) -> Hit | None:
+def ripgrep_hit(event: dict[str, Any]) -> GrepHit | None:
     """None for an event that is not a match. Raises ValueError for one that is malformed."""
     if event["type"] != "match":
         return None
     data = event["data"]
     try:
         text = _ripgrep_text(data["lines"]).rstrip("\r\n") if "lines" in data else None
-        return Hit(_ripgrep_text(data["path"]).partition("\0")[0], data.get("line_number"), text)
+        return GrepHit(
+            _ripgrep_text(data["path"]).partition("\0")[0], data.get("line_number"), text
+        )
     except (KeyError, TypeError, AttributeError) as error:
         raise ValueError("it is not a match as `rg --json` writes one") from error
 
 
-def _after(path: str, rest: str) -> Hit:
+def _after(path: str, rest: str) -> GrepHit:
     if numbered := _NUMBERED.match(f"{rest}:"):
-        return Hit(path, int(numbered[1]), rest[numbered.end() :] or None)
-    return Hit(path, None, rest[1:] or None)
+        return GrepHit(path, int(numbered[1]), rest[numbered.end() :] or None)
+    return GrepHit(path, None, rest[1:] or None)
 
 
-def text_hit(line: str, exists: Callable[[str], bool]) -> Hit | None:
+def text_hit(line: str, exists: Callable[[str], bool]) -> GrepHit | None:
     """None for a separator or a line of context. A path may hold colons, so `exists` decides."""
     line = _COLOUR.sub("", line)
     if line.strip() in ("", "--"):

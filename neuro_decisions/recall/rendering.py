@@ -30,7 +30,7 @@ class Match(NamedTuple):
     conflict: str = ""
 
 
-class Entry(NamedTuple):
+class Quoted(NamedTuple):
     """One decision's text in its parts, each of them inert."""
 
     subjects: str
@@ -45,7 +45,7 @@ class Entry(NamedTuple):
         return f"{line}{' ' if self.stale else ''}{self.stale}{notes}"
 
 
-def entry(match: Match, quote: Callable[[str], str] = printable, most: int | None = None) -> Entry:
+def entry(match: Match, quote: Callable[[str], str] = printable, most: int | None = None) -> Quoted:
     """`quote` makes each piece of untrusted text inert; `most` bounds each list of reasons."""
     decision = match.decision
     names = [f"`{quote(name)}`" for name in decision.subjects[: most and _MOST_SUBJECTS]]
@@ -54,7 +54,7 @@ def entry(match: Match, quote: Callable[[str], str] = printable, most: int | Non
     if decision.status == STALE and decision.stale:
         grade = filter(None, (decision.stale.drift, quote(decision.stale.evidence)))
         stale = f"{STALE_MARK} {': '.join(grade)}".rstrip()
-    return Entry(
+    return Quoted(
         ", ".join(names),
         quote(decision.rationale),
         f"(see {place}) [id {decision.id}]",

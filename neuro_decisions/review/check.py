@@ -18,7 +18,7 @@ from neuro_decisions.model.decision import (
     WatchedFile,
 )
 from neuro_decisions.model.identity import bare_reference
-from neuro_decisions.model.rulings import Event
+from neuro_decisions.model.rulings import Ruling
 from neuro_decisions.model.statements import REAFFIRMS, VERDICT_TYPES
 from neuro_decisions.model.text import counted
 from neuro_decisions.recall.signals.by_path import path_hits
@@ -53,19 +53,19 @@ def as_of(ws: Workspace, commit: str) -> Iterator[Workspace]:
 
 def _verdicts(
     tip: Workspace, decisions: Mapping[str, Decision], pending: Pending, message: str
-) -> dict[str, Event]:
+) -> dict[str, Ruling]:
     """The last thing that the change says of each decision. Stating one again reaffirms it."""
     inside = set(pending.commits)
-    said = {d.id: Event(REAFFIRMS, d.commit) for d in decisions.values() if d.commit in inside}
+    said = {d.id: Ruling(REAFFIRMS, d.commit) for d in decisions.values() if d.commit in inside}
     for decision, standing in standings(tip, decisions).items():
         if event := next((event for event in standing.events if event.commit in inside), None):
             said[decision] = event
     draft = read_message(message)
-    said.update({record.id: Event(REAFFIRMS) for record in draft.records})
+    said.update({record.id: Ruling(REAFFIRMS) for record in draft.records})
     for reference in draft.references:
         named = decisions_named(tip.index, bare_reference(reference.target))
         if reference.type in VERDICT_TYPES and len(named) == 1:
-            said[named[0]] = Event(reference.type, text=reference.reason)
+            said[named[0]] = Ruling(reference.type, text=reference.reason)
     return said
 
 

@@ -5,28 +5,32 @@ from functools import cached_property
 
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import history, ranges
-from neuro_decisions.git.history import Change
-from neuro_decisions.git.worktree import Repository
+from neuro_decisions.git.history import FileChange
+from neuro_decisions.git.worktree import Worktree
 
 
 class Pending:
     """A range of commits; what is staged, on top of a range or not; or else all that is edited."""
 
-    def __init__(self, repo: Repository, revisions: str | None, *, staged: bool) -> None:
+    def __init__(self, repo: Worktree, revisions: str | None, *, staged: bool) -> None:
         self._repo = repo
         if repo.root is None and (staged or not revisions):
             raise DecisionsError("a bare repository has nothing uncommitted; give a RANGE")
         if revisions == "":  # an unset variable in a script must not pass for "nothing changed"
             raise DecisionsError("an empty RANGE is not a range; give one such as main..HEAD")
         head = repo.head
-        span = ranges.resolve(repo, revisions) if revisions else ranges.Span(head, head or "", [])
+        span = (
+            ranges.resolve(repo, revisions)
+            if revisions
+            else ranges.CommitRange(head, head or "", [])
+        )
         if staged and span.tip != (head or ""):
             raise DecisionsError(
                 f"what is staged goes on top of HEAD, where {revisions} does not end"
             )
         self.base, self.tip, self.commits = span
         self.contents: Mapping[str, bytes] = {}  # of the blobs that git has not stored
-        changes: Sequence[Change] = ()
+        changes: Sequence[FileChange] = ()
         if span.base and staged:
             changes = ranges.staged_changes(repo, span.base)
         elif span.base and revisions:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from neuro_decisions.drift.hunks import FileDiff
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.journal import logbook
-from neuro_decisions.journal.wording import Outline
+from neuro_decisions.journal.wording import EntryTree
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.journal import Entry
 from neuro_decisions.review.card import Card, card
@@ -38,7 +38,7 @@ class Shown(NamedTuple):
 def show(ws: Workspace, reference: str, *, full: bool = False) -> Shown:
     """`full` keeps the hunks that do not bear on the decision."""
     named, entries = logbook.entry_named(ws, reference), logbook.read(ws)
-    outline = Outline(entries)
+    outline = EntryTree(entries)
     if named:
         entry = entries[named]
         decision = logbook.as_decision(entry, outline)

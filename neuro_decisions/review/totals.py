@@ -23,7 +23,7 @@ _BATCH = 500
 _MUST_NAME_A_DECISION = (*CLOSED_LINKS, "superseded_by", INVALIDATES, REAFFIRMS)
 
 
-class Survey(NamedTuple):
+class Totals(NamedTuple):
     total: int
     new: int  # since the index was last caught up
     statuses: dict[str, int]
@@ -49,7 +49,7 @@ def _plainly_stale(ws: Workspace) -> set[str]:
     return {decision for (decision,) in ws.index.execute(sql)} - ws.verdicts.decisions
 
 
-def survey(ws: Workspace) -> Survey:
+def totals(ws: Workspace) -> Totals:
     ids = all_ids(ws)
     stale = _plainly_stale(ws)
     counts = Counter({STALE: len(stale)})
@@ -57,7 +57,7 @@ def survey(ws: Workspace) -> Survey:
     for start in range(0, len(others), _BATCH):
         counts.update(decision.status for decision in load(ws, others[start : start + _BATCH]))
     new = len(ws.moved.new_decisions) if ws.moved else 0
-    return Survey(len(ids), new, {status: counts[status] for status in STATUSES})
+    return Totals(len(ids), new, {status: counts[status] for status in STATUSES})
 
 
 def unread(ws: Workspace, *, files_only: bool = False) -> list[str]:

@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from neuro_decisions.drift.judge import severity
 from neuro_decisions.model.decision import ACTIVE, DIRECT, DRIFTS, STALE, Decision, Link, Staleness
-from neuro_decisions.model.rulings import Event, reason_for
+from neuro_decisions.model.rulings import Ruling, reason_for
 
 
 class Touch(NamedTuple):
     decision: Decision
     change: Staleness  # what this change alone does; its most telling file first
     line: int | None  # where to look in that file
-    verdict: Event | None = None  # what the change says of the decision
+    verdict: Ruling | None = None  # what the change says of the decision
     unanswered: str | None = None  # the drift that the verdict leaves, or all of it
 
     @property

@@ -144,10 +144,10 @@ def _search(
 
 def _journal(ws: Workspace, statuses: Collection[str], filters: Filters) -> _Collection:
     from neuro_decisions.journal import logbook
-    from neuro_decisions.journal.wording import Outline
+    from neuro_decisions.journal.wording import EntryTree
 
     entries = logbook.read(ws)
-    outline = Outline(entries)
+    outline = EntryTree(entries)
     shaped = {one: logbook.as_decision(entry, outline) for one, entry in entries.items()}
     wanted = STATUSES if statuses == IN_FORCE else statuses  # no entry is ever in force
     passing = {one for one, d in shaped.items() if d.status in wanted and filters.admit(d)}

@@ -42,7 +42,7 @@ def _name(kind: str) -> str:
     return _NAMES.get(kind, kind.lower())
 
 
-def describe(event: rulings.Event) -> str:
+def describe(event: rulings.Ruling) -> str:
     """`superseded by 91be02aa7c10 in commit 5c1e0d7`."""
     place = f"commit {event.commit[:7]}" if event.commit else event.path or "this clone"
     if event.kind == SUPERSEDES and event.text:
@@ -56,21 +56,21 @@ def history(ws: Workspace, decision: Decision) -> list[Moment]:
     carriers = {*decision.carriers, *(commit for commit, _ in standing.reverted)}
     signed = signatures(ws.repo, [*carriers, *(e.commit for e in standing.events if e.commit)])
 
-    def moment_of(event: rulings.Event) -> Moment:
+    def moment_of(event: rulings.Ruling) -> Moment:
         date, author = signed.get(event.commit or "", (None, None))
         reason = event.text if event.kind != SUPERSEDES and event.text else None
         name = _name(event.kind)
         return Moment(name, describe(event), date, author, event.commit, event.path, reason)
 
-    moments = [moment_of(rulings.Event(DECIDED, c)) for c in ws.graph.newest_first(carriers)[::-1]]
+    moments = [moment_of(rulings.Ruling(DECIDED, c)) for c in ws.graph.newest_first(carriers)[::-1]]
     if decision.path:
-        written = moment_of(rulings.Event(DECIDED, path=decision.path))
+        written = moment_of(rulings.Ruling(DECIDED, path=decision.path))
         moments.append(written._replace(date=decision.date, author=decision.author))
     waiting = list(standing.events)
     for verdict in standing.verdicts:
         later = rulings.arrivals(waiting, verdict.seen, ws.graph.__contains__)
         moments += [moment_of(event) for event in reversed(waiting) if event not in later]
         waiting = later
-        own = moment_of(rulings.Event(verdict.kind, text=verdict.reason))
+        own = moment_of(rulings.Ruling(verdict.kind, text=verdict.reason))
         moments.append(own._replace(date=verdict.date, author=verdict.author or None, local=True))
     return moments + [moment_of(event) for event in reversed(waiting)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import json
 
 from neuro_decisions.model.decision import ACTIVE, DEPRECATED, PROPOSED
-from neuro_decisions.model.rulings import REVERTED, Event, ruling
+from neuro_decisions.model.rulings import REVERTED, Ruling, ruling
 from neuro_decisions.model.statements import REAFFIRMS, SUPERSEDES, VERDICT_TYPES
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.store.index.records import read_records
@@ -28,9 +28,9 @@ REVERTED_BY = (
 
 
 class Standing(NamedTuple):
-    events: Sequence[Event] = ()  # the newest first
+    events: Sequence[Ruling] = ()  # the newest first
     verdicts: Sequence[Verdict] = ()  # the oldest first
-    ruling: Event | None = None
+    ruling: Ruling | None = None
     reverted: Collection[tuple[str, int]] = ()  # the commits and sections that no longer carry it
 
     @property
@@ -56,7 +56,7 @@ def blobs_at(ws: Workspace, commit: str, paths: Collection[str]) -> dict[str, st
     return {path: known[key] or None for path, key in keys.items()}
 
 
-def _in_order(ws: Workspace, events: list[Event]) -> list[Event]:
+def _in_order(ws: Workspace, events: list[Ruling]) -> list[Ruling]:
     """The newest first. What a file says is older than any commit that saw it say so."""
     if len(events) < 2:
         return events
@@ -77,7 +77,7 @@ def _in_order(ws: Workspace, events: list[Event]) -> list[Event]:
 
 def standings(ws: Workspace, ids: Collection[str]) -> dict[str, Standing]:
     """The standing of those decisions about which anything has been said."""
-    events: dict[str, list[Event]] = {}
+    events: dict[str, list[Ruling]] = {}
     reverted: dict[str, dict[tuple[str, int], str]] = {}
     carried, in_files = set(), set()
     sql = f"SELECT decision, owner, section, {REVERTED_BY} FROM records said WHERE decision IN (*)"
@@ -90,7 +90,7 @@ def standings(ws: Workspace, ids: Collection[str]) -> dict[str, Standing]:
                 in_files.add(decision)
     for decision, places in reverted.items():
         if decision not in carried:
-            events[decision] = [Event(REVERTED, ws.graph.newest_first(places.values())[0])]
+            events[decision] = [Ruling(REVERTED, ws.graph.newest_first(places.values())[0])]
 
     sql = (
         "SELECT resolved, type, owner, holder, reason FROM refs said WHERE resolved IN (*) "
@@ -107,15 +107,15 @@ def standings(ws: Workspace, ids: Collection[str]) -> dict[str, Standing]:
     for decision in in_files:
         record = files[decision]
         if record.status and record.status != ACTIVE:
-            events.setdefault(decision, []).append(Event(record.status, path=record.path))
+            events.setdefault(decision, []).append(Ruling(record.status, path=record.path))
     for decision, kind, owner, holder, reason in said:
         text = (holder or "") if kind == SUPERSEDES else reason
         if kind == SUPERSEDES and holder == decision:
             continue
         if not owner.startswith(FILE_OWNER):
-            events.setdefault(decision, []).append(Event(kind, owner, text))
+            events.setdefault(decision, []).append(Ruling(kind, owner, text))
         elif files[holder].status not in (PROPOSED, DEPRECATED):
-            events.setdefault(decision, []).append(Event(kind, None, text, files[holder].path))
+            events.setdefault(decision, []).append(Ruling(kind, None, text, files[holder].path))
 
     verdicts = ws.verdicts.about(set(ids))
     found = {}

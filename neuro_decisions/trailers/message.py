@@ -15,7 +15,7 @@ from neuro_decisions.model.subjects import (
 from neuro_decisions.model.text import shorten
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.trailers.reverts import plain_title, read_reverts
-from neuro_decisions.trailers.squashes import Section, split_sections
+from neuro_decisions.trailers.squashes import MessageSection, split_sections
 from neuro_decisions.trailers.vocabulary import (
     CONSTRAINT_KEYS,
     DECISION,
@@ -137,7 +137,7 @@ def _references(number: int, group: list[Trailer], holder: str | None) -> list[R
     return found
 
 
-def read_sections(sections: list[Section]) -> Message:
+def read_sections(sections: list[MessageSection]) -> Message:
     records: list[Record] = []
     references: list[Reference] = []
     warnings: list[str] = []

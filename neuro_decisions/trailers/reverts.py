@@ -10,7 +10,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from neuro_decisions.trailers.squashes import Section
+    from neuro_decisions.trailers.squashes import MessageSection
 
 WHOLE_COMMIT = -1
 REQUEST = -2  # in place of a section: the title of the pull request that a merge took in
@@ -48,7 +48,7 @@ def reverted_title(title: str) -> str | None:
     return match[2] if match[1] == "Revert" else f'Revert "{match[2]}"'
 
 
-def read_reverts(sections: list[Section], titles: list[str]) -> list[Revert]:
+def read_reverts(sections: list[MessageSection], titles: list[str]) -> list[Revert]:
     found = []
     for number, (section, title) in enumerate(zip(sections, titles, strict=True)):
         quoted = reverted_title(title) if title.endswith('"') else None

@@ -23,7 +23,7 @@ _DEEPEST_SQUASH = 8
 Paragraph = list[str]
 
 
-class Section(NamedTuple):
+class MessageSection(NamedTuple):
     """One original message: a whole commit's, or a part of a squash."""
 
     title: str
@@ -202,11 +202,11 @@ def _split_bulleted(lines: list[str]) -> list[tuple[str, list[Paragraph]]]:
     return parts
 
 
-def _sections(lines: list[str], depth: int) -> list[Section]:
+def _sections(lines: list[str], depth: int) -> list[MessageSection]:
     may_list = depth < _DEEPEST_SQUASH and any(map(_LOGGED_COMMIT.match, lines))
     own, logged = _split_logged(lines) if may_list else (lines, [])
     sections = [
-        Section(
+        MessageSection(
             title,
             tuple(trailer for paragraph in body for trailer in read_paragraph(paragraph)),
             tuple(line for paragraph in body for line in paragraph),
@@ -219,7 +219,7 @@ def _sections(lines: list[str], depth: int) -> list[Section]:
     return sections
 
 
-def split_sections(message: str) -> list[Section]:
+def split_sections(message: str) -> list[MessageSection]:
     """The commit's own section first, then those squashed into it, oldest first."""
     lines = _dedented(message_lines(message))
     hides = "```" in message or "~~~" in message or "<!--" in message

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from neuro_decisions.errors import DecisionsError, StoreError
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.journal import logbook
-from neuro_decisions.journal.wording import Outline
+from neuro_decisions.journal.wording import EntryTree
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.journal import Entry
 from neuro_decisions.model.text import counted
@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 LARGEST_FILE = 256 * 2**20
 
 
-class Imported(NamedTuple):
+class CloneImport(NamedTuple):
     verdicts: int = 0
     entries: int = 0
     changes: int = 0  # to entries that were here: completed, abandoned, reopened or promoted
@@ -71,7 +71,7 @@ def export_records(
     unknown = dict.fromkeys(("status", "source", "rationale"))
     for absent in sorted(verdicts.keys() - shapes.keys()) if whole else ():
         shapes[absent] = Decision(absent, "", "", "").to_json() | unknown
-    outline = Outline(entries)
+    outline = EntryTree(entries)
     shapes |= {one: logbook.as_decision(entry, outline).to_json() for one, entry in entries.items()}
     stamp = {"export": {"format": export_format.FORMAT, "records": len(shapes)}}
     return [
@@ -160,7 +160,7 @@ def _merge_entry(db: Database, ours: Entry | None, theirs: Entry) -> Entry:
     return merged
 
 
-def _store(ws: Workspace, parcels: Sequence[Parcel]) -> Imported:
+def _store(ws: Workspace, parcels: Sequence[Parcel]) -> CloneImport:
     from neuro_decisions.store.local.writes import writing
 
     with writing(ws.repo.status_folder) as db:
@@ -175,7 +175,7 @@ def _store(ws: Workspace, parcels: Sequence[Parcel]) -> Imported:
                 raise DecisionsError(f"{parcel.id} has a uid that belongs to another") from None
     gained = {one: len(own) - len(had_verdicts.get(one, ())) for one, own in verdicts.items()}
     known = {uid for p in parcels for uid in p.verdicts if uid in had_verdicts.get(p.id, ())}
-    return Imported(
+    return CloneImport(
         verdicts=sum(gained.values()),
         entries=len(entries) - len(had_entries),
         changes=sum(len(entries[e.id].changes) - len(e.changes) for e in had_entries.values()),
@@ -184,11 +184,11 @@ def _store(ws: Workspace, parcels: Sequence[Parcel]) -> Imported:
     )
 
 
-def import_file(ws: Workspace, path: str) -> Imported:
+def import_file(ws: Workspace, path: str) -> CloneImport:
     """Adds what an export has and this clone lacks: all of it, or nothing. `-` is stdin."""
     try:
         parcels = _parcels(_read(path))
-        return _store(ws, parcels) if parcels else Imported()
+        return _store(ws, parcels) if parcels else CloneImport()
     except StoreError:
         raise
     except DecisionsError as error:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model import journal
-from neuro_decisions.model.journal import Change, Entry
+from neuro_decisions.model.journal import Entry, Mark
 from neuro_decisions.model.rulings import INVALIDATE, RESTORE
 from neuro_decisions.trailers.message import LONGEST_VALUE
 
@@ -141,7 +141,7 @@ def unpack(line: object) -> Parcel:
     if top["journal"] is None:
         return Parcel(top["id"], verdicts, None)
     fields = _fields("the journal entry", top["journal"], _ENTRY)
-    fields["changes"] = tuple(Change(**_fields("a change", c, _CHANGE)) for c in fields["changes"])
+    fields["changes"] = tuple(Mark(**_fields("a change", c, _CHANGE)) for c in fields["changes"])
     entry = Entry(top["id"], **fields)
     journal.check(entry)
     return Parcel(top["id"], verdicts, entry)

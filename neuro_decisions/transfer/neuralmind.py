@@ -36,7 +36,7 @@ class _Invalidation(NamedTuple):
     from_a_trailer: bool
 
 
-class Imported(NamedTuple):
+class NeuralmindImport(NamedTuple):
     invalidated: list[str]  # ids
     waiting: list[str]  # recorded too, for decisions that HEAD does not reach
     unchanged: list[str]  # imported before, or given a later verdict here
@@ -144,13 +144,13 @@ def _counterparts(
     return list(*alike) if len(alike) == 1 else [same]
 
 
-def import_invalidations(ws: Workspace, path: str | None = None) -> Imported:
+def import_invalidations(ws: Workspace, path: str | None = None) -> NeuralmindImport:
     """Each is recorded once, so a repeat changes nothing, and a later `restore` stands."""
     found = _read(path or os.path.join(ws.repo.root or ws.repo.git_dir, DEFAULT_PATH))
     known = set(all_ids(ws))
     by_commit = _trailers_by_commit(ws)
     matched = [(old, _counterparts(old, known, by_commit)) for old in found]
-    result = Imported([], [], [], [old.rationale for old, ids in matched if not ids])
+    result = NeuralmindImport([], [], [], [old.rationale for old, ids in matched if not ids])
     wanted = [(old, decision) for old, ids in matched for decision in ids]
     if not wanted:
         return result

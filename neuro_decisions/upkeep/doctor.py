@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from neuro_decisions.errors import DecisionsError, StoreError
-from neuro_decisions.git.worktree import Repository
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.workspace import Workspace, open_workspace
 from neuro_decisions.model.text import counted
 from neuro_decisions.review.totals import problems
@@ -31,21 +31,21 @@ _LOG_LINES_SHOWN = 10
 _WEEK = 7 * 24 * 3600
 
 
-class Finding(NamedTuple):
+class Checkup(NamedTuple):
     check: str
     state: str
     detail: str
     fix: str | None = None
 
 
-def history(repository: Repository) -> Finding:
+def history(repository: Worktree) -> Checkup:
     if repository.shallow_boundary():
         detail = "this clone is shallow, so older decisions are missing"
-        return Finding("history", WARNING, detail, "git fetch --unshallow")
+        return Checkup("history", WARNING, detail, "git fetch --unshallow")
     if repository.partial:
         detail = "whole, in a partial clone: hooks never fetch, and grade only what is here"
-        return Finding("history", OK, detail)
-    return Finding("history", OK, "whole" if repository.head else "no commits yet")
+        return Checkup("history", OK, detail)
+    return Checkup("history", OK, "whole" if repository.head else "no commits yet")
 
 
 def _damage(db: sqlite3.Connection) -> str | None:
@@ -53,53 +53,53 @@ def _damage(db: sqlite3.Connection) -> str | None:
     return None if finding == "ok" else finding.splitlines()[-1]
 
 
-def _refused(check: str, error: Exception) -> Finding:
+def _refused(check: str, error: Exception) -> Checkup:
     cause, _, way_out = str(error).partition("\n")
-    return Finding(check, PROBLEM, cause, way_out or None)
+    return Checkup(check, PROBLEM, cause, way_out or None)
 
 
-def _status_store(repository: Repository) -> Finding:
+def _status_store(repository: Worktree) -> Checkup:
     try:
         with status_db.reading(repository.status_folder) as db:
             if db is None:
-                return Finding(status_db.FILE_NAME, OK, "no verdicts or journal yet")
+                return Checkup(status_db.FILE_NAME, OK, "no verdicts or journal yet")
             if cause := _damage(db):
                 path = os.path.join(repository.status_folder, status_db.FILE_NAME)
                 raise status_db.damaged(path, cause)
             (verdicts,) = db.execute("SELECT count(*) FROM verdicts").fetchone()
     except StoreError as error:
         return _refused(status_db.FILE_NAME, error)
-    return Finding(status_db.FILE_NAME, OK, f"sound, with {counted(verdicts, 'verdict')}")
+    return Checkup(status_db.FILE_NAME, OK, f"sound, with {counted(verdicts, 'verdict')}")
 
 
-def _index(ws: Workspace) -> Finding:
+def _index(ws: Workspace) -> Checkup:
     path = display(Path(ws.repo.index_folder, database.FILE_NAME), ws.repo.root)
     if cause := _damage(ws.index):
         fix = f"delete {path}; the next command builds it again, and nothing is lost"
-        return Finding(database.FILE_NAME, PROBLEM, f"damaged ({cause})", fix)
+        return Checkup(database.FILE_NAME, PROBLEM, f"damaged ({cause})", fix)
     if ws.folder != ws.repo.index_folder:
         detail = f"{path} cannot be written, so the index is kept in {ws.folder or 'memory'}"
-        return Finding(database.FILE_NAME, WARNING, detail, f"make {ws.repo.index_folder} writable")
+        return Checkup(database.FILE_NAME, WARNING, detail, f"make {ws.repo.index_folder} writable")
     (total,) = ws.index.execute("SELECT count(DISTINCT decision) FROM records").fetchone()
-    return Finding(database.FILE_NAME, OK, f"sound and current, with {counted(total, 'decision')}")
+    return Checkup(database.FILE_NAME, OK, f"sound and current, with {counted(total, 'decision')}")
 
 
-def _settings_and_records(ws: Workspace) -> Iterator[Finding]:
+def _settings_and_records(ws: Workspace) -> Iterator[Checkup]:
     for complaint in ws.warnings:
-        yield Finding("settings", WARNING, complaint, "correct it in git config or .decisions.toml")
+        yield Checkup("settings", WARNING, complaint, "correct it in git config or .decisions.toml")
     for name, limit in (
         ("maxDecisions", ws.settings.max_decisions),
         ("maxCharacters", ws.settings.max_characters),
     ):
         if not limit:
             detail = f"decisions.{name} is 0, so agents are told nothing"
-            yield Finding("settings", WARNING, detail, "raise it in git config or .decisions.toml")
+            yield Checkup("settings", WARNING, detail, "raise it in git config or .decisions.toml")
     if found := problems(ws):
         detail = f"{counted(len(found), 'warning')}, such as {found[0]}"
-        yield Finding("records", WARNING, detail, "neuro-decisions scan lists them")
+        yield Checkup("records", WARNING, detail, "neuro-decisions scan lists them")
 
 
-def stores(repository: Repository, progress: Progress) -> list[Finding]:
+def stores(repository: Worktree, progress: Progress) -> list[Checkup]:
     findings = [_status_store(repository)]
     if findings[0].state == PROBLEM:
         return findings  # nothing opens until it is mended
@@ -111,17 +111,17 @@ def stores(repository: Repository, progress: Progress) -> list[Finding]:
         return [*findings, failure._replace(fix=failure.fix or "neuro-decisions scan --rebuild")]
 
 
-def log(repository: Repository) -> tuple[Finding, list[str]]:
+def log(repository: Worktree) -> tuple[Checkup, list[str]]:
     """What to make of the hooks' log, and its last lines."""
     folders = dict.fromkeys((repository.index_folder, repository.status_folder))
     files = [path for folder in folders if (path := Path(log_path(folder))).is_file()]
     lines = sorted(line for f in files for line in f.read_text("utf-8", "replace").splitlines())
     if not lines:
-        return Finding("log", OK, "empty"), []
+        return Checkup("log", OK, "empty"), []
     since = time.strftime("%Y-%m-%d", time.gmtime(time.time() - _WEEK))
     names = " and ".join(display(file, repository.root) for file in files)
-    finding = Finding("log", OK, f"nothing in the last week ({names})")
+    finding = Checkup("log", OK, f"nothing in the last week ({names})")
     if recent := sum(line >= since for line in lines):
         detail = f"hooks logged {counted(recent, 'fault')} in the last week"
-        finding = Finding("log", WARNING, detail, f"see to the causes below, then delete {names}")
+        finding = Checkup("log", WARNING, detail, f"see to the causes below, then delete {names}")
     return finding, lines[-_LOG_LINES_SHOWN:]

@@ -10,7 +10,7 @@ import sys
 from typing import TYPE_CHECKING
 
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.git.worktree import Repository, environment_without, locate
+from neuro_decisions.git.worktree import Worktree, environment_without, locate
 from neuro_decisions.store.hook_log import log_fault
 from neuro_decisions.store.index.database import exclusive
 from neuro_decisions.store.sql import is_busy
@@ -33,7 +33,7 @@ def is_running(folder: str) -> bool:
         return is_busy(error)
 
 
-def catch_up(repository: Repository, folder: str | None = None) -> None:
+def catch_up(repository: Worktree, folder: str | None = None) -> None:
     """Starts the process, unless it is running, and returns at once."""
     if os.environ.get(SWITCH) == "0" or is_running(folder or repository.index_folder):
         return
@@ -80,7 +80,7 @@ def _grade_ahead(ws: Workspace) -> None:
         ws.cache.save()
 
 
-def _work(repository: Repository) -> None:
+def _work(repository: Worktree) -> None:
     from neuro_decisions.index.workspace import open_workspace
 
     with open_workspace(repository) as ws:

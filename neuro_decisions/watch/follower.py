@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import Self
 
 from neuro_decisions.errors import DecisionsError, NotARepository
-from neuro_decisions.git.worktree import Repository
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.workspace import open_workspace
 from neuro_decisions.review.check import check
 from neuro_decisions.review.pending import Pending
@@ -32,7 +32,7 @@ _POLLING = (
 class Follower:
     """Use it in a `with` block. One thread takes the views, and any may `stop` it."""
 
-    def __init__(self, repo: Repository, *, poll: bool = False, hurried: bool = False) -> None:
+    def __init__(self, repo: Worktree, *, poll: bool = False, hurried: bool = False) -> None:
         self._repo, self._poll, self._hurried = repo, poll, hurried
         self._alarm = Alarm(poll=poll)
         self._stopped = False

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
 from neuro_decisions.adr.locations import SUFFIXES
-from neuro_decisions.git.worktree import Repository
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.adr_files.stamps import POINTER
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model import settings
@@ -82,7 +82,7 @@ def interest_of(ws: Workspace) -> Interest:
     )
 
 
-def with_moves(interest: Interest, repo: Repository, pending: Pending | None) -> Interest:
+def with_moves(interest: Interest, repo: Worktree, pending: Pending | None) -> Interest:
     """Adds the places to which files have been moved since HEAD."""
     if not (pending and repo.root):
         return interest
@@ -92,7 +92,7 @@ def with_moves(interest: Interest, repo: Repository, pending: Pending | None) ->
     return interest._replace(named=interest.named | moved, folders=folders)
 
 
-def _ignored_folders(repo: Repository, root: str) -> set[str]:
+def _ignored_folders(repo: Worktree, root: str) -> set[str]:
     listed = repo.read(
         "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
     )
@@ -100,7 +100,7 @@ def _ignored_folders(repo: Repository, root: str) -> set[str]:
     return {os.path.normpath(os.path.join(root, folder)) for folder in folders}
 
 
-def _in_working_tree(repo: Repository, folders: Set[str]) -> Iterator[tuple[str, bool]]:
+def _in_working_tree(repo: Worktree, folders: Set[str]) -> Iterator[tuple[str, bool]]:
     if repo.root is None or len(folders) <= MOST_SINGLE_FOLDERS:
         yield from ((folder, False) for folder in folders)
         return
@@ -113,7 +113,7 @@ def _in_working_tree(repo: Repository, folders: Set[str]) -> Iterator[tuple[str,
             yield folder, True
 
 
-def plan(repo: Repository, interest: Interest) -> dict[str, bool]:
+def plan(repo: Worktree, interest: Interest) -> dict[str, bool]:
     """The folders to watch, each with whether what is beneath it is watched too.
 
     No watch reaches into an ignored folder, where a build would spend the system's watches.

@@ -18,7 +18,7 @@ _GRADING_TIME = 3.0  # seconds for one batch of events; what is left over has no
 Pair = tuple[Decision | None, Decision]
 
 
-class Event(NamedTuple):
+class News(NamedTuple):
     name: str
     fields: dict[str, object]
     decision: Decision | None = None
@@ -57,46 +57,46 @@ def _graded(view: View, pairs: list[Pair]) -> list[Pair]:
         return pairs  # the next look reports what is wrong
 
 
-def _of_decisions(before: View, after: View) -> Iterator[Event]:
+def _of_decisions(before: View, after: View) -> Iterator[News]:
     if before.decisions is after.decisions:
         return
     pairs = [(before.decisions.get(now.id), now) for now in after.decisions.values()]
     graded = _graded(after, [(was, now) for was, now in pairs if was != now])
     for was, now in sorted(graded, key=lambda pair: -severity(_drift(pair[1]))):
         if was is None:
-            yield Event("added", {}, now)
+            yield News("added", {}, now)
             continue
         regraded = _drift(was) != _drift(now) and _drift(was) and _drift(now)
         if was.status != now.status or regraded:
-            yield Event("status", {"from": {"status": was.status, "drift": _drift(was)}}, now)
+            yield News("status", {"from": {"status": was.status, "drift": _drift(was)}}, now)
         elif now.path and (was.details, was.areas, was.links) != (
             now.details,
             now.areas,
             now.links,
         ):
-            yield Event("edited", {}, now)
+            yield News("edited", {}, now)
     for was in before.decisions.values():
         if was.id not in after.decisions:
-            yield Event("removed", {}, was)
+            yield News("removed", {}, was)
 
 
-def _of_edits(before: View, after: View) -> Iterator[Event]:
+def _of_edits(before: View, after: View) -> Iterator[News]:
     for key, touch in after.edits.items():
         known = before.edits.get(key)
         if known is None or known.change.drift != touch.change.drift:
-            yield Event("drift", {}, touch.decision, touch)
+            yield News("drift", {}, touch.decision, touch)
     for key, touch in before.edits.items():
         if key not in after.edits:
-            yield Event("clear", {}, after.decisions.get(key, touch.decision))
+            yield News("clear", {}, after.decisions.get(key, touch.decision))
 
 
-def news(before: View | None, after: View) -> list[Event]:
+def news(before: View | None, after: View) -> list[News]:
     place: dict[str, object] = {"head": after.repo.head, "branch": after.branch}
     events = []
     if before is None:
         before = after._replace(edits={}, warnings=())
-        events.append(Event("ready", place | {"total": len(after.decisions)}))
+        events.append(News("ready", place | {"total": len(after.decisions)}))
     elif (before.repo.head, before.branch) != (after.repo.head, after.branch):
-        events.append(Event("head", place | {"from": before.repo.head}))
-    events += [Event("warning", {"message": w}) for w in after.warnings if w not in before.warnings]
+        events.append(News("head", place | {"from": before.repo.head}))
+    events += [News("warning", {"message": w}) for w in after.warnings if w not in before.warnings]
     return [*events, *_of_decisions(before, after), *_of_edits(before, after)]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from neuro_decisions.errors import NotARepository
-from neuro_decisions.git.worktree import Repository, locate
+from neuro_decisions.git.worktree import Worktree, locate
 from neuro_decisions.index.adr_files.stamps import stamp
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision
@@ -17,7 +17,7 @@ from neuro_decisions.store.local import status_db
 
 
 class View(NamedTuple):
-    repo: Repository
+    repo: Worktree
     branch: str | None
     basis: object  # equal in two views when nothing that a status rests on has changed
     decisions: Mapping[str, Decision]  # the newest first
@@ -25,7 +25,7 @@ class View(NamedTuple):
     warnings: tuple[str, ...]
 
 
-def as_it_is_now(repo: Repository) -> Repository:
+def as_it_is_now(repo: Worktree) -> Worktree:
     """With its present HEAD and config. The folder that we started in may be gone by now."""
     if not os.path.isdir(repo.git_dir) or not os.path.isdir(repo.root or repo.git_dir):
         raise NotARepository(f"the repository at {repo.root or repo.git_dir} is gone")

@@ -10,7 +10,7 @@ import yaml
 from hypothesis import given
 from hypothesis import strategies as st
 
-from neuro_decisions.lint.text_checks import Text, text_findings
+from neuro_decisions.lint.text_checks import MessageText, text_findings
 from neuro_decisions.trailers.drafts import worth_checking
 from neuro_decisions.trailers.vocabulary import KEYS
 from support.repos import FEES, RATIONALE, ROOT, STORY
@@ -30,7 +30,7 @@ def rules(found):
 
 
 def from_text(body):
-    return text_findings(Text(dict(enumerate(f"title\n\n{body}".split("\n"), 1))))
+    return text_findings(MessageText(dict(enumerate(f"title\n\n{body}".split("\n"), 1))))
 
 
 def commit(repo, message, *options, **more):

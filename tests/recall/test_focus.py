@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 from neuro_decisions.agents.tool_calls import touches
 from neuro_decisions.drift.line_marks import claims, fingerprint
-from neuro_decisions.recall.signals.focus import CHANGED, Touch, focus, wording
+from neuro_decisions.recall.signals.focus import CHANGED, FileAccess, focus, wording
 
 PIECES = ["a", "b", " ", "\n", "\r\n", "\r", "\ud83d", "-", "+", "@@", "'", "cat ", "{", "}"]
 texts = st.lists(st.sampled_from([*PIECES, "*** Update File: f\n"]), max_size=15).map("".join)
@@ -33,7 +33,7 @@ def test_any_call_on_any_file_weighs_only_lines_that_are_there(call, source):
 
 
 def test_an_edit_puts_at_stake_what_it_changes_and_not_what_it_only_quotes():
-    found = focus(Touch("f", (("b\nc\nd", "b\nC\nd"),)), "a\nb\nc\nd\ne\n")
+    found = focus(FileAccess("f", (("b\nc\nd", "b\nC\nd"),)), "a\nb\nc\nd\ne\n")
     assert sorted(found.weights) == [1, 2, 3]
     assert [number for number, weight in found.weights.items() if weight == CHANGED] == [2]
 

@@ -12,7 +12,7 @@ from neuro_decisions.errors import DecisionsError
 from neuro_decisions.index.workspace import open_workspace
 from neuro_decisions.model.identity import decision_id
 from neuro_decisions.recall.prompt import recall
-from neuro_decisions.review.totals import problems, survey
+from neuro_decisions.review.totals import problems, totals
 from neuro_decisions.status import lookup, verdicts
 from support.repos import Repo
 
@@ -118,7 +118,7 @@ def answers(repo):
             decision._replace(stale=decision.stale and decision.stale._replace(evidence=""))
             for decision in grade(ws, lookup.everything(ws))
         ]
-        counted = {status: n for status, n in survey(ws).statuses.items() if n}
+        counted = {status: n for status, n in totals(ws).statuses.items() if n}
         assert counted == Counter(decision.status for decision in decisions)
         asked = [recall(ws, f"see {path}", limit=20).decisions for path in (*FILES, "g1.py")]
         return decisions, [[d.id for d in found] for found in asked], sorted(problems(ws))

@@ -61,7 +61,7 @@ def page_id(url: str) -> str:
 
 def read_page(url: str, token: str, api: str = API) -> str:
     """The page as Markdown. Its subpages are named, and not read."""
-    reader, page = _Reader(token, api), page_id(url)
+    reader, page = _NotionClient(token, api), page_id(url)
     try:
         properties = reader.get(f"pages/{page}")["properties"].values()
         title = "".join(_text(p["title"]) for p in properties if p["type"] == "title")
@@ -73,7 +73,7 @@ def read_page(url: str, token: str, api: str = API) -> str:
         ) from None
 
 
-class _Reader:
+class _NotionClient:
     def __init__(self, token: str, api: str) -> None:
         self._headers = {"Authorization": f"Bearer {token}", "Notion-Version": VERSION}
         self._api = api.rstrip("/")

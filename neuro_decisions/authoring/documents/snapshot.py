@@ -12,14 +12,14 @@ from neuro_decisions.adr.read.parse import decode
 from neuro_decisions.adr.write.new_file import Snapshot
 from neuro_decisions.authoring.documents import notion
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.git.worktree import Repository
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.http import LARGEST, download
 
 _UNSEEN = ("script", "style", "template", "svg", "nav")
 _BREAKS = re.compile(r"p|div|br|li|tr|h[1-6]|pre|title|section|article|blockquote")
 
 
-def snapshot(repository: Repository, source: str) -> Snapshot:
+def snapshot(repository: Worktree, source: str) -> Snapshot:
     """Reads what a person named on the command line. Never call it with committed text."""
     try:
         if not re.match(r"https?://", source, re.IGNORECASE):

@@ -10,14 +10,14 @@ from neuro_decisions.cli.printing.output import json_option, opened, print_json,
 from neuro_decisions.model.text import counted, printable
 
 if TYPE_CHECKING:
-    from neuro_decisions.authoring.backfill import Candidate
+    from neuro_decisions.authoring.backfill import Explanation
     from neuro_decisions.index.workspace import Workspace
 
 _CONFIDENCES = ("high", "medium", "low")
 _NOTHING_DONE: dict[str, str | None] = {"id": None, "path": None, "repeats": None}
 
 
-def _record(ws: Workspace, found: Candidate) -> dict[str, str | None]:
+def _record(ws: Workspace, found: Explanation) -> dict[str, str | None]:
     from neuro_decisions.authoring.backfill import record
     from neuro_decisions.authoring.decision_files import NearDuplicate
 
@@ -27,7 +27,7 @@ def _record(ws: Workspace, found: Candidate) -> dict[str, str | None]:
         return _NOTHING_DONE | {"repeats": error.decisions[0].id}
 
 
-def _entry(found: Candidate, done: dict[str, str | None]) -> str:
+def _entry(found: Explanation, done: dict[str, str | None]) -> str:
     commit, date = click.style(found.commit[:7], fg="cyan"), click.style(found.date[:10], dim=True)
     lines = [f"{commit}  {found.confidence:6}  {date}  {printable(found.title)}"]
     if found.reason != found.title:

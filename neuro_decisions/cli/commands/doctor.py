@@ -13,7 +13,7 @@ from neuro_decisions.model.text import counted, printable, shorten
 
 if TYPE_CHECKING:
     from neuro_decisions.store.conversations import Injection
-    from neuro_decisions.upkeep.doctor import Finding
+    from neuro_decisions.upkeep.doctor import Checkup
 
 _INJECTIONS_SHOWN = 5
 _COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
@@ -41,7 +41,7 @@ def _injection_line(injection: Injection) -> str:
     return f"{_moment(injection)} {injection.host}, {occasion}: {ids} ({size})"
 
 
-def _finding_lines(finding: Finding) -> list[str]:
+def _finding_lines(finding: Checkup) -> list[str]:
     state = click.style(f"{finding.state:8}", fg=_COLOURS.get(finding.state))
     fix = [f"{'':8} fix: {printable(finding.fix)}"] if finding.fix else []
     return [f"{state} {finding.check}: {printable(finding.detail)}", *fix]
@@ -63,9 +63,9 @@ def command(as_json: bool) -> None:
     Example:
       neuro-decisions doctor
     """
-    from neuro_decisions.agents.setup import health as agents
+    from neuro_decisions.agents.setup import agent_checks as agents
     from neuro_decisions.git.worktree import locate
-    from neuro_decisions.githooks.setup import health as githooks
+    from neuro_decisions.githooks.setup import hook_checks as githooks
     from neuro_decisions.store import conversations
     from neuro_decisions.upkeep import doctor
 

@@ -21,14 +21,14 @@ def command(lint: bool, mcp: bool, as_json: bool) -> None:
     Example:
       neuro-decisions init
     """
-    from neuro_decisions.agents.setup import install as agents
+    from neuro_decisions.agents.setup import agent_install as agents
     from neuro_decisions.git.worktree import locate
-    from neuro_decisions.githooks.setup import install as githooks
+    from neuro_decisions.githooks.setup import hook_install as githooks
 
     repository = locate()
     githooks.require_work_tree(repository)
     total = setup_lines.scan_once(None)
-    hooks, refusals = githooks.Outcome([], []), []
+    hooks, refusals = githooks.HookSetup([], []), []
     # Neither half needs the other, so one that is refused does not cost the user both.
     try:
         hooks = githooks.install(repository, lint=lint)

@@ -23,11 +23,11 @@ def command(path: str | None, lint: bool, uninstall: bool, as_json: bool) -> Non
       neuro-decisions init-hook .
     """
     from neuro_decisions.git.worktree import locate
-    from neuro_decisions.githooks.setup import install
+    from neuro_decisions.githooks.setup import hook_install
 
     repository = locate(path)
     if uninstall:
-        outcome = install.uninstall(repository)
+        outcome = hook_install.uninstall(repository)
         names = [state.hook for state in outcome.hooks]
         if as_json:
             print_json({"removed": names, "notes": outcome.notes})
@@ -35,9 +35,9 @@ def command(path: str | None, lint: bool, uninstall: bool, as_json: bool) -> Non
             say(f"Removed {', '.join(names)}" if names else "No hook of ours was installed.")
             say(*outcome.notes)
         return
-    install.require_work_tree(repository)
+    hook_install.require_work_tree(repository)
     total = setup_lines.scan_once(path)
-    outcome = install.install(repository, lint=lint)
+    outcome = hook_install.install(repository, lint=lint)
     if as_json:
         print_json({"total": total} | setup_lines.git_hooks_json(outcome))
     else:

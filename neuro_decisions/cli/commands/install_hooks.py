@@ -30,7 +30,7 @@ def command(names: tuple[str, ...], mcp: bool, user: bool, uninstall: bool, as_j
     Example:
       neuro-decisions install-hooks --agent claude --agent codex --mcp
     """
-    from neuro_decisions.agents.setup import install
+    from neuro_decisions.agents.setup import agent_install
     from neuro_decisions.git.worktree import locate
 
     if "opencode" in names and not (mcp or uninstall):
@@ -38,11 +38,13 @@ def command(names: tuple[str, ...], mcp: bool, user: bool, uninstall: bool, as_j
     repository = None if user else locate()
     hosts = [HOSTS[name] for name in names or ["claude"] if name != "all"]
     if uninstall:
-        outcome = install.uninstall(repository, list(HOSTS.values()) if "all" in names else hosts)
+        outcome = agent_install.uninstall(
+            repository, list(HOSTS.values()) if "all" in names else hosts
+        )
     else:
         root = repository.root if repository else None
-        found = install.found_hosts(root) if "all" in names else []
-        outcome = install.install(repository, hosts, found, mcp=mcp)
+        found = agent_install.found_hosts(root) if "all" in names else []
+        outcome = agent_install.install(repository, hosts, found, mcp=mcp)
     if as_json:
         print_json(agents_json(outcome))
     elif outcome.changes:

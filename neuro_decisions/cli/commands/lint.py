@@ -13,12 +13,12 @@ from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model.text import counted, printable
 
 if TYPE_CHECKING:
-    from neuro_decisions.git.ranges import Span
+    from neuro_decisions.git.ranges import CommitRange
     from neuro_decisions.index.workspace import Workspace
     from neuro_decisions.lint.text_checks import Finding
 
 
-def _span(ws: Workspace, target: str | None, everything: bool) -> Span | None:
+def _span(ws: Workspace, target: str | None, everything: bool) -> CommitRange | None:
     from neuro_decisions.git import ranges, spans
 
     head = ws.repo.head

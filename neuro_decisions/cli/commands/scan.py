@@ -40,7 +40,7 @@ def command(path: str | None, rebuild: bool, quiet: bool, wait: bool, as_json: b
             ws.renew_snapshot()
         if quiet and not as_json:
             return
-        found = totals.survey(ws)
+        found = totals.totals(ws)
         for problem in totals.problems(ws):
             ws.warn(problem)
         if as_json:

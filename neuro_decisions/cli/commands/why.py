@@ -7,13 +7,13 @@ import click
 from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
 from neuro_decisions.model.text import counted, printable
 from neuro_decisions.recall import why
-from neuro_decisions.recall.rendering import HEADING, Entry, Match, entry
+from neuro_decisions.recall.rendering import HEADING, Match, Quoted, entry
 
 
 def _styled(match: Match, explain: bool) -> str:
     plain = entry(match)
     matched = [("Matched", printable(because)) for because in match.because if explain]
-    return Entry(
+    return Quoted(
         plain.subjects and click.style(plain.subjects, bold=True),
         plain.rationale,
         click.style(plain.source, dim=True),

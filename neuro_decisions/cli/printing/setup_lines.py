@@ -12,8 +12,8 @@ from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model.text import counted, printable
 
 if TYPE_CHECKING:
-    from neuro_decisions.agents.setup import install as agents
-    from neuro_decisions.githooks.setup import install as githooks
+    from neuro_decisions.agents.setup import agent_install as agents
+    from neuro_decisions.githooks.setup import hook_install as githooks
 
 
 def say(*lines: str) -> None:
@@ -34,7 +34,7 @@ def say_total(total: int) -> None:
     say(f"Found {counted(total, 'decision')}.{hint}")
 
 
-def git_hooks_json(outcome: githooks.Outcome) -> dict[str, object]:
+def git_hooks_json(outcome: githooks.HookSetup) -> dict[str, object]:
     hooks = [
         {"hook": state.hook, "where": state.where, "problem": state.problem, "fix": state.fix}
         for state in outcome.hooks
@@ -42,12 +42,12 @@ def git_hooks_json(outcome: githooks.Outcome) -> dict[str, object]:
     return {"hooks": hooks, "notes": outcome.notes}
 
 
-def say_git_hooks(outcome: githooks.Outcome) -> None:
+def say_git_hooks(outcome: githooks.HookSetup) -> None:
     running = [state for state in outcome.hooks if not state.problem]
     say(*(f"Installed {state.hook} ({state.where})" for state in running), *outcome.notes)
 
 
-def require_running(outcome: githooks.Outcome, *refusals: str) -> None:
+def require_running(outcome: githooks.HookSetup, *refusals: str) -> None:
     failures = [
         f"git will not run {state.hook}: {state.problem}. Fix: {state.fix}"
         for state in outcome.hooks
@@ -57,11 +57,11 @@ def require_running(outcome: githooks.Outcome, *refusals: str) -> None:
         raise DecisionsError("\n".join([*failures, *refusals]))
 
 
-def agents_json(outcome: agents.Outcome) -> dict[str, object]:
+def agents_json(outcome: agents.AgentSetup) -> dict[str, object]:
     return {"agents": [change._asdict() for change in outcome.changes], "notes": outcome.notes}
 
 
-def say_agents(outcome: agents.Outcome, verb: str = "Installed") -> None:
+def say_agents(outcome: agents.AgentSetup, verb: str = "Installed") -> None:
     for change in outcome.changes:
         part = "MCP server" if change.part == "mcp" else "hooks"
         done = verb if change.changed else "Already installed:"

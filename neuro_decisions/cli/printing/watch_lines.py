@@ -9,19 +9,19 @@ from neuro_decisions.cli.printing.listing import status_text
 from neuro_decisions.model.decision import DIRECT, PARTIAL
 from neuro_decisions.model.text import counted, printable, shorten
 from neuro_decisions.model.titles import title_of
-from neuro_decisions.watch.news import Event
+from neuro_decisions.watch.news import News
 
 _MOST_OF_A_KIND = 5
 _COLOURS = {DIRECT: "red", PARTIAL: "yellow"}
 _WIDTH = 8
 
 
-def _place(event: Event) -> str:
+def _place(event: News) -> str:
     head, branch = event.fields["head"], event.fields["branch"]
     return f"{branch or 'detached'} at {str(head)[:7]}" if head else f"{branch}, with no commit"
 
 
-def _words(event: Event) -> list[str]:
+def _words(event: News) -> list[str]:
     """The first line, and any that explain it."""
     if event.name == "ready":
         total = counted(int(str(event.fields["total"])), "decision")
@@ -39,7 +39,7 @@ def _words(event: Event) -> list[str]:
     return [named, f"now {status_text(event.decision)}{f': {why}' if why else ''}"]
 
 
-def lines(events: Sequence[Event], clock: str) -> Iterator[str]:
+def lines(events: Sequence[News], clock: str) -> Iterator[str]:
     """A branch switch may bring thousands of events, so only the first of each kind are named."""
     if any(event.name == "head" for event in events):  # committing an edit does not undo it
         events = [event for event in events if event.name != "clear"]

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from neuro_decisions.git.excludes import name_in_worktree
-from neuro_decisions.git.worktree import Repository
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.githooks.setup.slots import content
 
 HOOKS = ("post-commit", "post-merge", "post-rewrite")
@@ -14,7 +14,7 @@ LINT_HOOK = "commit-msg"
 
 
 class Site(NamedTuple):
-    repository: Repository
+    repository: Worktree
     root: Path
     folder: Path  # where git looks, core.hooksPath applied
     config_hooks: bool  # git 2.54 and later also run hooks named in its config
@@ -67,7 +67,7 @@ def config_section(hook: str) -> str:
     return f"hook.neuro-decisions-{hook}"
 
 
-def survey(repository: Repository) -> Site:
+def survey(repository: Worktree) -> Site:
     root = Path(repository.root or repository.git_dir)
     folder = os.fsdecode(repository.read("rev-parse", "--git-path", "hooks")).removesuffix("\n")
     version = [int(part) for part in re.findall(rb"\d+", repository.read("version"))[:2]]

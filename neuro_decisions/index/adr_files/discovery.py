@@ -5,7 +5,7 @@ from __future__ import annotations
 from neuro_decisions.adr import locations
 from neuro_decisions.adr.limits import Unreadable
 from neuro_decisions.git.process import decode
-from neuro_decisions.index.adr_files.reader import Reader
+from neuro_decisions.index.adr_files.reader import AdrReader
 from neuro_decisions.index.adr_files.stamps import MARKDOWN, POINTER
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.store.sql import each, loaded
@@ -27,7 +27,7 @@ _WORTH_A_LOOK = f"""
 """
 
 
-class Survey(NamedTuple):
+class AdrFolders(NamedTuple):
     named: list[str]  # by a setting, or by `.adr-dir`
     usual: list[str]
     files: list[str]
@@ -42,12 +42,12 @@ def _join(folder: str, name: str) -> str:
     return f"{folder}/{name}".strip("/")
 
 
-def _with_name(reader: Reader, *names: str) -> list[str]:
+def _with_name(reader: AdrReader, *names: str) -> list[str]:
     rows = each(reader.db, "SELECT path FROM tree WHERE name IN (*)", names)
     return [path for (raw,) in rows if not locations.is_foreign(_parent(path := loaded(raw)))]
 
 
-def _near(reader: Reader, folder: str, depth: int = 0) -> Iterator[str]:
+def _near(reader: AdrReader, folder: str, depth: int = 0) -> Iterator[str]:
     """The usual folders of one package, whether or not git knows them yet."""
     for name in reader.names(folder):
         path = _join(folder, name)
@@ -57,7 +57,7 @@ def _near(reader: Reader, folder: str, depth: int = 0) -> Iterator[str]:
             yield from _near(reader, path, depth + 1)
 
 
-def _beneath(reader: Reader, folder: str, depth: int = 0) -> Iterator[str]:
+def _beneath(reader: AdrReader, folder: str, depth: int = 0) -> Iterator[str]:
     for name in reader.names(folder):
         if not name.endswith("/"):
             yield _join(folder, name)
@@ -65,14 +65,14 @@ def _beneath(reader: Reader, folder: str, depth: int = 0) -> Iterator[str]:
             yield from _beneath(reader, _join(folder, name), depth + 1)
 
 
-def _tracked_beneath(reader: Reader, folder: str) -> Iterator[str]:
+def _tracked_beneath(reader: AdrReader, folder: str) -> Iterator[str]:
     for path in reader.tree.starting_with(folder and f"{folder}/"):
         between = path[len(folder) :].strip("/").split("/")[:-1]
         if len(between) <= DEEPEST * bool(folder) and not locations.is_foreign("/".join(between)):
             yield path
 
 
-def _pointed_at(reader: Reader, packages: list[str]) -> Iterator[tuple[str, str, str]]:
+def _pointed_at(reader: AdrReader, packages: list[str]) -> Iterator[tuple[str, str, str]]:
     tracked = [path for path in _with_name(reader, POINTER) if f"/{path}".endswith(f"/{POINTER}")]
     homes = {*packages, *map(_parent, tracked)}
     present = {_join(home, POINTER) for home in homes if POINTER in reader.names(home)}
@@ -87,7 +87,7 @@ def _pointed_at(reader: Reader, packages: list[str]) -> Iterator[tuple[str, str,
             yield pointer, _parent(pointer), lines.splitlines()[0].strip()[:1000]
 
 
-def _named(reader: Reader, settings: Settings, packages: list[str]) -> Iterator[str]:
+def _named(reader: AdrReader, settings: Settings, packages: list[str]) -> Iterator[str]:
     settled = [("decisions.adrDirs", "", folder) for folder in settings.adr_dirs]
     for origin, start, written in (*settled, *_pointed_at(reader, packages)):
         folder = locations.within(start, written)
@@ -105,7 +105,7 @@ def _named(reader: Reader, settings: Settings, packages: list[str]) -> Iterator[
             yield real
 
 
-def survey(reader: Reader, settings: Settings) -> Survey:
+def survey(reader: AdrReader, settings: Settings) -> AdrFolders:
     manifests = {"", *map(_parent, _with_name(reader, *locations.MANIFESTS))}
     packages = sorted(manifests, key=lambda path: (path.count("/"), path))[:MOST_PACKAGES]
     named = list(dict.fromkeys(_named(reader, settings, packages)))
@@ -128,7 +128,9 @@ def survey(reader: Reader, settings: Settings) -> Survey:
     for folder in {*named, *usual}:
         files.update(filter(locations.is_record_name, _beneath(reader, folder)))
         tracked.update(filter(locations.is_record_name, _tracked_beneath(reader, folder)))
-    return Survey(named, usual, sorted(files | reader.not_checked_out(tracked - files)), packages)
+    return AdrFolders(
+        named, usual, sorted(files | reader.not_checked_out(tracked - files)), packages
+    )
 
 
 def unnoticed(ws: Workspace) -> list[str]:
@@ -142,7 +144,7 @@ def unnoticed(ws: Workspace) -> list[str]:
             folders.setdefault(folder, []).append(path)
     if not folders:
         return []
-    with Reader(ws.repo, ws.index) as reader:
+    with AdrReader(ws.repo, ws.index) as reader:
         found = survey(reader, ws.settings)
     read = set(found.files)
     return [

@@ -24,17 +24,17 @@ if TYPE_CHECKING:
     import sqlite3
     from collections.abc import Mapping
 
-    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.git.worktree import Worktree
     from neuro_decisions.model.progress import Progress
     from neuro_decisions.model.settings import Settings
 
 
-def _basis(repository: Repository, settings: Settings) -> str:
+def _basis(repository: Worktree, settings: Settings) -> str:
     return json.dumps([repository.root, settings.adr_dirs])
 
 
 def _looks_the_same(
-    repository: Repository, db: sqlite3.Connection, settings: Settings, meta: Mapping[str, str]
+    repository: Worktree, db: sqlite3.Connection, settings: Settings, meta: Mapping[str, str]
 ) -> bool:
     """Whether all that the last refresh looked at is as it was."""
     if meta.get("adr_basis") != _basis(repository, settings):
@@ -57,7 +57,7 @@ def _looks_the_same(
 
 
 def is_current(
-    repository: Repository, db: sqlite3.Connection, settings: Settings, meta: Mapping[str, str]
+    repository: Worktree, db: sqlite3.Connection, settings: Settings, meta: Mapping[str, str]
 ) -> bool:
     same_files = meta.get("adr_listing") == meta.get("listing", "")
     return same_files and _looks_the_same(repository, db, settings, meta)
@@ -75,7 +75,7 @@ def _telling_paths(db: sqlite3.Connection) -> str:
 
 
 def refresh(
-    repository: Repository, db: sqlite3.Connection, settings: Settings, progress: Progress
+    repository: Worktree, db: sqlite3.Connection, settings: Settings, progress: Progress
 ) -> None:
     """Reads the decision files that have changed. Call this inside a write transaction."""
     meta = read_meta(db)
@@ -85,10 +85,10 @@ def refresh(
         return  # a commit added or removed some other file
 
     from neuro_decisions.index.adr_files.discovery import survey
-    from neuro_decisions.index.adr_files.reader import Reader
+    from neuro_decisions.index.adr_files.reader import AdrReader
     from neuro_decisions.index.adr_files.update import update_records
 
-    with Reader(repository, db) as reader:
+    with AdrReader(repository, db) as reader:
         files = survey(reader, settings).files
         versions = update_records(db, reader, files, json.loads(meta.get("adr", "{}")), progress)
     write_meta(

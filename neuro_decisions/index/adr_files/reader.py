@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from typing import Self
 
     from neuro_decisions.git.blobs import Blobs
-    from neuro_decisions.git.worktree import Repository
+    from neuro_decisions.git.worktree import Worktree
 
 
 def read_plain_file(path: str) -> bytes:
@@ -42,10 +42,10 @@ def read_plain_file(path: str) -> bytes:
     return raw
 
 
-class Reader:
+class AdrReader:
     """Notes all that it looks at, so that a later process can tell whether to look again."""
 
-    def __init__(self, repository: Repository, db: sqlite3.Connection) -> None:
+    def __init__(self, repository: Worktree, db: sqlite3.Connection) -> None:
         self.repository = repository
         self.db = db
         self.tree = Tree(db)

@@ -8,7 +8,7 @@ from neuro_decisions.adr.limits import Unreadable
 from neuro_decisions.index.adr_files.reader import fingerprint
 from neuro_decisions.model.identity import bare_reference, decision_id
 from neuro_decisions.store.index.records import (
-    Entry,
+    Contribution,
     add_entries,
     remove_owners,
     resolve_references,
@@ -20,8 +20,8 @@ if TYPE_CHECKING:
     import sqlite3
     from collections.abc import Iterable
 
-    from neuro_decisions.git.worktree import Repository
-    from neuro_decisions.index.adr_files.reader import Reader
+    from neuro_decisions.git.worktree import Worktree
+    from neuro_decisions.index.adr_files.reader import AdrReader
     from neuro_decisions.model.progress import Progress
 
     # For each path: its owner, its mark, and a fingerprint of what was read there.
@@ -31,7 +31,7 @@ _BATCH = 200
 _OF_FILES = f"owner >= '{FILE_OWNER}' AND owner < '{FILE_OWNER}z'"
 
 
-def _entry(owner: str, path: str, content: bytes | str) -> Entry:
+def _entry(owner: str, path: str, content: bytes | str) -> Contribution:
     """`content` is a file's bytes, or why there are none."""
     if isinstance(content, bytes):
         from neuro_decisions.adr.read.parse import parse
@@ -43,10 +43,12 @@ def _entry(owner: str, path: str, content: bytes | str) -> Entry:
             content = str(error)
         else:
             if adr is None:
-                return Entry(owner, 0, ())
+                return Contribution(owner, 0, ())
             warnings = [_storable(f"{path}: {warning}") for warning in adr.warnings]
-            return Entry(owner, level_of(adr), [record_of(adr)], references_of(adr), warnings)
-    return Entry(owner, 0, (), warnings=[_storable(f"{path} is skipped: {content}")])
+            return Contribution(
+                owner, level_of(adr), [record_of(adr)], references_of(adr), warnings
+            )
+    return Contribution(owner, 0, (), warnings=[_storable(f"{path} is skipped: {content}")])
 
 
 def _storable(text: str) -> str:
@@ -54,7 +56,7 @@ def _storable(text: str) -> str:
 
 
 def update_records(
-    db: sqlite3.Connection, reader: Reader, paths: list[str], known: Versions, progress: Progress
+    db: sqlite3.Connection, reader: AdrReader, paths: list[str], known: Versions, progress: Progress
 ) -> Versions:
     owners: dict[str, str] = {}
     for path in paths:
@@ -67,7 +69,7 @@ def update_records(
     changed = remove_owners(db, gone)
 
     versions: Versions = {}
-    entries: list[Entry] = []
+    entries: list[Contribution] = []
     for done, (owner, path) in enumerate(owners.items()):
         mark = reader.mark(path)
         _, old_mark, old_contents = known.get(path, ("", None, ""))
@@ -100,14 +102,14 @@ def update_records(
     return versions
 
 
-def _replace(db: sqlite3.Connection, entries: list[Entry]) -> None:
+def _replace(db: sqlite3.Connection, entries: list[Contribution]) -> None:
     if entries:
         remove_owners(db, [entry.owner for entry in entries])
         add_entries(db, entries)
         entries.clear()
 
 
-def _hosted_here(repository: Repository, targets: set[str]) -> dict[str, tuple[str, ...]]:
+def _hosted_here(repository: Worktree, targets: set[str]) -> dict[str, tuple[str, ...]]:
     """The paths that each web address could mean, of those that lead to one of our remotes."""
     from neuro_decisions.adr.forge_urls import forge_file, repository_at
 
@@ -117,7 +119,7 @@ def _hosted_here(repository: Repository, targets: set[str]) -> dict[str, tuple[s
     return {target: file.paths for target, file in files.items() if file.repository in ours}
 
 
-def _settle_names(db: sqlite3.Connection, repository: Repository) -> None:
+def _settle_names(db: sqlite3.Connection, repository: Worktree) -> None:
     """What a name means can depend on the other files."""
     from neuro_decisions.model.statements import Record
 

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from collections.abc import Collection, Iterable
 
     from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.recall.signals.focus import Focus, Touch
+    from neuro_decisions.recall.signals.focus import FileAccess, Focus
 
     Change = tuple[str | None, str]  # a file's blob before a commit, and after
 
@@ -37,7 +37,7 @@ def _on_disk(ws: Workspace, path: str) -> str:
         return ""
 
 
-def focus_of(ws: Workspace, touch: Touch) -> Focus:
+def focus_of(ws: Workspace, touch: FileAccess) -> Focus:
     source = _on_disk(ws, touch.path)
     # The hook ran after the file was overwritten, so HEAD has the nearest thing to what was lost.
     if touch.written == source and (blob := ws.tree.blob(touch.path)):

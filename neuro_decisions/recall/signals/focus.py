@@ -16,7 +16,7 @@ _MOST_LINES_FOR_NAMES = 200
 _FARTHEST_HEADING = 1000
 
 
-class Touch(NamedTuple):
+class FileAccess(NamedTuple):
     """A file that is read or edited."""
 
     path: str
@@ -64,7 +64,7 @@ def _plain(text: str) -> str:
     return text.replace("\r\n", "\n")
 
 
-def focus(touch: Touch, source: str) -> Focus:
+def focus(touch: FileAccess, source: str) -> Focus:
     """`source` is the file as it is now; or as it was, if the touch has overwritten it."""
     text = _plain(source)
     if touch.edits:

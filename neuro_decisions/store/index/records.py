@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from neuro_decisions.model.statements import Reference
 
 
-class Entry(NamedTuple):
+class Contribution(NamedTuple):
     """What one commit, or one decision file, says."""
 
     owner: str
@@ -29,7 +29,7 @@ class Entry(NamedTuple):
     breadth: int = 0  # how many files it changed
 
 
-def add_entries(db: sqlite3.Connection, entries: Sequence[Entry]) -> None:
+def add_entries(db: sqlite3.Connection, entries: Sequence[Contribution]) -> None:
     from neuro_decisions.model.keys import record_keys
     from neuro_decisions.store.index.fulltext import search_columns
 

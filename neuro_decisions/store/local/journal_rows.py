@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from neuro_decisions.model.journal import Change, Entry
+from neuro_decisions.model.journal import Entry, Mark
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -21,13 +21,13 @@ def ids_starting(db: sqlite3.Connection, prefix: str) -> list[str]:
 
 def read_entries(db: sqlite3.Connection, only: str | None = None) -> dict[str, Entry]:
     """By id, the oldest first, wherever each was written."""
-    changes: dict[str, list[Change]] = {}
+    changes: dict[str, list[Mark]] = {}
     sql = (
-        f"SELECT entry, {', '.join(Change._fields)} FROM journal_changes "
+        f"SELECT entry, {', '.join(Mark._fields)} FROM journal_changes "
         "WHERE ?1 IS NULL OR entry = ?1 ORDER BY number"
     )
     for entry, *change in db.execute(sql, (only,)):
-        changes.setdefault(entry, []).append(Change._make(change))
+        changes.setdefault(entry, []).append(Mark._make(change))
     sql = (
         f"SELECT {', '.join(COLUMNS)} FROM journal WHERE ?1 IS NULL OR id = ?1 "
         "ORDER BY julianday(date), number"
@@ -45,8 +45,8 @@ def add_entry(db: Database, entry: Entry) -> None:
     add_changes(db, entry.id, entry.changes)
 
 
-def add_changes(db: Database, entry: str, changes: Iterable[Change]) -> None:
-    sql = f"INSERT INTO journal_changes (entry, {', '.join(Change._fields)}) VALUES (?,?,?,?,?,?)"
+def add_changes(db: Database, entry: str, changes: Iterable[Mark]) -> None:
+    sql = f"INSERT INTO journal_changes (entry, {', '.join(Mark._fields)}) VALUES (?,?,?,?,?,?)"
     db.conn.executemany(sql, ((entry, *change) for change in changes))
 
 

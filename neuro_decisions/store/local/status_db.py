@@ -8,7 +8,7 @@ import os
 import sqlite3
 
 from neuro_decisions.errors import Busy, StoreError
-from neuro_decisions.model.rulings import INVALIDATE, RESTORE, Event, Verdict
+from neuro_decisions.model.rulings import INVALIDATE, RESTORE, Ruling, Verdict
 from neuro_decisions.store.sql import is_busy, is_damage
 
 TYPE_CHECKING = False
@@ -98,7 +98,7 @@ class Verdicts:
                 try:  # SQLite keeps no checksums, so it does not notice damage inside a value
                     if plain[1] not in (INVALIDATE, RESTORE):
                         raise ValueError(plain[1])
-                    events = tuple(Event(**event) for event in json.loads(seen))
+                    events = tuple(Ruling(**event) for event in json.loads(seen))
                     files = tuple(
                         (f["path"], f["baseline"], f["blob"]) for f in json.loads(accepted)
                     )

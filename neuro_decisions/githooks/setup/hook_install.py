@@ -7,16 +7,16 @@ from typing import NamedTuple
 
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import excludes
-from neuro_decisions.git.worktree import Repository
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.githooks import scripts
 from neuro_decisions.githooks.setup import managers, slots
-from neuro_decisions.githooks.setup.health import HookState, examine
+from neuro_decisions.githooks.setup.hook_checks import HookState, examine
 from neuro_decisions.githooks.setup.site import HOOKS, LINT_HOOK, Site, config_section, survey
 from neuro_decisions.programs import program_path
 from neuro_decisions.userfiles import display, refuse_committed_escape, replace_content
 
 
-class Outcome(NamedTuple):
+class HookSetup(NamedTuple):
     hooks: list[HookState]
     notes: list[str]
 
@@ -30,12 +30,12 @@ class _Plan(NamedTuple):
     manager_file: Path | None = None
 
 
-def require_work_tree(repository: Repository) -> None:
+def require_work_tree(repository: Worktree) -> None:
     if repository.root is None:
         raise DecisionsError("a bare repository has no commit hooks; run this in a clone of it")
 
 
-def install(repository: Repository, *, lint: bool = False) -> Outcome:
+def install(repository: Worktree, *, lint: bool = False) -> HookSetup:
     require_work_tree(repository)
     site = survey(repository)
     if site.turned_off:
@@ -47,10 +47,10 @@ def install(repository: Repository, *, lint: bool = False) -> Outcome:
     linting = lint or examine(site, LINT_HOOK).installed
     plans = [_plan(site, hook) for hook in (*HOOKS, *[LINT_HOOK] * linting)]
     notes = [note for plan in plans for note in _carry_out(site, plan, program)]
-    return Outcome([examine(site, plan.hook) for plan in plans], list(dict.fromkeys(notes)))
+    return HookSetup([examine(site, plan.hook) for plan in plans], list(dict.fromkeys(notes)))
 
 
-def uninstall(repository: Repository) -> Outcome:
+def uninstall(repository: Worktree) -> HookSetup:
     """Removes every hook of ours. The outcome lists those that were there."""
     site = survey(repository)
     states = [examine(site, hook) for hook in (*HOOKS, LINT_HOOK)]
@@ -59,7 +59,7 @@ def uninstall(repository: Repository) -> Outcome:
         site.own_script(LINT_HOOK).parent.rmdir()
     if site.shared and any(state.where not in (None, "git config") for state in states):
         notes.append(f"Other repositories that use {site.folder} need `init-hook` again.")
-    return Outcome([state for state in states if state.installed], notes)
+    return HookSetup([state for state in states if state.installed], notes)
 
 
 def _plan(site: Site, hook: str) -> _Plan:

@@ -13,7 +13,7 @@ from neuro_decisions.agents.hosts import HOSTS, PROGRAM, Host
 from neuro_decisions.agents.setup import hook_config, registration, settings_file
 from neuro_decisions.errors import DecisionsError, MissingExtra, NotARepository
 from neuro_decisions.git import excludes
-from neuro_decisions.git.worktree import Repository, locate
+from neuro_decisions.git.worktree import Worktree, locate
 from neuro_decisions.programs import program_path
 from neuro_decisions.userfiles import display, refuse_committed_escape, replace_content
 
@@ -21,15 +21,15 @@ _EXECUTABLES = {"cursor": ("cursor", "cursor-agent")}
 _SAYING_NOTHING: tuple[object, ...] = ({}, {"version": 1, "hooks": {}}, {"mcpServers": {}})
 
 
-class Change(NamedTuple):
+class FileWrite(NamedTuple):
     agent: str
     part: str  # "hooks" or "mcp"
     file: str
     changed: bool
 
 
-class Outcome(NamedTuple):
-    changes: list[Change]
+class AgentSetup(NamedTuple):
+    changes: list[FileWrite]
     notes: list[str]
     refusals: tuple[str, ...] = ()  # of agents that were only found
 
@@ -48,7 +48,7 @@ def found_hosts(root: str | None) -> list[Host]:
     return list(filter(found, HOSTS.values()))
 
 
-def read(repository: Repository | None, path: Path) -> bytes:
+def read(repository: Worktree | None, path: Path) -> bytes:
     if repository:
         refuse_committed_escape(repository, path)
     return path.read_bytes() if path.is_file() else b""
@@ -70,7 +70,7 @@ def _refuse_unwritable(path: Path) -> None:
 class _Drafts:
     """The new content of each file, held back until all of them are known to be good."""
 
-    def __init__(self, repository: Repository | None) -> None:
+    def __init__(self, repository: Worktree | None) -> None:
         self.repository = repository
         self.root = repository.root if repository else None
         if repository and not self.root:
@@ -109,8 +109,8 @@ class _Drafts:
         path = Path(host.hooks_file(self.root) or "")
         return (self.root is None or host.name == "claude") and not self.tracked(path)
 
-    def change(self, host: Host, part: str, path: Path) -> Change:
-        return Change(host.name, part, display(path, self.root), path in self.contents)
+    def change(self, host: Host, part: str, path: Path) -> FileWrite:
+        return FileWrite(host.name, part, display(path, self.root), path in self.contents)
 
     def save(self) -> None:
         for path, content in self.contents.items():
@@ -125,8 +125,8 @@ class _Drafts:
 
 
 def install(
-    repository: Repository | None, named: Sequence[Host], found: Sequence[Host], *, mcp: bool
-) -> Outcome:
+    repository: Worktree | None, named: Sequence[Host], found: Sequence[Host], *, mcp: bool
+) -> AgentSetup:
     """Installs for one repository or, given none, for the user.
 
     Nobody asked for a host that was only found, so its refusal does not stop the others.
@@ -158,10 +158,10 @@ def install(
             repository.write("config", hook_config.ALIAS, f"!{shlex.quote(program)}")
         if shared := [display(path, root) for path in drafts.contents if path not in personal]:
             notes.append(f"Safe to commit, with no path of yours: {', '.join(shared)}.")
-    return Outcome(changes, notes + (_server_notes(root) if mcp else []), tuple(refusals))
+    return AgentSetup(changes, notes + (_server_notes(root) if mcp else []), tuple(refusals))
 
 
-def _hook(drafts: _Drafts, host: Host, program: str) -> Change | None:
+def _hook(drafts: _Drafts, host: Host, program: str) -> FileWrite | None:
     if not (file := host.hooks_file(drafts.root)):
         return None
     path, user = Path(file), drafts.root is None
@@ -170,7 +170,7 @@ def _hook(drafts: _Drafts, host: Host, program: str) -> Change | None:
     return drafts.change(host, "hooks", path)
 
 
-def _register(drafts: _Drafts, host: Host) -> Change:
+def _register(drafts: _Drafts, host: Host) -> FileWrite:
     path = registration.servers_file(host, drafts.root)
     shared = drafts.root is not None or drafts.tracked(path)
     program = registration.SERVER if shared else program_path(registration.SERVER)
@@ -198,7 +198,7 @@ def missing_server_extra() -> str | None:
     return None if importlib.util.find_spec("mcp") else str(MissingExtra("mcp"))
 
 
-def uninstall(repository: Repository | None, hosts: Sequence[Host]) -> Outcome:
+def uninstall(repository: Worktree | None, hosts: Sequence[Host]) -> AgentSetup:
     """Removes our hooks and our server. The outcome lists what was there."""
     drafts = _Drafts(repository)
     staying = [host for host in HOSTS.values() if host not in hosts and host.is_hooked(drafts.root)]
@@ -230,4 +230,4 @@ def uninstall(repository: Repository | None, hosts: Sequence[Host]) -> Outcome:
         unused = not any(host.is_hooked(root) for host in HOSTS.values() for root in roots)
         if unused and repository.ask("config", "--local", hook_config.ALIAS):
             repository.write("config", "--unset-all", hook_config.ALIAS)
-    return Outcome([change for change in changes if change.changed], [])
+    return AgentSetup([change for change in changes if change.changed], [])

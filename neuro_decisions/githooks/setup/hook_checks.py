@@ -4,13 +4,13 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
-from neuro_decisions.git.worktree import Repository
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.githooks import scripts
 from neuro_decisions.githooks.setup import managers
 from neuro_decisions.githooks.setup.site import HOOKS, LINT_HOOK, Site, config_section, survey
 from neuro_decisions.githooks.setup.slots import content, is_ours
 from neuro_decisions.programs import can_start
-from neuro_decisions.upkeep.doctor import OFF, OK, PROBLEM, Finding
+from neuro_decisions.upkeep.doctor import OFF, OK, PROBLEM, Checkup
 from neuro_decisions.userfiles import display
 
 
@@ -50,17 +50,17 @@ def examine(site: Site, hook: str) -> HookState:
     return HookState(hook, True, where)
 
 
-def findings(repository: Repository) -> list[Finding]:
+def findings(repository: Worktree) -> list[Checkup]:
     if repository.root is None:
         return []
     site = survey(repository)
     states = [examine(site, hook) for hook in (*HOOKS, LINT_HOOK)]
     if not any(state.installed for state in states):
-        return [Finding("git hooks", OFF, "not installed", "neuro-decisions init-hook")]
+        return [Checkup("git hooks", OFF, "not installed", "neuro-decisions init-hook")]
     return [
-        Finding(hook, PROBLEM, f"git will not run it: {problem}", fix)
+        Checkup(hook, PROBLEM, f"git will not run it: {problem}", fix)
         if problem
-        else Finding(hook, OK, f"git runs it from {where}")
+        else Checkup(hook, OK, f"git runs it from {where}")
         for hook, installed, where, problem, fix in states
         if installed or hook != LINT_HOOK
     ]

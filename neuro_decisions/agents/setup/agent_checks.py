@@ -8,21 +8,21 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from neuro_decisions.agents.hosts import HOSTS, PROGRAM, Host, silencer
-from neuro_decisions.agents.setup import hook_config, install, registration, settings_file
+from neuro_decisions.agents.setup import agent_install, hook_config, registration, settings_file
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.git.worktree import Repository
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.programs import can_start
-from neuro_decisions.upkeep.doctor import OFF, OK, PROBLEM, WARNING, Finding
+from neuro_decisions.upkeep.doctor import OFF, OK, PROBLEM, WARNING, Checkup
 from neuro_decisions.userfiles import display
 
 Obstacle = tuple[str, str]  # what is in the way, and the fix
 
 
-def _setting(repository: Repository, path: Path, *keys: str) -> object:
+def _setting(repository: Worktree, path: Path, *keys: str) -> object:
     """A value in one of the host's own files, or None. The host reports those that are broken."""
     value: object = None
     with contextlib.suppress(OSError, ValueError, DecisionsError):
-        content = install.read(repository, path)
+        content = agent_install.read(repository, path)
         if path.suffix == ".toml":
             value = tomllib.loads(content.decode("utf-8-sig"))
         else:
@@ -32,7 +32,7 @@ def _setting(repository: Repository, path: Path, *keys: str) -> object:
     return value
 
 
-def _switched_off(repository: Repository, host: Host) -> Obstacle | None:
+def _switched_off(repository: Worktree, host: Host) -> Obstacle | None:
     """Of each host's files, the first that speaks of a switch decides it."""
     root = repository.root or repository.git_dir
     project, user = Path(root, f".{host.name}"), Path(host.user_folder)
@@ -56,7 +56,7 @@ def _switched_off(repository: Repository, host: Host) -> Obstacle | None:
     return None
 
 
-def _untrusted_by_codex(repository: Repository, path: Path) -> Obstacle | None:
+def _untrusted_by_codex(repository: Worktree, path: Path) -> Obstacle | None:
     config = Path(HOSTS["codex"].user_folder, "config.toml")
     state = _setting(repository, config, "hooks", "state")
     for event, place in hook_config.places(settings_file.parse(path, path.read_bytes())):
@@ -69,7 +69,7 @@ def _untrusted_by_codex(repository: Repository, path: Path) -> Obstacle | None:
     return None
 
 
-def _reaches_program(repository: Repository, command: str) -> bool:
+def _reaches_program(repository: Worktree, command: str) -> bool:
     alias = (repository.ask("config", hook_config.ALIAS) or "").removeprefix("!")
     ways = [PROGRAM]
     for line in (command, alias if f"git {PROGRAM}" in command else ""):
@@ -78,9 +78,9 @@ def _reaches_program(repository: Repository, command: str) -> bool:
     return any(map(can_start, ways))
 
 
-def _obstacle(repository: Repository, host: Host, path: Path, again: str) -> Obstacle | None:
+def _obstacle(repository: Worktree, host: Host, path: Path, again: str) -> Obstacle | None:
     try:
-        settings = settings_file.parse(path, install.read(repository, path))
+        settings = settings_file.parse(path, agent_install.read(repository, path))
     except DecisionsError as error:
         return str(error).partition(", so nothing")[0], f"mend the file, then run {again}"
     commands = dict(hook_config.installed(settings))
@@ -92,18 +92,18 @@ def _obstacle(repository: Repository, host: Host, path: Path, again: str) -> Obs
     return switched or (_untrusted_by_codex(repository, path) if host.name == "codex" else None)
 
 
-def _hooks(repository: Repository, host: Host, root: str | None) -> Finding:
+def _hooks(repository: Worktree, host: Host, root: str | None) -> Checkup:
     path = Path(host.hooks_file(root) or "")
     again = f"neuro-decisions install-hooks --agent {host.name}{'' if root else ' --user'}"
     where = display(path, repository.root)
     if obstacle := _obstacle(repository, host, path, again):
-        return Finding(host.name, PROBLEM, f"{where}: {obstacle[0]}", obstacle[1])
+        return Checkup(host.name, PROBLEM, f"{where}: {obstacle[0]}", obstacle[1])
     if variable := silencer():
-        return Finding(host.name, WARNING, f"{variable} silences its hooks", f"unset {variable}")
-    return Finding(host.name, OK, f"{host.title} runs the hooks in {where}")
+        return Checkup(host.name, WARNING, f"{variable} silences its hooks", f"unset {variable}")
+    return Checkup(host.name, OK, f"{host.title} runs the hooks in {where}")
 
 
-def _server(repository: Repository, host: Host, root: str | None) -> Finding | None:
+def _server(repository: Worktree, host: Host, root: str | None) -> Checkup | None:
     path = registration.servers_file(host, root)
     program = registration.registered(_setting(repository, path), host)
     if program is None:
@@ -112,21 +112,21 @@ def _server(repository: Repository, host: Host, root: str | None) -> Finding | N
     if not can_start(program):
         again = f"neuro-decisions install-hooks --agent {host.name} --mcp --user"
         fix = f"put it on PATH, or run {again}" if root else again
-        return Finding(check, PROBLEM, f"{where}: {program} is not there to start", fix)
-    if missing := install.missing_server_extra():
-        return Finding(check, PROBLEM, *missing.split("\n", 1))
-    return Finding(check, OK, f"registered in {where}")
+        return Checkup(check, PROBLEM, f"{where}: {program} is not there to start", fix)
+    if missing := agent_install.missing_server_extra():
+        return Checkup(check, PROBLEM, *missing.split("\n", 1))
+    return Checkup(check, OK, f"registered in {where}")
 
 
-def findings(repository: Repository) -> Iterator[Finding]:
+def findings(repository: Worktree) -> Iterator[Checkup]:
     scopes = dict.fromkeys((repository.root, None))
-    found = install.found_hosts(repository.root)
+    found = agent_install.found_hosts(repository.root)
     for host in HOSTS.values():
         hooked = [root for root in scopes if host.is_hooked(root)]
         yield from (_hooks(repository, host, root) for root in hooked)
         if host in found and host.events and not hooked:
             fix = f"neuro-decisions install-hooks --agent {host.name}"
-            yield Finding(host.name, OFF, f"{host.title} is here, without our hooks", fix)
+            yield Checkup(host.name, OFF, f"{host.title} is here, without our hooks", fix)
         # Claude Code and Copilot share a project's .mcp.json, and few have both.
         for root in scopes if hooked or host in found else ():
             if finding := _server(repository, host, root):
