@@ -16,7 +16,7 @@ from pathlib import Path
 
 from neuro_decisions.authoring import backfill
 from neuro_decisions.authoring.backfill_prose import CONFIDENCES
-from neuro_decisions.git import history, spans
+from neuro_decisions.git import history, ranges
 from neuro_decisions.index.workspace import open_workspace
 from neuro_decisions.lint import repository_checks
 from neuro_decisions.lint.past_commits import lint_commits
@@ -42,7 +42,7 @@ def stand_ins(ws):
 
 def measure_lint(repository):
     with open_workspace(repository) as ws:
-        span = spans.chosen(ws.repo, None)
+        span = ranges.chosen(ws.repo, None)
         real = lint_commits(ws, span)
         tried = list(islice(stand_ins(ws), STAND_INS))
         staged = [
@@ -64,7 +64,7 @@ def measure_backfill(*repositories):
     listed, labelled, right = Counter(), Counter(), Counter()
     for repository in repositories:
         with open_workspace(repository) as ws:
-            for found in backfill.candidates(ws, spans.chosen(ws.repo, None)):
+            for found in backfill.candidates(ws, ranges.chosen(ws.repo, None)):
                 listed[found.confidence] += 1
                 labelled[found.confidence] += found.commit[:12] in labels
                 right[found.confidence] += labels.get(found.commit[:12], False)

@@ -8,7 +8,7 @@ from neuro_decisions.adr.read.parse import LONGEST_TITLE
 from neuro_decisions.adr.write.new_file import Snapshot
 from neuro_decisions.authoring import backfill_prose, decision_files
 from neuro_decisions.authoring.changed_names import changed_names, written_paths
-from neuro_decisions.git import history
+from neuro_decisions.git import diffs, history
 from neuro_decisions.git.ranges import CommitRange
 from neuro_decisions.index.sync import file_decisions
 from neuro_decisions.index.workspace import Workspace
@@ -98,7 +98,7 @@ def candidates(
 
 
 def _draft(ws: Workspace, found: Explanation) -> decision_files.Draft:
-    changes = history.commit_changes(ws.repo, [(found.commit, found.parent)]).get(found.commit, [])
+    changes = diffs.commit_changes(ws.repo, [(found.commit, found.parent)]).get(found.commit, [])
     paths = written_paths(ws, changes)
     focused = len(paths) <= _MOST_AREAS
     title = printable(" ".join(found.title.split()))

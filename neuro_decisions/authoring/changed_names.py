@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from neuro_decisions.git.blobs import Blobs
-from neuro_decisions.git.history import FileChange
+from neuro_decisions.git.diffs import FileChange
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.citations import is_test
 from neuro_decisions.source.definitions import changed_definitions, definitions

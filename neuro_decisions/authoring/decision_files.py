@@ -19,6 +19,7 @@ from neuro_decisions.adr.write.unlink import unlink
 from neuro_decisions.authoring.numbering import is_found, next_path
 from neuro_decisions.authoring.values import checked
 from neuro_decisions.errors import DecisionsError
+from neuro_decisions.git.config import author_name
 from neuro_decisions.index.adr_files.reader import AdrReader, read_plain_file
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import LINK_TYPES, PROPOSED, Decision, Link
@@ -94,11 +95,6 @@ def _writing(ws: Workspace) -> Iterator[Path]:
         yield Path(ws.repo.root)
 
 
-def _author(ws: Workspace) -> str:
-    identity = ws.repo.ask("var", "GIT_AUTHOR_IDENT")
-    return identity.rpartition(" <")[0] if identity else ws.repo.ask("config", "user.name") or ""
-
-
 @contextlib.contextmanager
 def _refusing(path: str) -> Iterator[None]:
     try:
@@ -122,7 +118,7 @@ def add(ws: Workspace, draft: Draft, *, force: bool = False) -> Written:
     """Writes the next numbered file. Raises NearDuplicate."""
     given: dict[str, Any] = draft._asdict() | {
         "date": draft.date or datetime.date.today().isoformat(),
-        "deciders": draft.deciders or [_author(ws)],
+        "deciders": draft.deciders or [author_name(ws.repo)],
     }
     given |= {kind: [to for of, to in draft.links if of == kind] for kind in LINK_TYPES}
     given["derives_from"] += [snapshot.source for snapshot in draft.snapshots]

@@ -30,6 +30,14 @@ _FIRST = "roundFee runs on each line, not on the total — invoices must add up"
 _SECOND = "invoiceTotal rounds once, because the tax office checks only the total"
 _FIRST_ID = decision_id(_FIRST)
 
+# These two are run without being shown: once, and whenever a step has written files.
+SET_UP = (
+    ("git", "init", "-q", "--initial-branch=main"),
+    ("git", "config", "user.name", "A. Dev"),
+    ("git", "config", "user.email", "dev@example.com"),
+)
+STAGE = ("git", "add", "--force")
+
 
 def _ours(*arguments: str) -> tuple[str, ...]:
     return ("neuro-decisions", *arguments)

@@ -12,7 +12,7 @@ from neuro_decisions.dashboard.filters import containing, read_selection
 from neuro_decisions.dashboard.live import Live
 from neuro_decisions.dashboard.pages import Pages
 from neuro_decisions.drift.causes import stale_commits
-from neuro_decisions.git.blame import summaries
+from neuro_decisions.git.history import summaries
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import STATUSES, Decision
 from neuro_decisions.search.query import query, ranked_ids

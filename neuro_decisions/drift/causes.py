@@ -5,8 +5,8 @@ from __future__ import annotations
 import contextlib
 
 from neuro_decisions.drift.measurer import MissingBlob
+from neuro_decisions.git.diffs import commit_changes
 from neuro_decisions.git.edits import Edit, common_ancestor, edits, lineage
-from neuro_decisions.git.history import commit_changes
 from neuro_decisions.source.languages import has_definitions
 
 TYPE_CHECKING = False
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
     from neuro_decisions.drift.judge import Grade
     from neuro_decisions.drift.measurer import Measurer
-    from neuro_decisions.git.history import FileChange
+    from neuro_decisions.git.diffs import FileChange
     from neuro_decisions.index.workspace import Workspace
     from neuro_decisions.model.decision import WatchedFile
 

@@ -12,6 +12,7 @@ from neuro_decisions.drift.judge import GENERATED, OPAQUE, FileDrift, Grade, Red
 from neuro_decisions.drift.origins import likely_origins
 from neuro_decisions.git.blobs import Blobs
 from neuro_decisions.git.process import decode
+from neuro_decisions.git.trees import is_submodule
 from neuro_decisions.model.decision import DIRECT
 from neuro_decisions.source import generated
 from neuro_decisions.source.version import Version
@@ -24,7 +25,6 @@ if TYPE_CHECKING:
     from neuro_decisions.model.decision import WatchedFile
 
 _MOST_BYTES_KEPT = 12 << 20  # of source; read as code, it takes a few times as much
-_SUBMODULE_MODE = b"160000"
 
 
 class MissingBlob(Exception):
@@ -202,5 +202,4 @@ class Measurer:
 
     def _is_a_submodule(self, file: WatchedFile) -> bool:
         commit = file.commit if file.decided else f"{file.commit}^"
-        listing = self._ws.repo.start("ls-tree", "--full-tree", commit, "--", file.origin)
-        return listing.finish()[1].startswith(_SUBMODULE_MODE)
+        return is_submodule(self._ws.repo, commit, file.origin)

@@ -1,12 +1,9 @@
 """Who changed some lines of a file at HEAD, as git tells it."""
 
-from collections.abc import Sequence
-
-from neuro_decisions.git.history import decode_message
 from neuro_decisions.git.worktree import Worktree
 
 
-def commits_touching(repository: Worktree, path: str, first: int, last: int) -> set[str]:
+def commits_behind(repository: Worktree, path: str, first: int, last: int) -> set[str]:
     """Every commit that wrote or edited these lines, through renames of their file."""
     # No plumbing follows a range of lines, so what a user's config can add is turned off.
     plain = ("--no-show-signature", "--no-notes", "--no-color", "--no-follow", "--no-patch", "-M")
@@ -29,13 +26,3 @@ def blame(repository: Worktree, path: str, first: int, last: int) -> dict[int, s
             found[int(number)] = commit.decode()
         opens_an_entry = line.startswith(b"\t")
     return found
-
-
-def summaries(repository: Worktree, commits: Sequence[str]) -> list[str]:
-    """`5c1e0d7 2026-03-01 A. Dev: round fees`, for each commit."""
-    if not commits:
-        return []
-    options = ("--stdin", "--no-walk=unsorted", "--encoding=UTF-8", "--format=%as %an: %s%x00")
-    listed = repository.read("rev-list", *options, feed="\n".join([*commits, ""]).encode())
-    entries = (decode_message(entry).strip().partition("\n") for entry in listed.split(b"\0")[:-1])
-    return [f"{header.split()[1][:7]} {text}" for header, _, text in entries]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from neuro_decisions.git.history import raw_changes
+from neuro_decisions.git.diffs import raw_changes
 from neuro_decisions.git.process import decode
 from neuro_decisions.model.tuples import NamedTuple
 
@@ -45,8 +45,7 @@ def edits(
 ) -> Iterator[tuple[str, Edit]]:
     """A merge edits only the files in which it differs from every parent."""
     limit = sorted(paths) if len(paths) <= _MOST_ARGUMENTS else ()
-    options = ("-c", "--no-renames", "--", *limit)
-    output = raw_changes(repository, [(commit, None) for commit in commits], options)
+    output = raw_changes(repository, [(commit, None) for commit in commits], "-c", "--", *limit)
     fields, commit = iter(decode(output).split("\0")[:-1]), ""
     for field in fields:
         if not field.startswith(":"):

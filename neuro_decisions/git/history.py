@@ -1,27 +1,16 @@
-"""Commits, and the files that they changed, from git's plumbing."""
+"""Commits and their messages."""
 
 from __future__ import annotations
 
-from neuro_decisions.git.process import decode
-from neuro_decisions.model.tuples import NamedTuple
+from collections.abc import Iterable
+
+from neuro_decisions.git.process import decode, encode
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
     from neuro_decisions.git.worktree import Worktree
-
-_RAW_DIFF = ("diff-tree", "-r", "-z", "--raw", "--no-abbrev", "--ignore-submodules=none")
-_PATHS_FOR_ONE_COMMAND = 100
-
-
-class FileChange(NamedTuple):
-    """One file in a diff, as blob ids. None stands for a file that is not there."""
-
-    path: str
-    old: str | None
-    new: str | None
-    renamed_to: str | None = None
 
 
 def read_commits(
@@ -56,14 +45,43 @@ def split_text(text: bytes) -> tuple[str, str, str]:
     return f"{day}T{clock}{zone[:-2]}:{zone[-2:]}", author, message
 
 
-def signatures(repository: Worktree, commits: Sequence[str]) -> dict[str, tuple[str, str]]:
-    """The author date and author of each commit."""
+def _formatted(repository: Worktree, commits: Sequence[str], form: str) -> dict[str, bytes]:
     if not commits:
         return {}
-    command = ("rev-list", "--no-walk", "--stdin", "--encoding=UTF-8", "--format=%ai%n%an%n%x00")
-    output = repository.read(*command, feed="\n".join([*commits, ""]).encode())
-    records = (record.lstrip(b"\n").split(b"\n", 1) for record in output.split(b"\0")[:-1])
-    return {header.split()[1].decode(): split_text(text)[:2] for header, text in records}
+    options = ("--no-walk=unsorted", "--stdin", "--encoding=UTF-8", f"--format={form}%x00")
+    output = repository.read("rev-list", *options, feed="\n".join([*commits, ""]).encode())
+    records = (record.lstrip(b"\n").partition(b"\n") for record in output.split(b"\0")[:-1])
+    return {header.split()[1].decode(): text for header, _, text in records}
+
+
+def signatures(repository: Worktree, commits: Sequence[str]) -> dict[str, tuple[str, str]]:
+    """The author date and author of each commit."""
+    texts = _formatted(repository, commits, "%ai%n%an%n")
+    return {commit: split_text(text)[:2] for commit, text in texts.items()}
+
+
+def messages(repository: Worktree, commits: Sequence[str]) -> dict[str, str]:
+    return {c: decode_message(text) for c, text in _formatted(repository, commits, "%B").items()}
+
+
+def summaries(repository: Worktree, commits: Sequence[str]) -> list[str]:
+    """`5c1e0d7 2026-03-01 A. Dev: round fees`, for each commit."""
+    texts = _formatted(repository, commits, "%as %an: %s")
+    return [f"{commit[:7]} {decode_message(text).rstrip()}" for commit, text in texts.items()]
+
+
+def last_authored(repository: Worktree) -> tuple[str, str]:
+    """HEAD's author date, as git gives one to a hook, and its subject line."""
+    head = repository.ask("rev-list", "-1", "--date=raw", "--format=%ad%n%s", "HEAD", "--") or ""
+    _, date, title = [*head.split("\n"), "", ""][:3]
+    return date, title
+
+
+def latest_touching(repository: Worktree, paths: Iterable[str], most: int) -> list[str]:
+    """The newest commits, merges aside, that changed any of these files."""
+    feed = encode("".join(f"{line}\n" for line in (repository.head, "--", *paths)))
+    listed = repository.read("rev-list", "--no-merges", f"--max-count={most}", "--stdin", feed=feed)
+    return decode(listed).split()
 
 
 def commits_between(repository: Worktree, old: str, new: str) -> set[str]:
@@ -83,63 +101,3 @@ def commits_touching(
 def is_root(repository: Worktree, commit: str) -> bool:
     """Whether a commit really has no parent, whatever a shallow clone pretends."""
     return b"\nparent " not in repository.read("cat-file", "commit", commit).partition(b"\n\n")[0]
-
-
-def parse_raw(output: bytes, commit: str = "") -> dict[str, list[FileChange]]:
-    changes: dict[str, list[FileChange]] = {}
-    fields = iter(decode(output).split("\0")[:-1])
-    for field in fields:
-        if field[0] != ":":
-            commit = field
-            continue
-        _, _, old, new, letter = field.split()
-        changes.setdefault(commit, []).append(
-            FileChange(
-                next(fields),
-                None if letter == "A" else old,
-                None if letter == "D" else new,
-                next(fields) if letter[0] == "R" else None,
-            )
-        )
-    return changes
-
-
-def raw_changes(
-    repository: Worktree,
-    commits: Sequence[tuple[str, str | None]],
-    options: Sequence[str] = ("--no-renames",),
-) -> bytes:
-    feed = "".join(f"{one} {parent}\n" if parent else f"{one}\n" for one, parent in commits)
-    return repository.read(*_RAW_DIFF, "--stdin", "--root", *options, feed=feed.encode())
-
-
-def commit_changes(
-    repository: Worktree,
-    commits: Sequence[tuple[str, str | None]],
-    options: Sequence[str] = ("--no-renames",),
-) -> dict[str, list[FileChange]]:
-    """What each commit changed against the parent given with it; with None, all that it holds."""
-    return parse_raw(raw_changes(repository, commits, options)) if commits else {}
-
-
-def tree_changes(repository: Worktree, old: str, new: str) -> list[FileChange]:
-    """The files that differ between two commits, with no regard to renames."""
-    return parse_raw(repository.read(*_RAW_DIFF, "--no-renames", old, new, "--")).get("", [])
-
-
-def tree_files(
-    repository: Worktree, commit: str, paths: Sequence[str] | None = None
-) -> dict[str, str]:
-    """The blob of each file in a commit: of all, or at least of those in `paths`."""
-    limit = paths if paths and len(paths) <= _PATHS_FOR_ONE_COMMAND else ()
-    listing = repository.read("ls-tree", "-r", "-z", "--full-tree", commit, "--", *limit)
-    entries = (entry.partition("\t") for entry in decode(listing).split("\0")[:-1])
-    return {path: about.rpartition(" ")[2] for about, _, path in entries}
-
-
-def files_mentioning(repository: Worktree, commit: str, words: Sequence[str]) -> list[str]:
-    """The text files of a commit that hold any of these whole words."""
-    patterns = [argument for word in words for argument in ("-e", word)]
-    options = ("-l", "-z", "-I", "-F", "-w", "--no-color", "--no-recurse-submodules", "--full-name")
-    _, output = repository.start("grep", *options, *patterns, commit, "--").finish()
-    return [found.partition(":")[2] for found in decode(output).split("\0")[:-1]]

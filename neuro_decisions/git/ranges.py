@@ -1,15 +1,12 @@
-"""A change that has yet to land: a range of commits, what is staged, or the working tree."""
+"""The commits that a person names by a range."""
 
-import os
 import re
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.git import history, process
-from neuro_decisions.git.history import FileChange
+from neuro_decisions.git import refs
 from neuro_decisions.git.worktree import Worktree
-
-_RAW = ("-z", "--raw", "--no-abbrev", "-M", "-l2000")
 
 
 class CommitRange(NamedTuple):
@@ -44,55 +41,34 @@ def resolve(repository: Worktree, spelling: str) -> CommitRange:
     return CommitRange(base, tip, repository.read("rev-list", tip, *hidden, "--").decode().split())
 
 
-def committed_changes(repository: Worktree, base: str, tip: str) -> list[FileChange]:
-    return history.parse_raw(repository.read("diff-tree", "-r", *_RAW, base, tip, "--")).get("", [])
+def _commit(repo: Worktree, name: str) -> str:
+    found = refs.commit_named(repo, name)
+    if found is None:
+        raise DecisionsError(f"{name} is not a commit in this clone; give a hash from `git log`")
+    return found
 
 
-def _index_changes(repository: Worktree, base: str, *options: str) -> list[FileChange]:
-    env = repository.environment()
-    # In a pre-commit hook, `git commit -a` has staged into an index of its own.
-    if index := os.environ.get("GIT_INDEX_FILE"):
-        env["GIT_INDEX_FILE"] = os.path.abspath(index)
-    command = repository.command("diff-index", *_RAW, "--ignore-submodules=dirty", *options)
-    return history.parse_raw(process.run([*command, base, "--"], env)).get("", [])
-
-
-def staged_changes(repository: Worktree, base: str) -> list[FileChange]:
-    changes = _index_changes(repository, base, "--cached")
-    if unmerged := [change.path for change in changes if _is_unhashed(change.new)]:
-        raise DecisionsError(f"{unmerged[0]} has a conflict; resolve it and stage it first")
-    return changes
-
-
-def working_changes(repository: Worktree, base: str) -> tuple[list[FileChange], dict[str, bytes]]:
-    """The tracked files that differ from `base`, and by blob id the contents that git lacks."""
-    assert repository.root is not None
-    changes, contents = [], {}
-    for change in _index_changes(repository, base):
-        if _is_unhashed(change.new):
-            path = change.renamed_to or change.path
-            blob, content = _working_file(repository, path, os.path.join(repository.root, path))
-            change = change._replace(new=blob)
-            if blob and content is not None:
-                contents[blob] = content
-        if change.old != change.new or change.renamed_to:
-            changes.append(change)
-    return changes, contents
-
-
-def _is_unhashed(blob: str | None) -> bool:
-    return blob is not None and not blob.strip("0")
-
-
-def _working_file(repository: Worktree, path: str, full: str) -> tuple[str | None, bytes | None]:
-    if os.path.islink(full):
-        content, filters = os.fsencode(os.readlink(full)), "--no-filters"
-    elif os.path.isfile(full):
-        with open(full, "rb") as file:
-            content, filters = file.read(), f"--path={path}"
-    else:  # a submodule
-        return process.run(
-            ["-C", full, "rev-parse", "HEAD"], repository.environment()
-        ).decode().strip(), None
-    blob = repository.read("hash-object", "--stdin", filters, feed=content)
-    return blob.decode().strip(), content
+def chosen(
+    repo: Worktree, revisions: str | None, commits: Sequence[str] = (), path: str | None = None
+) -> CommitRange | None:
+    """A range, or all of history, narrowed to some commits or a path. None with no history."""
+    if revisions:
+        span = resolve(repo, revisions)
+    elif repo.head:
+        span = CommitRange(None, repo.head, repo.read("rev-list", repo.head, "--").decode().split())
+    else:
+        return None
+    kept = set(span.commits)
+    if commits:
+        named = {_commit(repo, name): name for name in commits}
+        if outside := named.keys() - kept:
+            name = named[min(outside)]
+            raise DecisionsError(f"{name} is not in {revisions or 'the history of HEAD'}")
+        kept = set(named)
+    if path:
+        inside = repo.relative(path)
+        if inside is None:
+            raise DecisionsError(f"{path} is outside the repository; name a path in it")
+        touching = repo.read("rev-list", "--full-history", span.tip, "--", inside or ".")
+        kept &= set(touching.decode().split())
+    return span._replace(commits=[commit for commit in span.commits if commit in kept])

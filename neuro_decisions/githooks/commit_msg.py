@@ -39,7 +39,7 @@ def _against_the_index(repository: Worktree, text: MessageText) -> tuple[list[Fi
 
 def _blocks(repository: Worktree) -> bool:
     """Read without the index, so that a busy one does not let a commit through."""
-    from neuro_decisions.git.history import tree_files
+    from neuro_decisions.git.trees import tree_files
     from neuro_decisions.index.team_settings import load_settings
     from neuro_decisions.model.settings import FILE_NAME
     from neuro_decisions.store.index import database

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 
+from neuro_decisions.git import refs
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.store.sql import each, stored
 
@@ -11,7 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from neuro_decisions.git.history import FileChange
+    from neuro_decisions.git.diffs import FileChange
     from neuro_decisions.index.workspace import Workspace
     from neuro_decisions.model.decision import Decision, WatchedFile
 
@@ -23,10 +24,6 @@ class Side(NamedTuple):
 
     commit: str
     changes: list[FileChange]  # from it to HEAD
-
-
-def _commit(ws: Workspace, revision: str) -> str | None:
-    return ws.repo.ask("rev-parse", "--verify", "--quiet", revision)
 
 
 def _left_for(ws: Workspace, head: str) -> str | None:
@@ -49,9 +46,7 @@ def _rebase_starts(ws: Workspace) -> list[str | None]:
             with open(os.path.join(ws.repo.git_dir, "rebase-merge", name), "rb") as file:
                 starts.append(file.read().decode().strip())
     except FileNotFoundError:  # `rebase --apply` keeps neither
-        last_start = ("--walk-reflogs", "-1", "--fixed-strings", "--grep-reflog= (start): ")
-        plain = ("--no-show-signature", "--encoding=UTF-8", "--format=%H")
-        return [_commit(ws, "ORIG_HEAD"), ws.repo.ask("log", *last_start, *plain, "HEAD", "--")]
+        return [refs.commit_named(ws.repo, "ORIG_HEAD"), refs.last_rebased_onto(ws.repo)]
     return starts
 
 
@@ -62,20 +57,20 @@ def _starts(ws: Workspace, hook: str, arguments: list[str], head: str) -> list[s
     if hook == "post-merge":
         if arguments[:1] == ["1"]:  # a squash: HEAD moves with the commit that follows
             return []
-        start = _commit(ws, "ORIG_HEAD")
+        start = refs.commit_named(ws.repo, "ORIG_HEAD")
     elif logged := _left_for(ws, head):  # an amend starts from the commit that it replaces
         start = logged
     elif parents and ws.moved and ws.moved.old_head == parents[0]:
         start = parents[0]
     else:
-        start = _commit(ws, "HEAD@{1}") or next(iter(parents), None)
+        start = refs.commit_named(ws.repo, "HEAD@{1}") or next(iter(parents), None)
     return [start, *(parents[1:] if start in parents[:1] else ())]
 
 
 def _side(ws: Workspace, commit: str, head: str) -> Side:
     if ws.moved and ws.moved.old_head == commit and ws.moved.changes is not None:
         return Side(commit, ws.moved.changes)
-    from neuro_decisions.git.history import tree_changes
+    from neuro_decisions.git.diffs import tree_changes
 
     return Side(commit, tree_changes(ws.repo, commit, head))
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from neuro_decisions.git.history import messages
 from neuro_decisions.graph import implementation, traversal
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model import citations
@@ -96,7 +97,7 @@ def _dependants(ws: Workspace, root: str, depth: int) -> Iterator[tuple[int, str
 
 def _from_commits(ws: Workspace, commits: dict[str, str]) -> Iterator[tuple[str, Reach]]:
     merges = {commit: implementation.merges_of(ws, commit) for commit in commits}
-    said = implementation.messages(ws, [*commits, *(m for each in merges.values() for m in each)])
+    said = messages(ws.repo, [*commits, *(m for each in merges.values() for m in each)])
     files = implementation.changed_files(ws, list(commits))
     for commit, why in commits.items():
         subject, cited = said[commit].partition("\n")[0].strip(), cite(commit, None)

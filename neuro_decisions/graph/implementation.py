@@ -5,23 +5,13 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
-from neuro_decisions.git import history
-from neuro_decisions.git.process import encode
+from neuro_decisions.git import diffs, history
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.citations import is_test
 
 RECENT_COMMITS = 200
 # A sweeping commit changes tests and files together that have nothing to do with each other.
 WIDEST_COMMIT = 30
-
-
-def messages(ws: Workspace, commits: Sequence[str]) -> dict[str, str]:
-    if not commits:
-        return {}
-    command = ("rev-list", "--no-walk", "--stdin", "--encoding=UTF-8", "--format=%B%x00")
-    output = ws.repo.read(*command, feed="".join(f"{c}\n" for c in commits).encode())
-    parts = (record.lstrip(b"\n").partition(b"\n") for record in output.split(b"\0")[:-1])
-    return {head.split()[1].decode(): history.decode_message(body) for head, _, body in parts}
 
 
 def merges_of(ws: Workspace, commit: str) -> list[str]:
@@ -53,7 +43,7 @@ def changed_files(ws: Workspace, commits: Sequence[str]) -> dict[str, list[str]]
     # A shallow clone's first commit would seem to add every file.
     cut_off = set(ws.repo.shallow_boundary())
     pairs = [(c, next(iter(ws.graph[c].parents), None)) for c in commits if c not in cut_off]
-    changes = history.commit_changes(ws.repo, pairs)
+    changes = diffs.commit_changes(ws.repo, pairs)
     ws.tree.prefetch(change.path for changed in changes.values() for change in changed)
     return {c: [ws.tree.trail(change.path)[-1] for change in changes.get(c, ())] for c in commits}
 
@@ -63,9 +53,7 @@ def tests_changed_with(ws: Workspace, paths: Sequence[str]) -> Iterator[tuple[st
     wanted = {path for path in paths[:500] if "\n" not in path}
     if not wanted:
         return
-    feed = encode("".join(f"{line}\n" for line in (ws.repo.head, "--", *sorted(wanted))))
-    command = ("rev-list", "--no-merges", f"--max-count={RECENT_COMMITS}", "--stdin")
-    commits = ws.repo.read(*command, feed=feed).decode().split()
+    commits = history.latest_touching(ws.repo, sorted(wanted), RECENT_COMMITS)
     for commit, changed in changed_files(ws, commits).items():
         beside = next((path for path in changed if path in wanted), None)
         if beside and len(changed) <= WIDEST_COMMIT and ws.graph[commit].parents:

@@ -14,7 +14,7 @@ import time
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
-from neuro_decisions.git import history
+from neuro_decisions.git import trees
 from neuro_decisions.git.blobs import Blobs
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.moves import guesses
@@ -51,13 +51,13 @@ def defining_files(repository: Worktree, commit: str, record: Record) -> dict[st
     subjects = (*record.stated, *record.mentioned)
     if not (words := _last_words(subjects)):
         return {}
-    mentioning = history.files_mentioning(repository, commit, words)
+    mentioning = trees.files_mentioning(repository, commit, words)
     candidates = [p for p in mentioning if _is_source(p)]
     del candidates[_MOST_CANDIDATES:]
     named = [s for s in subjects if re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)*", s) and "." in s]
     if not candidates and not named:
         return {}
-    files = history.tree_files(repository, commit, [*candidates, *named])
+    files = trees.tree_files(repository, commit, [*candidates, *named])
     found = {path: files[path] for path in named if path in files}
     with Blobs(repository) as blobs:
         for path in candidates:
@@ -138,7 +138,7 @@ def parse_about(ws: Workspace, words: Sequence[str], seconds: float) -> bool:
     """Reads ahead of the background the commits that changed files with these words in them."""
     if not (words and ws.repo.head and unparsed(ws.index, 1)):
         return False
-    paths = history.files_mentioning(ws.repo, ws.repo.head, words)[:_MOST_CANDIDATES]
+    paths = trees.files_mentioning(ws.repo, ws.repo.head, words)[:_MOST_CANDIDATES]
     sql = "SELECT level, owner FROM changes JOIN unparsed USING (owner) WHERE path IN (*)"
     code = (stored(p) for p in paths if _is_source(p))
     commits = [commit for _, commit in sorted(set(each(ws.index, sql, code)), reverse=True)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import itertools
 
-from neuro_decisions.git import history
+from neuro_decisions.git import diffs
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from neuro_decisions.model.progress import Progress
     from neuro_decisions.store.index.commits import CommitGraph
 
-_DELETIONS = ("--no-renames", "--diff-filter=D")
 _MOST_PATHSPECS = 64
 _LARGEST_BATCH = 4096
 
@@ -27,14 +26,14 @@ def _pathspecs(paths: Collection[str]) -> list[str]:
         if not depth:
             return []
         covering = {"/".join(path.split("/")[:depth]) for path in covering}
-    return ["--", *covering]
+    return list(covering)
 
 
 def among(
     repository: Worktree, pairs: Sequence[tuple[str, str | None]], paths: Collection[str]
 ) -> dict[str, str]:
     """The first of these commits, each given with its parent, to delete each path."""
-    changes = history.commit_changes(repository, pairs, (*_DELETIONS, *_pathspecs(paths)))
+    changes = diffs.deletions(repository, pairs, _pathspecs(paths))
     found: dict[str, str] = {}
     for commit, _ in pairs:
         for change in changes.get(commit, ()):

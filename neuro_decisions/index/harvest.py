@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 import zlib
 
-from neuro_decisions.git import history
+from neuro_decisions.git import diffs, history
 from neuro_decisions.store.index.records import Contribution, add_entries
 from neuro_decisions.store.sql import stored
 from neuro_decisions.trailers.reverts import REQUEST, plain_title
@@ -54,13 +54,13 @@ class Harvest:
             from concurrent.futures import ThreadPoolExecutor
 
             self._pool = self._pool or ThreadPoolExecutor(1)
-            self._diffs.append(self._pool.submit(history.raw_changes, repository, self._undiffed))
+            self._diffs.append(self._pool.submit(diffs.raw_changes, repository, self._undiffed))
             self._undiffed = []
 
-    def changes(self, repository: Worktree) -> dict[str, list[history.FileChange]]:
-        changes = history.commit_changes(repository, self._undiffed)
+    def changes(self, repository: Worktree) -> dict[str, list[diffs.FileChange]]:
+        changes = diffs.commit_changes(repository, self._undiffed)
         for diff in self._diffs:
-            changes |= history.parse_raw(diff.result())
+            changes |= diffs.parse_raw(diff.result())
         return changes
 
 
@@ -124,13 +124,13 @@ def store_messages(
     progress: Progress,
 ) -> None:
     """Stores each message's records, with the files that its commit changed."""
-    diffs = harvest.changes(repository)
+    diffed = harvest.changes(repository)
     pending = list(harvest.messages.items())
     for start in range(0, len(pending), _BATCH):
         progress("Reading decisions", start, len(pending))
         batch = pending[start : start + _BATCH]
         carriers = [commit for commit, message in batch if message.records]
-        changes = {commit: diffs[commit] for commit in carriers if commit in diffs}
+        changes = {commit: diffed[commit] for commit in carriers if commit in diffed}
         rows = [(c, "", *change[:3]) for c, changed in changes.items() for change in changed]
         for commit in carriers:
             if commit not in changes:

@@ -9,8 +9,7 @@ several times as long as the rest of a first scan. There it is guessed, and `ver
 
 from __future__ import annotations
 
-from neuro_decisions.errors import GitError
-from neuro_decisions.git import history
+from neuro_decisions.git import diffs
 from neuro_decisions.index import deletions
 from neuro_decisions.model.paths import file_name
 from neuro_decisions.store.index.tree import Tree
@@ -25,7 +24,6 @@ if TYPE_CHECKING:
     from neuro_decisions.model.progress import Progress
     from neuro_decisions.store.index.commits import CommitGraph
 
-_RENAMES = ("--diff-filter=R", "-l2000")
 LONG_HISTORY = 5000  # commits
 _RECENT = 200
 
@@ -69,17 +67,6 @@ def _untraced(db: sqlite3.Connection, paths: Iterable[str]) -> dict[str, str]:
     return {loaded(path): commit for _, path, commit in sorted(rows) if path not in traced}
 
 
-def _renames(
-    repository: Worktree, graph: CommitGraph, commits: Iterable[str]
-) -> tuple[dict[str, list[history.FileChange]], bool]:
-    """The renames in these commits, and whether blobs were lacking to find them all."""
-    pairs = [(commit, graph[commit].parents[0]) for commit in commits]
-    try:
-        return history.commit_changes(repository, pairs, ("-M", *_RENAMES)), False
-    except GitError:
-        return history.commit_changes(repository, pairs, ("-M100%", *_RENAMES)), True
-
-
 def trace(
     repository: Worktree,
     db: sqlite3.Connection,
@@ -101,7 +88,8 @@ def trace(
         if unsure:
             mainline = mainline or deletions.Mainline(str(repository.head), graph.all_parents())
             deleted_by |= deletions.guessed(repository, mainline, unsure, progress)
-        renames, provisional = _renames(repository, graph, set(deleted_by.values()))
+        steps = [(commit, graph[commit].parents[0]) for commit in set(deleted_by.values())]
+        renames, provisional = diffs.renames(repository, steps)
         successors = {
             change.path: change.renamed_to
             for commit, changes in renames.items()

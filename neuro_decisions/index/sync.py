@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from neuro_decisions.errors import GitError
-from neuro_decisions.git import history
+from neuro_decisions.git import diffs, trees
 from neuro_decisions.index import moves
 from neuro_decisions.index.harvest import read_history, store_messages, store_requests
 from neuro_decisions.model.tuples import NamedTuple
@@ -29,9 +29,7 @@ class Moved(NamedTuple):
     """What one sync did."""
 
     old_head: str | None  # None when the index was built afresh
-    changes: (
-        list[history.FileChange] | None
-    )  # from the old HEAD's tree; None when it was read afresh
+    changes: list[diffs.FileChange] | None  # from the old HEAD's tree; None when it was read afresh
     new_decisions: set[str]
 
 
@@ -46,16 +44,16 @@ def file_decisions(db: sqlite3.Connection) -> set[str]:
 
 def _move_tree(
     repository: Worktree, db: sqlite3.Connection, old: str | None
-) -> list[history.FileChange]:
+) -> list[diffs.FileChange]:
     if old and repository.head:
         try:
-            return history.tree_changes(repository, old, repository.head)
+            return diffs.tree_changes(repository, old, repository.head)
         except GitError:
             pass  # the old HEAD has been pruned
     before = {loaded(path): blob for path, blob in db.execute("SELECT path, blob FROM tree")}
-    now = history.tree_files(repository, repository.head) if repository.head else {}
+    now = trees.tree_files(repository, repository.head) if repository.head else {}
     return [
-        history.FileChange(path, before.get(path), now.get(path))
+        diffs.FileChange(path, before.get(path), now.get(path))
         for path in before | now
         if before.get(path) != now.get(path)
     ]

@@ -68,8 +68,9 @@ def _team_layer(
     key = f"settings {blob or raw!r}"
     if not (known := cache.get([key])):
         if blob:
-            code, raw = repository.start("cat-file", "blob", blob).finish()
-            if code:
+            from neuro_decisions.git.trees import read_blob
+
+            if (raw := read_blob(repository, blob)) is None:
                 return "this partial clone has not fetched it"
         known = {key: json.dumps(_parse(raw or b""))}
         cache.put(known)

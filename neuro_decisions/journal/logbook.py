@@ -8,6 +8,7 @@ import sqlite3
 from datetime import datetime
 
 from neuro_decisions.errors import UnknownDecision
+from neuro_decisions.git import config, refs
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.journal import wording
 from neuro_decisions.model import journal as rules
@@ -103,7 +104,7 @@ def find(
 
 
 def _signature(ws: Workspace) -> tuple[str, str]:
-    author = printable(ws.repo.ask("config", "user.name") or "")
+    author = printable(config.user_name(ws.repo))
     return author, datetime.now().astimezone().isoformat(timespec="seconds")
 
 
@@ -140,7 +141,7 @@ def log(
 
     rules.one_of("edge_type", edge_type, rules.EDGE_TYPES)
     rules.one_of("status", status, rules.STATES)
-    branch = ws.repo.ask("symbolic-ref", "--quiet", "--short", "HEAD")
+    branch = refs.branch(ws.repo)
     entry = Entry(
         secrets.token_hex(ID_LENGTH // 2),
         node_type,

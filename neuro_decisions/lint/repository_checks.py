@@ -4,6 +4,9 @@ from __future__ import annotations
 
 import os
 
+from neuro_decisions.git.checkout import nothing_staged
+from neuro_decisions.git.config import comment_setting
+from neuro_decisions.git.history import last_authored
 from neuro_decisions.lint import text_checks
 from neuro_decisions.lint.text_checks import Finding, MessageText, quoted
 from neuro_decisions.model.citations import CLOSED_LINKS, looks_like_decision
@@ -23,11 +26,6 @@ if TYPE_CHECKING:
     from neuro_decisions.model.decision import Decision
 
 _MOST_COMPARED = 20  # decisions of one message
-
-
-def comment_setting(repo: Worktree) -> str | None:
-    listed = repo.ask("config", "--get-regexp", r"^core\.comment(char|string)$") or ""
-    return listed.rpartition("\n")[2].partition(" ")[2] or None
 
 
 def read_draft(repo: Worktree, written: str) -> MessageText:
@@ -75,13 +73,10 @@ def _carried_by(ws: Workspace, target: str) -> list[str]:
 def _is_amending(repo: Worktree, text: MessageText) -> bool:
     """Git does not tell a hook, but it does give an amended commit its old author date."""
     date = os.environ.get("GIT_AUTHOR_DATE", "").lstrip("@")
-    head = repo.ask("rev-list", "-1", "--date=raw", "--format=%ad%n%s", "HEAD", "--") or ""
-    _, then, title = [*head.split("\n"), "", ""][:3]
+    then, title = last_authored(repo)
     if date != then:
         return False
-    return text.whole.strip().startswith(title) or (
-        repo.ask("diff-index", "--quiet", "--cached", "HEAD", "--") is not None
-    )
+    return text.whole.strip().startswith(title) or nothing_staged(repo)
 
 
 def _came_before(ws: Workspace, other: Decision, text: MessageText, commit: str | None) -> bool:

@@ -6,9 +6,8 @@ from typing import NamedTuple
 from neuro_decisions.authoring.changed_names import changed_names, written_paths
 from neuro_decisions.drift.grading import grade
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.git import ranges
+from neuro_decisions.git import config, unlanded
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.lint.repository_checks import comment_setting
 from neuro_decisions.model.decision import DIRECT, IN_FORCE, PARTIAL, Decision
 from neuro_decisions.model.keys import MENTIONED
 from neuro_decisions.model.text import printable
@@ -86,9 +85,7 @@ def suggest(ws: Workspace) -> Suggestion | None:
     """None when nothing is staged."""
     if ws.repo.root is None:
         raise DecisionsError("a bare repository has nothing staged; run this in a checkout")
-    nothing = ("hash-object", "-t", "tree", "--stdin")
-    base = ws.repo.head or ws.repo.read(*nothing, feed=b"").decode().strip()
-    if not (changes := ranges.staged_changes(ws.repo, base)):
+    if not (changes := unlanded.staged_changes(ws.repo, ws.repo.head)):
         return None
     names = changed_names(ws, changes)
     subjects = names or [path for path in written_paths(ws, changes) if "`" not in path]
@@ -96,5 +93,5 @@ def suggest(ws: Workspace) -> Suggestion | None:
         subjects[:MOST_SUBJECTS],
         subjects[MOST_SUBJECTS:],
         _candidates(ws, names),
-        comment_mark(comment_setting(ws.repo)),
+        comment_mark(config.comment_setting(ws.repo)),
     )

@@ -4,8 +4,8 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.git import history, ranges
-from neuro_decisions.git.history import FileChange
+from neuro_decisions.git import diffs, ranges, unlanded
+from neuro_decisions.git.diffs import FileChange
 from neuro_decisions.git.worktree import Worktree
 
 
@@ -32,11 +32,11 @@ class Pending:
         self.contents: Mapping[str, bytes] = {}  # of the blobs that git has not stored
         changes: Sequence[FileChange] = ()
         if span.base and staged:
-            changes = ranges.staged_changes(repo, span.base)
+            changes = unlanded.staged_changes(repo, span.base)
         elif span.base and revisions:
-            changes = ranges.committed_changes(repo, span.base, span.tip)
+            changes = unlanded.committed_changes(repo, span.base, span.tip)
         elif span.base:
-            changes, self.contents = ranges.working_changes(repo, span.base)
+            changes, self.contents = unlanded.working_changes(repo, span.base)
         self.changes = {change.path: change for change in changes}  # by the path at the base
         self._arrived = {change.renamed_to or change.path: change for change in changes}
         self.paths = self.changes.keys() | self._arrived.keys()
@@ -54,7 +54,7 @@ class Pending:
     @cached_property
     def _paths_by_commit(self) -> dict[str, set[str]]:
         # Given no parent, git shows nothing for a merge, which only brings in the others' changes.
-        changed = history.commit_changes(self._repo, [(commit, None) for commit in self.commits])
+        changed = diffs.commit_changes(self._repo, [(commit, None) for commit in self.commits])
         return {commit: {change.path for change in each} for commit, each in changed.items()}
 
     def commits_of(self, paths: Iterable[str]) -> tuple[str, ...]:

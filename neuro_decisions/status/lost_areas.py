@@ -28,7 +28,7 @@ def _covered(ws: Workspace, areas: Sequence[str], commit: str | None = None) -> 
     key = f"areas {commit or ws.meta.get('listing')} {areas_mark(areas)}"
     if not (known := ws.cache.get([key])):
         if commit:
-            from neuro_decisions.git.history import tree_files
+            from neuro_decisions.git.trees import tree_files
             from neuro_decisions.model.globs import matches
 
             paths = tree_files(ws.repo, commit)
@@ -42,7 +42,8 @@ def _covered(ws: Workspace, areas: Sequence[str], commit: str | None = None) -> 
 
 def _deleted_from(ws: Workspace, areas: Sequence[str], since: str | None) -> str | None:
     """A commit that deleted a file of these areas, among those that `since` does not reach."""
-    from neuro_decisions.git.history import commit_changes, commits_touching
+    from neuro_decisions.git.diffs import deletions
+    from neuro_decisions.git.history import commits_touching
     from neuro_decisions.model.globs import matches
     from neuro_decisions.model.paths import literal_prefix
 
@@ -53,8 +54,7 @@ def _deleted_from(ws: Workspace, areas: Sequence[str], since: str | None) -> str
         pairs = [
             (c, parent) for c in commits[start : start + _BATCH] for parent in ws.graph[c].parents
         ]
-        options = ("--no-renames", "--diff-filter=D", "--", *within)
-        for commit, changes in commit_changes(ws.repo, pairs, options).items():
+        for commit, changes in deletions(ws.repo, pairs, within).items():
             if any(matches(glob, change.path) for change in changes for glob in areas):
                 return commit
     return None

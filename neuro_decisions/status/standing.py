@@ -47,7 +47,7 @@ def blobs_at(ws: Workspace, commit: str, paths: Collection[str]) -> dict[str, st
     keys = {path: f"at {commit} {json.dumps(path)}" for path in paths}
     known = ws.cache.get(list(keys.values()))
     if missing := [path for path, key in keys.items() if key not in known]:
-        from neuro_decisions.git.history import tree_files
+        from neuro_decisions.git.trees import tree_files
 
         files = tree_files(ws.repo, commit, missing)
         found = {keys[path]: files.get(path, "") for path in missing}

@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, NamedTuple
 
 from neuro_decisions.errors import DecisionsError, GitError
-from neuro_decisions.git.process import encode
+from neuro_decisions.git import checkout, config
 from neuro_decisions.model.decision import PROPOSED, Decision
 from neuro_decisions.model.rulings import INVALIDATE, RESTORE, Verdict
 from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS
@@ -36,7 +36,7 @@ def _accepted(decision: Decision) -> tuple[tuple[str, str | None, str | None], .
 def _record(ws: Workspace, kind: str, reason: str, decisions: Sequence[Decision]) -> None:
     from neuro_decisions.store.local.writes import add_verdict, writing
 
-    author = printable(ws.repo.ask("config", "user.name") or "")
+    author = printable(config.user_name(ws.repo))
     date = datetime.now().astimezone().isoformat(timespec="seconds")
     remarked = standings(ws, [decision.id for decision in decisions])
     with writing(ws.repo.status_folder) as db:
@@ -63,9 +63,7 @@ def _commit(ws: Workspace, kind: str, reason: str, decisions: Sequence[Decision]
     if read.records or read.reverts or [r.target for r in read.references] != ids:
         raise DecisionsError("that reason would be read as a further id or trailer; reword it")
     try:
-        # With no paths, --only commits nothing of what is staged, and leaves it staged.
-        options = ("--quiet", "--allow-empty", "--only", "--cleanup=whitespace", "--file=-")
-        ws.repo.write("-c", "i18n.commitEncoding=UTF-8", "commit", *options, feed=encode(message))
+        checkout.commit_nothing(ws.repo, message)
     except GitError as error:
         raise DecisionsError(f"no commit was made, and no verdict: {error}") from None
 

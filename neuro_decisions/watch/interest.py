@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
 from neuro_decisions.adr.locations import SUFFIXES
+from neuro_decisions.git.checkout import ignored_folders
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.adr_files.stamps import POINTER
 from neuro_decisions.index.workspace import Workspace
@@ -92,19 +93,11 @@ def with_moves(interest: Interest, repo: Worktree, pending: Pending | None) -> I
     return interest._replace(named=interest.named | moved, folders=folders)
 
 
-def _ignored_folders(repo: Worktree, root: str) -> set[str]:
-    listed = repo.read(
-        "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"
-    )
-    folders = (os.fsdecode(entry) for entry in listed.split(b"\0") if entry.endswith(b"/"))
-    return {os.path.normpath(os.path.join(root, folder)) for folder in folders}
-
-
 def _in_working_tree(repo: Worktree, folders: Set[str]) -> Iterator[tuple[str, bool]]:
     if repo.root is None or len(folders) <= MOST_SINGLE_FOLDERS:
         yield from ((folder, False) for folder in folders)
         return
-    ignored = _ignored_folders(repo, repo.root)
+    ignored = {os.path.normpath(os.path.join(repo.root, path)) for path in ignored_folders(repo)}
     mixed = _above(ignored, repo.root) | (ignored - {repo.root})
     for folder in folders:
         if folder in mixed:

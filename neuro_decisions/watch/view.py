@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from neuro_decisions.errors import NotARepository
+from neuro_decisions.git import refs
 from neuro_decisions.git.worktree import Worktree, locate
 from neuro_decisions.index.adr_files.stamps import stamp
 from neuro_decisions.index.workspace import Workspace
@@ -60,6 +61,6 @@ def view_of(ws: Workspace, earlier: View | None = None, *, hurried: bool = False
         ws.verdicts = status_db.Verdicts(ws.repo.status_folder, ws.wait)
         listed = _without_waiting(ws) if hurried else lookup.everything(ws)
         decisions = {decision.id: decision for decision in listed}
-    branch = ws.repo.ask("symbolic-ref", "--quiet", "--short", "HEAD")
+    branch = refs.branch(ws.repo)
     warnings = (*ws.warnings, *unread(ws, files_only=True))
     return View(ws.repo, branch, basis, decisions, {}, warnings)

@@ -10,6 +10,7 @@ from pathlib import Path
 from neuro_decisions.agents.hosts import HOSTS, PROGRAM, Host, silencer
 from neuro_decisions.agents.setup import agent_install, hook_config, registration, settings_file
 from neuro_decisions.errors import DecisionsError
+from neuro_decisions.git import config as git_config
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.programs import can_start
 from neuro_decisions.upkeep.doctor import OFF, OK, PROBLEM, WARNING, Checkup
@@ -70,7 +71,7 @@ def _untrusted_by_codex(repository: Worktree, path: Path) -> Obstacle | None:
 
 
 def _reaches_program(repository: Worktree, command: str) -> bool:
-    alias = (repository.ask("config", hook_config.ALIAS) or "").removeprefix("!")
+    alias = (git_config.value(repository, hook_config.ALIAS) or "").removeprefix("!")
     ways = [PROGRAM]
     for line in (command, alias if f"git {PROGRAM}" in command else ""):
         with contextlib.suppress(ValueError):

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from neuro_decisions.agents.hosts import HOSTS, PROGRAM, Host
 from neuro_decisions.agents.setup import hook_config, registration, settings_file
 from neuro_decisions.errors import DecisionsError, MissingExtra, NotARepository
-from neuro_decisions.git import excludes
+from neuro_decisions.git import config, excludes
 from neuro_decisions.git.worktree import Worktree, locate
 from neuro_decisions.programs import program_path
 from neuro_decisions.userfiles import display, refuse_committed_escape, replace_content
@@ -155,7 +155,7 @@ def install(
         for path in personal:
             excludes.hide(repository, Path(os.path.realpath(path)))
         if len(personal) < len(hooked):
-            repository.write("config", hook_config.ALIAS, f"!{shlex.quote(program)}")
+            config.put(repository, hook_config.ALIAS, f"!{shlex.quote(program)}")
         if shared := [display(path, root) for path in drafts.contents if path not in personal]:
             notes.append(f"Safe to commit, with no path of yours: {', '.join(shared)}.")
     return AgentSetup(changes, notes + (_server_notes(root) if mcp else []), tuple(refusals))
@@ -228,6 +228,6 @@ def uninstall(repository: Worktree | None, hosts: Sequence[Host]) -> AgentSetup:
             excludes.unhide(repository, Path(os.path.realpath(path)))
         roots = [drafts.root, *excludes.other_worktrees(repository)]
         unused = not any(host.is_hooked(root) for host in HOSTS.values() for root in roots)
-        if unused and repository.ask("config", "--local", hook_config.ALIAS):
-            repository.write("config", "--unset-all", hook_config.ALIAS)
+        if unused and config.local_value(repository, hook_config.ALIAS):
+            config.unset(repository, hook_config.ALIAS)
     return AgentSetup([change for change in changes if change.changed], [])

@@ -84,7 +84,7 @@ def command(
       neuro-decisions backfill --commit 5c1e0d7 --record
     """
     from neuro_decisions.authoring.backfill import candidates
-    from neuro_decisions.git.spans import chosen
+    from neuro_decisions.git.ranges import chosen
 
     with opened() as ws:
         span = chosen(ws.repo, revisions, commits, path)

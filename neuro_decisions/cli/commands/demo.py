@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from neuro_decisions.cli.printing.output import in_colour, json_option, print_json
+from neuro_decisions.cli.story import SET_UP, STAGE
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model.text import printable
 
@@ -61,7 +62,7 @@ def _play(folder: str, step: Step) -> Iterator[tuple[str, str]]:
     for name, text in step.files.items():
         Path(folder, name).parent.mkdir(exist_ok=True)
         Path(folder, name).write_text(text, encoding="utf-8")
-        _run(folder, ("git", "add", "--force", name))
+        _run(folder, (*STAGE, name))
     for words in step.commands:
         typed, output = shlex.join(words), _run(folder, words, step.given)
         if step.given:  # the agent's host takes the text out of this
@@ -81,9 +82,8 @@ def _repository(kept: str | None) -> Iterator[str]:
         os.makedirs(folder, exist_ok=True)
         if os.listdir(folder):
             raise DecisionsError(f"{folder} is not empty; name a new folder for the demo")
-        _run(folder, ("git", "init", "-q", "--initial-branch=main"))
-        _run(folder, ("git", "config", "user.name", "A. Dev"))
-        _run(folder, ("git", "config", "user.email", "dev@example.com"))
+        for words in SET_UP:
+            _run(folder, words)
         yield folder
 
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 
 def _span(ws: Workspace, target: str | None, everything: bool) -> CommitRange | None:
-    from neuro_decisions.git import ranges, spans
+    from neuro_decisions.git import ranges
 
     head = ws.repo.head
     if target and target != "HEAD":
@@ -32,7 +32,7 @@ def _span(ws: Workspace, target: str | None, everything: bool) -> CommitRange | 
                 f"{target} is neither a file nor a range of commits, such as main..HEAD"
             ) from None
     if everything:
-        return spans.chosen(ws.repo, None)
+        return ranges.chosen(ws.repo, None)
     return ranges.resolve(ws.repo, f"{head}^!")._replace(commits=[head]) if head else None
 
 

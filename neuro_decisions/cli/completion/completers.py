@@ -12,6 +12,7 @@ import click
 from click.shell_completion import CompletionItem
 
 from neuro_decisions.errors import Busy, DecisionsError
+from neuro_decisions.git.refs import short_names
 from neuro_decisions.model.decision import IN_FORCE, PROPOSED, STATUSES, Decision
 
 if TYPE_CHECKING:
@@ -104,8 +105,8 @@ def _revisions(_: click.Context, typed: str) -> Iterator[Offer]:
     from neuro_decisions.git.worktree import locate
 
     start, dots, last = typed.rpartition("..")
-    names = locate(offline=True).ask("for-each-ref", "--format=%(refname:short)") or ""
-    return ((start + dots + name, "") for name in ("HEAD", *names.split()) if name.startswith(last))
+    names = short_names(locate(offline=True))
+    return ((start + dots + name, "") for name in ("HEAD", *names) if name.startswith(last))
 
 
 def _completer(command: click.Command, parameter: click.Parameter) -> Completer | None:

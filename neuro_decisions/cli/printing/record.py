@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import click
 
 from neuro_decisions.drift.hunks import FileDiff
-from neuro_decisions.git.blame import summaries
+from neuro_decisions.git.history import summaries
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import ACTIVE, STALE, Decision
 from neuro_decisions.model.text import counted, printable, shorten

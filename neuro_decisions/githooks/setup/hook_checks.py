@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from neuro_decisions.git import config
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.githooks import scripts
 from neuro_decisions.githooks.setup import managers
@@ -31,7 +32,7 @@ def examine(site: Site, hook: str) -> HookState:
         if not site.config_hooks:
             return HookState(hook, True, where, "this git is too old to run it from there", again)
         switch = f"{config_section(hook)}.enabled"
-        if site.repository.ask("config", "--type=bool", switch) == "false":
+        if config.is_false(site.repository, switch):
             return HookState(hook, True, where, "it is turned off", f"git config --unset {switch}")
     else:
         entry = _entry(site, hook)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.git import excludes
+from neuro_decisions.git import config, excludes
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.githooks import scripts
 from neuro_decisions.githooks.setup import managers, slots
@@ -94,7 +94,7 @@ def _carry_out(site: Site, plan: _Plan, program: str) -> list[str]:
         # Git appends its arguments to the command.
         command = f"run() {{ {scripts.relay(hook)}; }}; run"
         for key, value in (("command", command), ("event", hook)):
-            repository.write("config", "--replace-all", f"{config_section(hook)}.{key}", value)
+            config.put(repository, f"{config_section(hook)}.{key}", value)
     if plan.manager_file:
         if not plan.manager_file.exists():
             excludes.hide(repository, plan.manager_file)
@@ -139,7 +139,7 @@ def _withdraw(site: Site, keep: _Plan) -> list[str]:
     notes = []
     site.own_script(hook).unlink(missing_ok=True)
     if not keep.config and site.in_config(hook):
-        repository.write("config", "--remove-section", config_section(hook))
+        config.remove_section(repository, config_section(hook))
     for file in (site.folder.parent / hook, managers.lefthook_local(site.root)):
         if file != keep.manager_file and managers.has_line(slots.content(file), hook):
             refuse_committed_escape(repository, file)

@@ -1,10 +1,10 @@
 """Where a repository's hooks live, and who else has a claim on them."""
 
 import os
-import re
 from pathlib import Path
 from typing import NamedTuple
 
+from neuro_decisions.git import config
 from neuro_decisions.git.excludes import name_in_worktree
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.githooks.setup.slots import content
@@ -33,7 +33,7 @@ class Site(NamedTuple):
     @property
     def turned_off(self) -> bool:
         """Whether core.hooksPath names no folder, as `/dev/null` or an empty value does."""
-        empty = self.repository.ask("config", "core.hooksPath") == ""
+        empty = config.value(self.repository, "core.hooksPath") == ""
         return empty or (self.folder.exists() and not self.folder.is_dir())
 
     @property
@@ -59,8 +59,7 @@ class Site(NamedTuple):
         return Path(self.repository.common_dir, "neuro-decisions-hooks", hook)
 
     def in_config(self, hook: str) -> bool:
-        key = f"{config_section(hook)}.command"
-        return self.repository.ask("config", "--local", "--get", key) is not None
+        return config.local_value(self.repository, f"{config_section(hook)}.command") is not None
 
 
 def config_section(hook: str) -> str:
@@ -69,6 +68,5 @@ def config_section(hook: str) -> str:
 
 def survey(repository: Worktree) -> Site:
     root = Path(repository.root or repository.git_dir)
-    folder = os.fsdecode(repository.read("rev-parse", "--git-path", "hooks")).removesuffix("\n")
-    version = [int(part) for part in re.findall(rb"\d+", repository.read("version"))[:2]]
-    return Site(repository, root, Path(os.path.normpath(root / folder)), version >= [2, 54])
+    folder = Path(os.path.normpath(root / config.hooks_folder(repository)))
+    return Site(repository, root, folder, config.version(repository) >= (2, 54))

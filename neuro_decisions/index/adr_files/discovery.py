@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from neuro_decisions.adr import locations
 from neuro_decisions.adr.limits import Unreadable
-from neuro_decisions.git.process import decode
+from neuro_decisions.git.checkout import unignored_files
 from neuro_decisions.index.adr_files.reader import AdrReader
 from neuro_decisions.index.adr_files.stamps import MARKDOWN, POINTER
 from neuro_decisions.model.tuples import NamedTuple
@@ -137,9 +137,8 @@ def unnoticed(ws: Workspace) -> list[str]:
     """Warnings of new folders that `survey` misses. This does walk the tree: no read may ask."""
     if ws.repo.root is None:
         return []
-    listed = decode(ws.repo.read("ls-files", "-z", "--cached", "--others", "--exclude-standard"))
     folders: dict[str, list[str]] = {}
-    for path in listed.split("\0"):
+    for path in unignored_files(ws.repo):
         if path.lower().endswith(locations.SUFFIXES) and (folder := locations.usual_folder(path)):
             folders.setdefault(folder, []).append(path)
     if not folders:

@@ -5,14 +5,13 @@ Names come from the repository, so no link is ever followed and nothing but a pl
 
 from __future__ import annotations
 
-import contextlib
 import os
 import stat
 import zlib
 
 from neuro_decisions.adr.limits import LARGEST, TOO_LARGE, Unreadable
-from neuro_decisions.errors import GitError
-from neuro_decisions.git.process import decode
+from neuro_decisions.git.checkout import left_out
+from neuro_decisions.git.trees import blob_sizes
 from neuro_decisions.index.adr_files import stamps
 from neuro_decisions.store.index.tree import Tree
 
@@ -102,9 +101,7 @@ class AdrReader:
         absent = {path for path in tracked if not self._is_listed(path)}
         if absent and self.repository.root is not None:
             folders = {path.rpartition("/")[0] or path for path in absent}
-            limit = folders if len(folders) <= 100 else ()
-            listed = decode(self.repository.read("ls-files", "-t", "-z", "--", *limit)).split("\0")
-            absent &= {entry[2:] for entry in listed if entry.startswith("S ")}
+            absent &= left_out(self.repository, folders)
         self.blobs.update((path, self.tree.blob(path) or "") for path in sorted(absent))
         return absent
 
@@ -132,12 +129,7 @@ class AdrReader:
 
     def _size(self, blob: str) -> int:
         if blob not in self._sizes:
-            self._sizes = dict.fromkeys(self.blobs.values(), 0)
-            feed = "".join(f"{one}\n" for one in self._sizes).encode()
-            with contextlib.suppress(GitError):  # an older git dies on a blob that it may not fetch
-                lines = self.repository.read("cat-file", "--batch-check", feed=feed).splitlines()
-                rows = (line.decode().split() for line in lines)
-                self._sizes.update((row[0], int(row[2])) for row in rows if len(row) == 3)
+            self._sizes = blob_sizes(self.repository, self.blobs.values())
         return self._sizes[blob]
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 
 from neuro_decisions.adr.limits import Unreadable
+from neuro_decisions.git.config import remote_urls
 from neuro_decisions.index.adr_files.reader import fingerprint
 from neuro_decisions.model.identity import bare_reference, decision_id
 from neuro_decisions.store.index.records import (
@@ -114,8 +115,7 @@ def _hosted_here(repository: Worktree, targets: set[str]) -> dict[str, tuple[str
     from neuro_decisions.adr.forge_urls import forge_file, repository_at
 
     files = {target: file for target in targets if (file := forge_file(target))}
-    remotes = (repository.ask("remote", "-v") or "") if files else ""
-    ours = {repository_at(url) for line in remotes.splitlines() for url in line.split()[1:2]}
+    ours = set(map(repository_at, remote_urls(repository))) if files else set()
     return {target: file.paths for target, file in files.items() if file.repository in ours}
 
 

@@ -41,7 +41,9 @@ def focus_of(ws: Workspace, touch: FileAccess) -> Focus:
     source = _on_disk(ws, touch.path)
     # The hook ran after the file was overwritten, so HEAD has the nearest thing to what was lost.
     if touch.written == source and (blob := ws.tree.blob(touch.path)):
-        before = ws.repo.start("cat-file", "blob", blob).finish()[1]
+        from neuro_decisions.git.trees import read_blob
+
+        before = read_blob(ws.repo, blob) or b""
         source = before[:_LARGEST_FILE].decode("utf-8", "replace")
     return focus(touch, source)
 

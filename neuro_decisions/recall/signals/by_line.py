@@ -82,7 +82,7 @@ def decisions_at(ws: Workspace, path: str, first: int, last: int) -> list[str]:
                 commits = {commit for n, commit in blamed.items() if at_head.get(n) == level}
                 closeness |= dict.fromkeys(_carried_by(ws, commits), level)
             if len(ids) > _MOST_READ_ONE_BY_ONE:
-                near = _carried_by(ws, git_lines.commits_touching(ws.repo, path, *span))
+                near = _carried_by(ws, git_lines.commits_behind(ws.repo, path, *span))
             else:
                 near = set(ids)
         else:

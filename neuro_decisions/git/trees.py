@@ -1,0 +1,51 @@
+"""The files of a commit."""
+
+import contextlib
+from collections.abc import Iterable, Sequence
+
+from neuro_decisions.errors import GitError
+from neuro_decisions.git.process import decode
+from neuro_decisions.git.worktree import Worktree
+
+_SUBMODULE_MODE = b"160000"
+_PATHS_FOR_ONE_COMMAND = 100
+
+
+def tree_files(
+    repository: Worktree, commit: str, paths: Sequence[str] | None = None
+) -> dict[str, str]:
+    """The blob of each file in a commit: of all, or at least of those in `paths`."""
+    limit = paths if paths and len(paths) <= _PATHS_FOR_ONE_COMMAND else ()
+    listing = repository.read("ls-tree", "-r", "-z", "--full-tree", commit, "--", *limit)
+    entries = (entry.partition("\t") for entry in decode(listing).split("\0")[:-1])
+    return {path: about.rpartition(" ")[2] for about, _, path in entries}
+
+
+def files_mentioning(repository: Worktree, commit: str, words: Sequence[str]) -> list[str]:
+    """The text files of a commit that hold any of these whole words."""
+    patterns = [argument for word in words for argument in ("-e", word)]
+    options = ("-l", "-z", "-I", "-F", "-w", "--no-color", "--no-recurse-submodules", "--full-name")
+    _, output = repository.start("grep", *options, *patterns, commit, "--").finish()
+    return [found.partition(":")[2] for found in decode(output).split("\0")[:-1]]
+
+
+def is_submodule(repository: Worktree, commit: str, path: str) -> bool:
+    listing = repository.start("ls-tree", "--full-tree", commit, "--", path)
+    return listing.finish()[1].startswith(_SUBMODULE_MODE)
+
+
+def read_blob(repository: Worktree, blob: str) -> bytes | None:
+    """None if this clone lacks it. For more than one, `Blobs` is quicker."""
+    code, contents = repository.start("cat-file", "blob", blob).finish()
+    return None if code else contents
+
+
+def blob_sizes(repository: Worktree, blobs: Iterable[str]) -> dict[str, int]:
+    """0 for one that this clone lacks."""
+    sizes = dict.fromkeys(blobs, 0)
+    feed = "".join(f"{blob}\n" for blob in sizes).encode()
+    with contextlib.suppress(GitError):  # an older git dies on a blob that it may not fetch
+        lines = repository.read("cat-file", "--batch-check", feed=feed).splitlines()
+        rows = (line.decode().split() for line in lines)
+        sizes.update((row[0], int(row[2])) for row in rows if len(row) == 3)
+    return sizes

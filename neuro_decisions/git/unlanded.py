@@ -1,0 +1,68 @@
+"""A change that has yet to land: a range of commits, what is staged, or the working tree."""
+
+import os
+
+from neuro_decisions.errors import DecisionsError
+from neuro_decisions.git import diffs, process
+from neuro_decisions.git.diffs import FileChange
+from neuro_decisions.git.worktree import Worktree
+
+_RAW = ("-z", "--raw", "--no-abbrev", "-M", "-l2000")
+
+
+def committed_changes(repository: Worktree, base: str, tip: str) -> list[FileChange]:
+    return diffs.parse_raw(repository.read("diff-tree", "-r", *_RAW, base, tip, "--")).get("", [])
+
+
+def _index_changes(repository: Worktree, base: str, *options: str) -> list[FileChange]:
+    env = repository.environment()
+    # In a pre-commit hook, `git commit -a` has staged into an index of its own.
+    if index := os.environ.get("GIT_INDEX_FILE"):
+        env["GIT_INDEX_FILE"] = os.path.abspath(index)
+    command = repository.command("diff-index", *_RAW, "--ignore-submodules=dirty", *options)
+    return diffs.parse_raw(process.run([*command, base, "--"], env)).get("", [])
+
+
+def staged_changes(repository: Worktree, base: str | None) -> list[FileChange]:
+    """With no base, everything that is staged is new."""
+    base = (
+        base or repository.read("hash-object", "-t", "tree", "--stdin", feed=b"").decode().strip()
+    )
+    changes = _index_changes(repository, base, "--cached")
+    if unmerged := [change.path for change in changes if _is_unhashed(change.new)]:
+        raise DecisionsError(f"{unmerged[0]} has a conflict; resolve it and stage it first")
+    return changes
+
+
+def working_changes(repository: Worktree, base: str) -> tuple[list[FileChange], dict[str, bytes]]:
+    """The tracked files that differ from `base`, and by blob id the contents that git lacks."""
+    assert repository.root is not None
+    changes, contents = [], {}
+    for change in _index_changes(repository, base):
+        if _is_unhashed(change.new):
+            path = change.renamed_to or change.path
+            blob, content = _working_file(repository, path, os.path.join(repository.root, path))
+            change = change._replace(new=blob)
+            if blob and content is not None:
+                contents[blob] = content
+        if change.old != change.new or change.renamed_to:
+            changes.append(change)
+    return changes, contents
+
+
+def _is_unhashed(blob: str | None) -> bool:
+    return blob is not None and not blob.strip("0")
+
+
+def _working_file(repository: Worktree, path: str, full: str) -> tuple[str | None, bytes | None]:
+    if os.path.islink(full):
+        content, filters = os.fsencode(os.readlink(full)), "--no-filters"
+    elif os.path.isfile(full):
+        with open(full, "rb") as file:
+            content, filters = file.read(), f"--path={path}"
+    else:  # a submodule
+        return process.run(
+            ["-C", full, "rev-parse", "HEAD"], repository.environment()
+        ).decode().strip(), None
+    blob = repository.read("hash-object", "--stdin", filters, feed=content)
+    return blob.decode().strip(), content
