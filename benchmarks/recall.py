@@ -17,12 +17,12 @@ from rewrites import git, hunks_of, text
 
 from neuro_decisions.agents.briefing import compose
 from neuro_decisions.agents.protocol import read_event
+from neuro_decisions.git.worktree import locate
 from neuro_decisions.index import defined_names
-from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.index.opening import open_workspace
 from neuro_decisions.recall.signals.by_path import path_hits
-from neuro_decisions.status.lookup import all_ids
 from neuro_decisions.status.standing import in_force
-from neuro_decisions.store.sql import each
+from neuro_decisions.store.index.records import all_ids, stated_by
 
 
 def edit(hunk):
@@ -88,8 +88,7 @@ def play(ws, calls, rewritten, tally):
 
 
 def carried(ws, commits):
-    sql = "SELECT decision FROM records WHERE owner IN (*)"
-    return in_force(ws, {decision for (decision,) in each(ws.index, sql, set(commits))})
+    return in_force(ws, stated_by(ws.index, set(commits)))
 
 
 def replay(clone, commit, carriers, tallies):
@@ -103,9 +102,9 @@ def replay(clone, commit, carriers, tallies):
         file.parent.mkdir(parents=True, exist_ok=True)
         file.write_bytes(git(clone, "cat-file", "blob", f"HEAD:{path}"))
     counted = False
-    with open_workspace(clone) as ws:
+    with open_workspace(locate(clone)) as ws:
         defined_names.parse(ws, defined_names.unparsed(ws.index))
-        ws.renew_snapshot()
+    with open_workspace(locate(clone)) as ws:
         for name, calls, made in conversations(hunks):
             if rewritten := carried(ws, (author for hunk in made for author in hunk.authors)):
                 play(ws, calls, rewritten, tallies[name])
@@ -123,9 +122,9 @@ def measure(repository, revision, every):
             sys.exit(f"{repository} has no commit {revision}")
         git(os.curdir, "clone", "--shared", "--no-checkout", repository, clone)
         git(clone, "update-ref", "--no-deref", "HEAD", tip)
-        with open_workspace(clone) as ws:
+        with open_workspace(locate(clone)) as ws:
             carriers = {owner for (owner,) in ws.index.execute("SELECT owner FROM records")}
-            total = len(all_ids(ws))
+            total = len(all_ids(ws.index))
         order = text(clone, "rev-list", "--topo-order", "--reverse", "--parents", tip).splitlines()
         commits = [line.split() for line in order]
         first = next((n for n, (commit, *_) in enumerate(commits) if commit in carriers), None)

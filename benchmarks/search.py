@@ -14,7 +14,8 @@ import math
 import sys
 from pathlib import Path
 
-from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.git.worktree import locate
+from neuro_decisions.index.opening import open_workspace
 from neuro_decisions.search import query
 from neuro_decisions.search.semantic import model_files
 
@@ -44,7 +45,7 @@ def main():
     with QUESTIONS.open(encoding="utf-8") as file:
         questions = [r for r in csv.DictReader(file, delimiter="\t") if r["set"] == arguments.set]
     model_files.download()
-    with open_workspace(arguments.repository) as ws:
+    with open_workspace(locate(arguments.repository)) as ws:
         if not (ws.repo.head or "").startswith(COMMIT):
             sys.exit(f"The questions are about oh-my-claudecode at {COMMIT}; check that out.")
         in_force = {decision.id for decision in query.query(ws)}

@@ -17,7 +17,8 @@ from pathlib import Path
 from neuro_decisions.authoring import backfill
 from neuro_decisions.authoring.backfill_prose import CONFIDENCES
 from neuro_decisions.git import history, ranges
-from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.git.worktree import locate
+from neuro_decisions.index.opening import open_workspace
 from neuro_decisions.lint import repository_checks
 from neuro_decisions.lint.past_commits import lint_commits
 from neuro_decisions.lint.text_checks import MessageText
@@ -41,7 +42,7 @@ def stand_ins(ws):
 
 
 def measure_lint(repository):
-    with open_workspace(repository) as ws:
+    with open_workspace(locate(repository)) as ws:
         span = ranges.chosen(ws.repo, None)
         real = lint_commits(ws, span)
         tried = list(islice(stand_ins(ws), STAND_INS))
@@ -63,7 +64,7 @@ def measure_backfill(*repositories):
         labels = {row["commit"]: row["choice_with_reason"] == "yes" for row in rows}
     listed, labelled, right = Counter(), Counter(), Counter()
     for repository in repositories:
-        with open_workspace(repository) as ws:
+        with open_workspace(locate(repository)) as ws:
             for found in backfill.candidates(ws, ranges.chosen(ws.repo, None)):
                 listed[found.confidence] += 1
                 labelled[found.confidence] += found.commit[:12] in labels

@@ -3,24 +3,20 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime
-from typing import TYPE_CHECKING, TypeVar
 
-from neuro_decisions.drift.grading import grade
 from neuro_decisions.errors import Busy, DecisionsError, NotARepository, StoreError, UnknownDecision
-from neuro_decisions.facade import answer, from_root
+from neuro_decisions.facade import Facade
 from neuro_decisions.git.worktree import locate
 from neuro_decisions.graph.conflict_rules import Conflict
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import IN_FORCE, SOURCES, STATUSES, Decision, Link, Staleness
 from neuro_decisions.model.journal import one_of
-from neuro_decisions.recall import why
+from neuro_decisions.recall.why import why
 from neuro_decisions.review.touch import Touch
-from neuro_decisions.search import query
+from neuro_decisions.search.query import MODES, Filters, query
 from neuro_decisions.status import lookup, verdicts
-
-if TYPE_CHECKING:
-    from neuro_decisions.index.workspace import Workspace
 
 __all__ = [
     "Busy",
@@ -35,8 +31,6 @@ __all__ = [
     "Touch",
     "UnknownDecision",
 ]
-
-_Answer = TypeVar("_Answer")
 
 
 def _several(given: str | Iterable[str]) -> list[str]:
@@ -58,20 +52,15 @@ class Repository:
     def __init__(self, path: str | os.PathLike[str] = ".") -> None:
         located = locate(os.fspath(path) or os.curdir)
         self.path: str = located.root or located.git_dir
+        self._facade = Facade(lambda: locate(self.path)._replace(here=located.here))
 
     def __repr__(self) -> str:
         return f"Repository({self.path!r})"
 
-    def _ask(self, work: Callable[[Workspace], _Answer]) -> _Answer:
-        return answer(self.path, work)
-
-    def _graded(self, work: Callable[[Workspace], list[Decision]]) -> list[Decision]:
-        return self._ask(lambda ws: grade(ws, work(ws)))
-
     def why(self, question: str, *, limit: int = 10) -> list[Decision]:
         """The decisions in force about a name, a file, a folder or `PATH:LINE`, the best first."""
         _check_limit(limit)
-        return self._ask(lambda ws: why.why(ws, question, limit).decisions)
+        return self._facade.ask(why, question, limit).decisions
 
     def query(
         self,
@@ -89,71 +78,57 @@ class Repository:
         _check_limit(limit)
         named = [one_of("status", word.upper(), (*STATUSES, "ALL")) for word in _several(status)]
         statuses = STATUSES if "ALL" in named else named
-        one_of("mode", mode, query.MODES)
+        one_of("mode", mode, MODES)
         if source is not None:
             one_of("source", source, SOURCES)
 
         def work(ws: Workspace) -> list[Decision]:
-            filters = query.Filters(path and from_root(ws, path), author, since, source)
-            return query.query(ws, text, statuses=statuses, limit=limit, filters=filters, mode=mode)
+            filters = Filters(path and ws.from_root(path), author, since, source)
+            return query(ws, text, statuses=statuses, limit=limit, filters=filters, mode=mode)
 
-        return self._graded(work)
+        return self._facade.graded(work)
 
     def get(self, id: str) -> Decision:
         """One decision of any status, with the commits that made it STALE."""
         from neuro_decisions.review.evidence import with_evidence
 
-        return self._ask(lambda ws: with_evidence(ws, lookup.get(ws, id)))
+        return self._facade.ask(lambda ws: with_evidence(ws, lookup.get(ws, id)))
 
     def governed_by(self, paths: str | Iterable[str]) -> dict[str, list[Decision]]:
         """The decisions in force for each file, under the path as it was given."""
         from neuro_decisions.recall.governance import governed_by
 
-        listed = _several(paths)
-
-        def work(ws: Workspace) -> dict[str, list[Decision]]:
-            inside = {path: from_root(ws, path) for path in listed}
-            found = governed_by(ws, set(inside.values()))
-            each = {decision.id: decision for own in found.values() for decision in own}
-            graded = dict(zip(each, grade(ws, list(each.values())), strict=True))
-            return {path: [graded[d.id] for d in found[at]] for path, at in inside.items()}
-
-        return self._ask(work)
+        return self._facade.graded(governed_by, _several(paths))
 
     def check(self, range: str | None = None, *, staged: bool = False) -> list[Touch]:
         """What a range, the staged change or else all uncommitted edits touch, the worst first."""
         from neuro_decisions.review.check import check
         from neuro_decisions.review.pending import Pending
 
-        return self._ask(lambda ws: check(ws, Pending(ws.repo, range, staged=staged)))
+        return self._facade.ask(lambda ws: check(ws, Pending(ws.repo, range, staged=staged)))
 
     def impact(self, id: str, *, depth: int = 3) -> dict[str, object]:
         """What revisiting a decision would touch, as `impact --json` prints it."""
         from neuro_decisions.graph.impact import impact
 
-        def work(ws: Workspace) -> dict[str, object]:
-            found = impact(ws, id, depth=depth)
-            return found._replace(decision=grade(ws, [found.decision])[0]).to_json()
-
-        return self._ask(work)
+        return self._facade.graded(impact, id, depth=depth).to_json()
 
     def conflicts(self) -> list[Conflict]:
         """Decisions that contradict each other, and links that lead nowhere."""
         from neuro_decisions.graph.conflicts import conflicts
 
-        return self._ask(conflicts)
+        return self._facade.ask(conflicts)
 
     def invalidate(self, id: str, reason: str, *, commit: bool = False) -> Decision:
         """Retracts a decision in this clone, or with `commit` in an empty commit."""
-        return self._ask(lambda ws: verdicts.invalidate(ws, id, reason, commit=commit))
+        given = self._facade.ask(verdicts.invalidate, id, reason, commit=commit)
+        return self._facade.graded(lookup.get, given.ids[0])
 
     def restore(self, id: str, reason: str = "", *, commit: bool = False) -> Decision:
         """Says that a decision holds for the code at HEAD."""
 
-        def work(ws: Workspace) -> list[Decision]:
-            return [verdicts.restore(ws, [id], reason=reason, commit=commit)[0].decision]
-
-        return self._graded(work)[0]
+        given = self._facade.ask(verdicts.restore, [id], reason=reason, commit=commit)
+        return self._facade.graded(lookup.get, given.ids[0])
 
     def propose(
         self,
@@ -170,28 +145,21 @@ class Repository:
         """Writes a PROPOSED decision file. Refuses no reason, no alternative, or a repeat."""
         from neuro_decisions.authoring.proposals import propose
 
-        rejected, globs, names, ids = map(_several, (alternatives, areas, subjects, supersedes))
-        return self._ask(
-            lambda ws: propose(
-                ws,
-                title,
-                reason,
-                rejected,
-                context=context,
-                consequences=consequences,
-                areas=globs,
-                subjects=names,
-                supersedes=ids,
-            )
+        written = self._facade.ask(
+            propose,
+            title,
+            reason,
+            _several(alternatives),
+            context=context,
+            consequences=consequences,
+            areas=_several(areas),
+            subjects=_several(subjects),
+            supersedes=_several(supersedes),
         )
+        return self._facade.ask(lookup.get, written.id)
 
     def approve(self, id: str) -> Decision:
         """Puts a PROPOSED decision in force."""
         from neuro_decisions.authoring.decision_files import approve
 
-        def work(ws: Workspace) -> list[Decision]:
-            written = approve(ws, id)
-            ws.refresh()
-            return [lookup.get(ws, written.id)]
-
-        return self._graded(work)[0]
+        return self._facade.graded(lookup.get, self._facade.ask(approve, id).id)

@@ -1,48 +1,68 @@
 """One bounded HTTP GET, for the source documents that a user names."""
 
-from __future__ import annotations
-
-import http.client
-import urllib.error
-import urllib.request
+import ssl
 from collections.abc import Mapping
-from email.message import Message
 from typing import NamedTuple
+from urllib.request import getproxies, proxy_bypass
+
+import httpx
+from httpx_retries import Retry, RetryTransport
 
 from neuro_decisions import __version__
 from neuro_decisions.errors import DecisionsError
 
 LARGEST = 500_000
-TIMEOUT = 30
+_TIMEOUT = 30
+_RETRY = Retry(
+    total=3,
+    status_forcelist=(409, 429, 500, 502, 503, 504),
+    retry_on_exceptions=(httpx.ReadError,),
+    backoff_factor=0.25,
+    max_backoff_wait=60,
+)
 
 
 class Reply(NamedTuple):
     status: int
-    headers: Message
+    kind: str  # its content type
+    charset: str | None
     body: bytes
 
 
-def download(url: str, headers: Mapping[str, str] | None = None, limit: int = LARGEST) -> Reply:
-    """The reply, whatever its status. `headers` are not sent on to where a redirect leads."""
+def _client(url: httpx.URL, retry: bool) -> httpx.Client:
+    trusted = ssl.create_default_context()  # the system's authorities, a company's among them
+    transport = None
+    if retry:  # a client that is given a transport no longer looks for a proxy itself
+        proxy = None if proxy_bypass(url.host) else getproxies().get(url.scheme)
+        transport = RetryTransport(httpx.HTTPTransport(trusted, proxy=proxy), _RETRY)
+    return httpx.Client(
+        headers={"User-Agent": f"neuro-decisions/{__version__}"},
+        verify=trusted,
+        timeout=_TIMEOUT,
+        follow_redirects=True,
+        transport=transport,
+    )
+
+
+def download(
+    url: str, limit: int, headers: Mapping[str, str] | None = None, *, retry: bool = False
+) -> Reply:
+    """The reply, whatever its status. A redirect to another site does not get `Authorization`."""
+    body = bytearray()
     try:
-        request = urllib.request.Request(
-            url, headers={"User-Agent": f"neuro-decisions/{__version__}"}
-        )
-        for name, value in (headers or {}).items():
-            request.add_unredirected_header(name, value)
-        try:
-            response = urllib.request.urlopen(request, timeout=TIMEOUT)
-        except urllib.error.HTTPError as refusal:
-            response = refusal
-        with response:
-            reply = Reply(response.status, response.headers, response.read(limit + 1))
-    except (OSError, ValueError, http.client.HTTPException) as error:
-        cause = getattr(error, "reason", error)
+        with (
+            _client(httpx.URL(url), retry) as client,
+            client.stream("GET", url, headers=headers) as reply,
+        ):
+            for chunk in reply.iter_bytes():
+                body += chunk
+                if len(body) > limit:
+                    raise DecisionsError(
+                        f"{url} is over {limit:,} bytes; pass a file with the part that matters"
+                    )
+    except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
         raise DecisionsError(
-            f"cannot fetch {url}: {cause}; check the address, or save it and pass the file"
+            f"cannot fetch {url}: {error}; check the address, or save it and pass the file"
         ) from None
-    if len(reply.body) > limit:
-        raise DecisionsError(
-            f"{url} is over {limit:,} bytes; pass a file with the part that matters"
-        )
-    return reply
+    kind = reply.headers.get("Content-Type", "").partition(";")[0].lower()
+    return Reply(reply.status_code, kind, reply.charset_encoding, bytes(body))

@@ -7,7 +7,8 @@ import argparse
 from collections import Counter
 
 from neuro_decisions.drift.grading import grade
-from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.git.worktree import locate
+from neuro_decisions.index.opening import open_workspace
 from neuro_decisions.model.decision import DRIFTS, IN_FORCE, STALE
 from neuro_decisions.status.lookup import everything
 
@@ -15,7 +16,7 @@ from neuro_decisions.status.lookup import everything
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("path", help="a clone, at the commit to measure")
-    with open_workspace(parser.parse_args().path) as ws:
+    with open_workspace(locate(parser.parse_args().path)) as ws:
         recorded = [decision for decision in everything(ws) if decision.commit]
         in_force = grade(ws, [decision for decision in recorded if decision.status in IN_FORCE])
         head = (ws.repo.head or "no commit")[:7]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import time
 
 from neuro_decisions.agents.protocol import COMPACT, FILE, PROMPT
-from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.facade import Facade
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.recall.rendering import for_agents
 from neuro_decisions.store import conversations
@@ -71,25 +71,28 @@ def _is_served(event: HookEvent, hook: str, earlier: list[Injection]) -> bool:
     return bool(last and last.hook != hook and time.time() - last.time < _SECONDS_OF_PRECEDENCE)
 
 
+def _tell(ws: Workspace, event: HookEvent, hook: str, folder: str) -> str:
+    for _ in range(_ATTEMPTS):
+        earlier = conversations.remembered(folder, event.conversation)
+        if _is_served(event, hook, earlier):
+            break
+        text, decisions = compose(ws, event, _told(event, earlier))
+        if not text:
+            break
+        files = [touch.path for touch in event.touches]
+        statuses = {decision.id: decision.status for decision in decisions}
+        injection = conversations.Injection(
+            time.time(), event.host, hook, event.kind, files, statuses, len(text)
+        )
+        if conversations.record(folder, event.conversation, injection, earlier):
+            return text
+    return ""
+
+
 def brief(repository: Worktree, event: HookEvent, hook: str, deadline: float) -> str:
     """The text to add to the agent's context, if any. Raises Busy past the deadline."""
     folder = conversations.home(repository.status_folder)
     if event.kind == COMPACT:
         conversations.forget(folder, event.conversation)
         return ""
-    with open_workspace(repository, deadline=deadline) as ws:
-        for _ in range(_ATTEMPTS):
-            earlier = conversations.remembered(folder, event.conversation)
-            if _is_served(event, hook, earlier):
-                break
-            text, decisions = compose(ws, event, _told(event, earlier))
-            if not text:
-                break
-            files = [touch.path for touch in event.touches]
-            statuses = {decision.id: decision.status for decision in decisions}
-            injection = conversations.Injection(
-                time.time(), event.host, hook, event.kind, files, statuses, len(text)
-            )
-            if conversations.record(folder, event.conversation, injection, earlier):
-                return text
-    return ""
+    return Facade(lambda: repository, deadline=deadline).ask(_tell, event, hook, folder)

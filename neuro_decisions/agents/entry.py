@@ -42,9 +42,7 @@ def _payload(raw: bytes) -> dict[str, object]:
 
 def _give_up(repository: Worktree, note: str) -> None:
     from neuro_decisions.store.hook_log import log
-    from neuro_decisions.upkeep.worker import catch_up
 
-    catch_up(repository)
     if not os.path.exists(note):
         log(repository.status_folder, _LOGGED_AS, "out of time; indexing goes on in the background")
         os.close(os.open(note, os.O_CREAT | os.O_WRONLY, 0o666))
@@ -52,17 +50,14 @@ def _give_up(repository: Worktree, note: str) -> None:
 
 def _brief(repository: Worktree, event: HookEvent, hook: str, deadline: float) -> str:
     from neuro_decisions.agents.briefing import brief
-    from neuro_decisions.errors import Busy, IndexDiscarded
+    from neuro_decisions.errors import Busy
 
     # A history that takes minutes to read must not cost every event the whole wait.
     note = os.path.join(repository.index_folder, "agent-hook-gave-up")
     if gave_up := os.path.exists(note):
         deadline = min(deadline, time.monotonic() + _SECONDS_AFTER_GIVING_UP)
     try:
-        try:
-            context = brief(repository, event, hook, deadline)
-        except IndexDiscarded:
-            context = brief(repository, event, hook, deadline)
+        context = brief(repository, event, hook, deadline)
     except Busy:
         _give_up(repository, note)
         return ""
@@ -78,7 +73,11 @@ def _log(repository: Worktree | None, error: BaseException) -> None:
     from neuro_decisions.git.worktree import locate
     from neuro_decisions.store.hook_log import log_fault
 
-    log_fault((repository or locate(offline=True)).status_folder, _LOGGED_AS, error)
+    log_fault(
+        (repository or locate(os.curdir, inherit=True, offline=True)).status_folder,
+        _LOGGED_AS,
+        error,
+    )
 
 
 def _answer(arguments: list[str]) -> str:

@@ -10,13 +10,13 @@ from neuro_decisions.authoring import backfill_prose, decision_files
 from neuro_decisions.authoring.changed_names import changed_names, written_paths
 from neuro_decisions.git import diffs, history
 from neuro_decisions.git.ranges import CommitRange
-from neuro_decisions.index.sync import file_decisions
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.identity import decision_id
 from neuro_decisions.model.text import printable, shorten
-from neuro_decisions.store.index.records import read_records
+from neuro_decisions.store.index.mentions import cited_sources
+from neuro_decisions.store.index.records import file_decisions, read_records
+from neuro_decisions.store.index.revert_rows import reverted_commits
 from neuro_decisions.trailers.message import read_sections
-from neuro_decisions.trailers.reverts import WHOLE_COMMIT
 from neuro_decisions.trailers.squashes import split_sections
 
 _LONGEST_MESSAGE = 20_000
@@ -50,15 +50,6 @@ def _recorded_wordings(ws: Workspace) -> set[str]:
     return {_wording(of.get("Decision", "")) for of in sections if "Inferred" in of}
 
 
-def _settled(ws: Workspace) -> set[str]:
-    """Commits that were reverted, or that a decision file of any status was derived from."""
-    sql = (
-        "SELECT target FROM refs WHERE type = 'derives_from' "
-        f"UNION SELECT owner FROM reverted WHERE section = {WHOLE_COMMIT}"
-    )
-    return {commit for (commit,) in ws.index.execute(sql)}
-
-
 def _candidate(commit: str, parents: list[str], raw: bytes) -> Explanation | None:
     if not backfill_prose.MAY_EXPLAIN.search(raw):
         return None
@@ -88,7 +79,8 @@ def candidates(
     ws: Workspace, span: CommitRange, confidences: Collection[str] = backfill_prose.CONFIDENCES
 ) -> list[Explanation]:
     """The likeliest first, then the newest. A message that was picked or rebased counts once."""
-    settled, recorded = _settled(ws), _recorded_wordings(ws)
+    settled = reverted_commits(ws.index) | cited_sources(ws.index)
+    recorded = _recorded_wordings(ws)
     copies: dict[str, list[Explanation]] = {}
     for found in _read(ws, span):
         copies.setdefault(decision_id(f"{found.title} {found.reason}"), []).append(found)

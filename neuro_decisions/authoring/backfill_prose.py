@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from neuro_decisions.trailers import reasons
-from neuro_decisions.trailers.reverts import plain_title
 from neuro_decisions.trailers.squashes import MessageSection
+from neuro_decisions.trailers.subject_line import plain_title
 
 LOW, MEDIUM, HIGH = CONFIDENCES = ("low", "medium", "high")
 

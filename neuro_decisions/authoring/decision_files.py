@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import datetime
 import os
-import sqlite3
 from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,16 +19,25 @@ from neuro_decisions.authoring.numbering import is_found, next_path
 from neuro_decisions.authoring.values import checked
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git.config import author_name
+from neuro_decisions.graph.conflicts import conflicts_of
 from neuro_decisions.index.adr_files.reader import AdrReader, read_plain_file
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import LINK_TYPES, PROPOSED, Decision, Link
+from neuro_decisions.model.decision import (
+    INVALIDATED,
+    LINK_TYPES,
+    PROPOSED,
+    SUPERSEDED,
+    Decision,
+    Link,
+    cite,
+    title_of,
+)
 from neuro_decisions.model.identity import decision_id
-from neuro_decisions.model.titles import cite, title_of
 from neuro_decisions.search.duplicates import near_duplicates
 from neuro_decisions.status import lookup
-from neuro_decisions.store.index.database import exclusive
+from neuro_decisions.store.index.mentions import naming
 from neuro_decisions.store.index.schema import FILE_OWNER
-from neuro_decisions.store.sql import is_unwritable
+from neuro_decisions.store.sql import SqliteError, exclusive, is_unwritable
 from neuro_decisions.userfiles import replace_content
 
 _WAIT = 30
@@ -89,7 +97,7 @@ def _writing(ws: Workspace) -> Iterator[Path]:
     with contextlib.ExitStack() as held:
         try:
             held.enter_context(exclusive(os.path.join(ws.repo.index_folder, "files.lock"), _WAIT))
-        except sqlite3.Error as error:
+        except SqliteError as error:
             if not is_unwritable(error):  # a sandbox may open the working tree and shut .git
                 raise
         yield Path(ws.repo.root)
@@ -204,9 +212,9 @@ def delete(ws: Workspace, reference: str) -> Deleted:
     """Removes a decision file, and the links to it from other files."""
     decision, path = _file_of(ws, reference)
     links: dict[str, set[Link]] = {}
-    sql = "SELECT owner, type, target FROM refs WHERE resolved = ? AND owner != ?"
-    for owner, kind, target in ws.index.execute(sql, (decision.id, FILE_OWNER + decision.id)):
-        links.setdefault(owner, set()).add(Link(kind, target))
+    for owner, kind, target in naming(ws.index, [decision.id]):
+        if owner != FILE_OWNER + decision.id:
+            links.setdefault(owner, set()).add(Link(kind, target))
     holders = [owner.removeprefix(FILE_OWNER) for owner in links if owner.startswith(FILE_OWNER)]
     remaining = [cite(owner, None) for owner in links if not owner.startswith(FILE_OWNER)]
     with _writing(ws) as root:
@@ -225,3 +233,19 @@ def delete(ws: Workspace, reference: str) -> Deleted:
             replace_content(root / other, raw)
         (root / path).unlink()
     return Deleted(decision, tuple(sorted(rewritten)), tuple(remaining))
+
+
+def read_back(ws: Workspace, written: Written) -> Decision:
+    """What a file has come to mean, with a warning of whatever its author may not expect."""
+    decision = lookup.get(ws, written.id)
+    stated = statuses.status_of(dict(decision.details).get("Status", ""))
+    if decision.status in (SUPERSEDED, INVALIDATED) and stated != decision.status:
+        ws.warn(
+            f"it is {decision.status} whatever its status line says; `show {decision.id}` says why"
+        )
+    for glob in decision.areas if ws.repo.head else ():
+        if not any(ws.tree.matching(glob)):
+            ws.warn(f"the area {glob} matches no committed file yet")
+    for conflict in conflicts_of(ws, [decision]):
+        ws.warn(conflict.message)
+    return decision

@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import os
-
 from neuro_decisions.adr import locations
 from neuro_decisions.adr.write.new_file import file_name
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.index.adr_files.discovery import AdrFolders, survey
 from neuro_decisions.index.adr_files.reader import AdrReader
 from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.store.index.mentions import retires_nothing_yet
 
 
 def _holds(folder: str, path: str) -> bool:
@@ -20,7 +19,7 @@ def _home(ws: Workspace, found: AdrFolders) -> str:
     """The folder of the package that we stand in; failing that, the repository's."""
     if ws.settings.adr_dirs and found.named and "*" not in ws.settings.adr_dirs[0]:
         return found.named[0]
-    here = ws.repo.relative(os.curdir) or ""
+    here = ws.repo.relative(ws.repo.here) or ""
     choices = []
     for order, folder in enumerate((*found.named, *found.usual)):
         package = max((p for p in found.packages if _holds(p, folder)), key=len)
@@ -33,12 +32,6 @@ def _home(ws: Workspace, found: AdrFolders) -> str:
                 (not _holds(folder, here), -len(package), not named, -count, order, folder)
             )
     return min(choices)[-1] if choices else locations.DEFAULT_FOLDER
-
-
-def _is_retired_by_name(ws: Workspace, number: int) -> bool:
-    """Whether history still retires a deleted ADR of this number, as it would the new one."""
-    sql = "SELECT 1 FROM refs WHERE bare = ? AND matches = 0 AND type IN (?, ?)"
-    return bool(ws.index.execute(sql, (f"adr-{number}", "supersedes", "invalidates")).fetchone())
 
 
 def next_path(ws: Workspace, title: str, folder: str | None) -> str:
@@ -58,7 +51,8 @@ def next_path(ws: Workspace, title: str, folder: str | None) -> str:
         taken += reader.names(home)
         taken += (p for p in reader.tree.starting_with(prefix) if "/" not in p[len(prefix) :])
     number = 1 + max((locations.number_of(path) or 0 for path in taken), default=0)
-    while _is_retired_by_name(ws, number):
+    # History may still retire a deleted ADR of this number, as it would the new one.
+    while retires_nothing_yet(ws.index, f"adr-{number}"):
         number += 1
     return prefix + file_name(number, title)
 

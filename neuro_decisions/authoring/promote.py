@@ -8,10 +8,9 @@ from typing import NamedTuple
 from neuro_decisions.errors import DecisionsError, StoreError
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.journal import logbook, wording
-from neuro_decisions.model.decision import Decision, Link
+from neuro_decisions.model.decision import Decision, Link, cite, title_of
 from neuro_decisions.model.identity import decision_id
 from neuro_decisions.model.journal import ABANDONED, PROMOTED, Entry
-from neuro_decisions.model.titles import cite, title_of
 from neuro_decisions.status import lookup
 
 
@@ -81,8 +80,8 @@ def _paragraphs(entries: Sequence[Entry], *node_types: str) -> str:
 
 def to_file(
     ws: Workspace, prepared: Promotion, *, areas: Sequence[str] = (), force: bool = False
-) -> Decision:
-    """Writes it as a PROPOSED decision file."""
+) -> str:
+    """Writes it as a PROPOSED decision file, and returns its id."""
     from neuro_decisions.authoring import decision_files, proposals
 
     entry = prepared.entry
@@ -106,11 +105,12 @@ def to_file(
         alternatives=prepared.rejected,
         areas=areas,
         subjects=prepared.subjects,
+        status="proposed",
         links=prepared.links,
     )
-    written = proposals.write(ws, draft)
+    written = decision_files.add(ws, draft, force=True)
     try:
         logbook.record(ws, entry.id, PROMOTED, written.id)
     except StoreError as error:  # a sandbox may open the working tree and shut .git
         ws.warn(f"the file is written, but the journal does not know it: {error}")
-    return written
+    return written.id

@@ -8,9 +8,8 @@ from collections.abc import Sequence
 from neuro_decisions.authoring import decision_files
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import IN_FORCE, PROPOSED, Decision, Link
+from neuro_decisions.model.decision import IN_FORCE, PROPOSED, Decision, Link, cite, title_of
 from neuro_decisions.model.similarity import chosen_part, terms
-from neuro_decisions.model.titles import cite, title_of
 from neuro_decisions.search.duplicates import near_duplicates
 from neuro_decisions.status import lookup
 
@@ -38,13 +37,6 @@ def repeated(ws: Workspace, title: str, reason: str, replaced: Sequence[str]) ->
     return None
 
 
-def write(ws: Workspace, draft: decision_files.Draft) -> Decision:
-    """Writes the draft as PROPOSED, whatever it repeats. `ws` sees the result."""
-    written = decision_files.add(ws, draft._replace(status="proposed"), force=True)
-    ws.refresh()
-    return lookup.get(ws, written.id)
-
-
 def propose(
     ws: Workspace,
     title: str,
@@ -56,7 +48,7 @@ def propose(
     areas: Sequence[str] = (),
     subjects: Sequence[str] = (),
     supersedes: Sequence[str] = (),
-) -> Decision:
+) -> decision_files.Written:
     """Refuses a draft with no reason or no alternative, and one that repeats a decision."""
     # A title may go on to give its reason, or to name what it turns down.
     chosen = chosen_part(title) or title
@@ -91,6 +83,7 @@ def propose(
         alternatives=alternatives,
         areas=areas,
         subjects=subjects,
+        status="proposed",
         links=[Link("supersedes", reference) for reference in supersedes],
     )
-    return write(ws, draft)
+    return decision_files.add(ws, draft, force=True)

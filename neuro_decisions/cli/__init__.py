@@ -7,13 +7,12 @@ import importlib
 import importlib.util
 import io
 import os
-import sqlite3
 import sys
 
 import click
 
 from neuro_decisions import __version__
-from neuro_decisions.errors import DecisionsError, IndexDiscarded
+from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model.text import printable
 
 GROUPS = {
@@ -56,13 +55,10 @@ class _Program(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         try:
             return super().invoke(ctx)
-        except (BrokenPipeError, IndexDiscarded):
-            raise  # click ends quietly on the first, and `main` starts again on the second
+        except BrokenPipeError:
+            raise  # click ends quietly
         except (DecisionsError, OSError) as error:
-            message = str(error)
-        except sqlite3.Error as error:
-            message = f"SQLite: {error}; `neuro-decisions doctor` checks the store"
-        raise click.ClickException(printable(message, keep="\n"))
+            raise click.ClickException(printable(str(error), keep="\n")) from None
 
 
 def _change_folder(_context: click.Context, _option: click.Parameter, path: str | None) -> None:
@@ -101,18 +97,12 @@ def main() -> None:
     if line := os.environ.get("_NEURO_DECISIONS_LINE"):
         from neuro_decisions.cli.completion.offers import complete
 
-        return complete(program, line)
+        complete(program, line)
+        return
     # A scan makes a million small objects and no cycles; looking for some slows it by a fifth.
     gc.set_threshold(200_000)
     try:
-        start = os.getcwd()
+        os.getcwd()
     except OSError:
         sys.exit("Error: the current folder no longer exists; change to one that does")
-    try:
-        program()
-    except IndexDiscarded:
-        os.chdir(start)
-        try:
-            program()
-        except IndexDiscarded as error:
-            sys.exit(f"Error: {error}")
+    program()

@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from neuro_decisions.authoring.decision_files import read_back
 from neuro_decisions.cli.printing.listing import decision_lines
-from neuro_decisions.cli.printing.output import graded, print_json, print_text
-from neuro_decisions.model.decision import INVALIDATED, SUPERSEDED
+from neuro_decisions.cli.printing.output import print_json, print_text
+from neuro_decisions.facade import Facade
 from neuro_decisions.model.text import printable
 
 if TYPE_CHECKING:
     from neuro_decisions.authoring.decision_files import Written
-    from neuro_decisions.index.workspace import Workspace
 
 _ONE = (
     ("--context", "TEXT", "What called for a decision."),
@@ -73,23 +73,8 @@ def given(fields: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in fields.items() if value not in (None, ())}
 
 
-def report(ws: Workspace, verb: str, written: Written, as_json: bool) -> None:
-    from neuro_decisions.adr.read.statuses import status_of
-    from neuro_decisions.graph import conflicts
-    from neuro_decisions.status import lookup
-
-    ws.refresh()
-    (decision,) = graded(ws, [lookup.get(ws, written.id)])
-    stated = status_of(dict(decision.details).get("Status", ""))
-    if decision.status in (SUPERSEDED, INVALIDATED) and stated != decision.status:
-        ws.warn(
-            f"it is {decision.status} whatever its status line says; `show {decision.id}` says why"
-        )
-    for glob in decision.areas if ws.repo.head else ():
-        if not any(ws.tree.matching(glob)):
-            ws.warn(f"the area {glob} matches no committed file yet")
-    for conflict in conflicts.conflicts_of(ws, [decision]):
-        ws.warn(conflict.message)
+def report(facade: Facade, verb: str, written: Written, as_json: bool) -> None:
+    decision = facade.graded(read_back, written)
     if as_json:
         print_json(decision.to_json())
     else:

@@ -1,11 +1,9 @@
 """Every decision, held in memory for the pages that count and list them."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 
-from neuro_decisions.drift.grading import grade, grade_files
 from neuro_decisions.drift.judge import severity
-from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import ACTIVE, DRIFTS, Decision
 from neuro_decisions.watch.view import View
 
@@ -21,18 +19,6 @@ def drift_of(decision: Decision) -> str | None:
 def condition_of(decision: Decision) -> str:
     """The one word that gives a decision its colour."""
     return drift_of(decision) or ("active" if decision.status == ACTIVE else "retired")
-
-
-def with_drift(ws: Workspace, decisions: Sequence[Decision]) -> Iterator[Decision]:
-    """Graded, without naming the commit to blame: finding that costs more than the grade."""
-    for done, decision in enumerate(decisions):
-        ws.progress("Grading drift", done, len(decisions))
-        if decision.stale and decision.watched:
-            found = grade_files(ws, decision.subjects, decision.watched, deadline=ws.deadline)
-            stale = decision.stale._replace(drift=found.drift, evidence=found.evidence)
-            yield decision._replace(stale=stale)
-        else:
-            yield from grade(ws, [decision])
 
 
 class Board:

@@ -2,14 +2,13 @@
 
 import hashlib
 import re
-import time
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from neuro_decisions.dashboard import drawing
 from neuro_decisions.dashboard.board import UNGRADED, drift_of
-from neuro_decisions.drift.grading import grade
 from neuro_decisions.drift.hunks import FileDiff
+from neuro_decisions.facade import with_drift
 from neuro_decisions.graph import traversal
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision
@@ -80,7 +79,7 @@ def _patches(files: Sequence[FileDiff], room: int) -> Iterator[Patch]:
 def detail(ws: Workspace, decision: Decision, *, full: bool = False) -> Detail:
     """The commits that made it STALE are left out: finding them can take seconds."""
     if drift_of(decision) == UNGRADED:
-        (decision,) = grade(ws, [decision], deadline=time.monotonic() + _LONGEST_GRADING)
+        decision = with_drift(ws.within(_LONGEST_GRADING), decision)
     edges = traversal.edges_near(ws, [decision.id], drawing.DEPTH, _MOST_NEIGHBOURS)
     around = {other.id: other for other in lookup.load(ws, ends(edges))}
     room = _MOST_LINES_IN_FULL if full else _MOST_LINES

@@ -4,9 +4,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
-from neuro_decisions.model.decision import Decision
+from neuro_decisions.model.decision import Decision, title_of
 from neuro_decisions.model.links import Edge
-from neuro_decisions.model.titles import title_of
 
 DEPTH = 2
 MOST_IN_A_COLUMN = 8

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 from importlib.resources import files
 from pathlib import Path
 
-from neuro_decisions.dashboard.board import Board, with_drift
+from neuro_decisions.dashboard.board import Board
 from neuro_decisions.dashboard.detail import detail
 from neuro_decisions.dashboard.filters import Selection
 from neuro_decisions.dashboard.pages import Pages
 from neuro_decisions.errors import DecisionsError
+from neuro_decisions.facade import with_drift
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.userfiles import refuse_committed_escape
 from neuro_decisions.watch.view import view_of
@@ -71,8 +72,7 @@ def export(ws: Workspace, folder: Path) -> int:
     pages = ("index", "folders", "review", *(f"decisions/{one}" for one in view.decisions))
     names = {*assets, *(f"{page}.html" for page in pages)}
     _refuse_the_users(folder, names, before)
-    graded = with_drift(ws, list(view.decisions.values()))
-    board = Board(view._replace(warnings=()), {decision.id: decision for decision in graded})
+    board = Board(view._replace(warnings=()), with_drift(ws, dict(view.decisions), blame=False))
 
     def claim(claimed: set[str]) -> None:
         (folder / MANIFEST).write_text("".join(f"{name}\n" for name in sorted(claimed)))

@@ -4,19 +4,16 @@ import contextlib
 import itertools
 import threading
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Self, TypeVar
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Self
 
-from neuro_decisions.dashboard.board import UNGRADED, Board, drift_of, with_drift
-from neuro_decisions.drift.grading import grade
-from neuro_decisions.errors import IndexDiscarded
-from neuro_decisions.index.workspace import Workspace, open_workspace
+from neuro_decisions.dashboard.board import UNGRADED, Board, drift_of
+from neuro_decisions.facade import with_drift
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.status.lookup import load
 from neuro_decisions.watch.follower import FAILURES, Follower
-from neuro_decisions.watch.view import View, as_it_is_now, basis_of, view_of
-
-Answer = TypeVar("Answer")
+from neuro_decisions.watch.view import View, basis_of, following, view_of
 
 _GLANCE = 0.2  # seconds of grading before a board is shown; cached grades are read regardless
 _BATCH = 500
@@ -30,9 +27,8 @@ class _Stopped(Exception):
 
 
 def _board_of(ws: Workspace, view: View) -> Board:
-    graded = grade(ws, list(view.decisions.values()), deadline=time.monotonic() + _GLANCE)
-    waiting = (decision.id for decision in graded if drift_of(decision) == UNGRADED)
-    return Board(view, {decision.id: decision for decision in graded}, waiting)
+    graded = with_drift(ws.within(_GLANCE), dict(view.decisions))
+    return Board(view, graded, (one for one in graded if drift_of(graded[one]) == UNGRADED))
 
 
 class Live:
@@ -40,6 +36,7 @@ class Live:
 
     def __init__(self, ws: Workspace, *, poll: bool = False) -> None:
         self.board = _board_of(ws, view_of(ws, hurried=True))
+        self.facade = following(ws.repo)  # asks of this instant, which the board may be behind
         self.version = time.time_ns() // 1_000_000  # a page left open sees a restart as a change
         self.stopped = False
         self._changed = threading.Condition()
@@ -63,14 +60,6 @@ class Live:
         self._follower.stop()
         for thread in self._threads:
             thread.join(2)
-
-    def ask(self, question: Callable[[Workspace], Answer]) -> Answer:
-        """Of the repository as it is this instant, which the board may be a moment behind."""
-        repo = as_it_is_now(self.board.view.repo)
-        with contextlib.suppress(IndexDiscarded), open_workspace(repo) as ws:
-            return question(ws)
-        with open_workspace(repo) as ws:
-            return question(ws)
 
     def wait_past(self, version: int, seconds: float) -> None:
         with self._changed:
@@ -122,7 +111,9 @@ class Live:
             return self._show(view)
         given = self._amended
         try:
-            board, current = self.ask(lambda ws: (_board_of(ws, view), basis_of(ws) == view.basis))
+            board, current = self.facade.ask(
+                lambda ws: (_board_of(ws, view), basis_of(ws) == view.basis)
+            )
         except FAILURES:
             stale = (decision.id for decision in view.decisions.values() if decision.stale)
             board, current = Board(view, view.decisions, stale), False
@@ -144,14 +135,14 @@ class Live:
         def graded(ws: Workspace) -> dict[str, list[Decision]]:
             enough, found = time.monotonic() + _BETWEEN_UPDATES, {}
             for one in ids:
-                ws.progress, ws.deadline = self._stand_aside, time.monotonic() + _LONGEST_GRADE
-                found[one] = list(with_drift(ws, load(ws, [one])))
+                patient = ws.within(_LONGEST_GRADE)._replace(progress=self._stand_aside)
+                found[one] = with_drift(patient, load(patient, [one]), blame=False)
                 if time.monotonic() > enough:
                     break
             return found
 
         try:
-            return self.ask(graded)
+            return self.facade.ask(graded)
         except FAILURES:
             return {one: [] for one in ids}  # a decision's own page says what is wrong
 

@@ -12,8 +12,8 @@ from markupsafe import Markup
 from neuro_decisions.dashboard import drawing
 from neuro_decisions.dashboard.board import CONDITIONS, condition_of, drift_of
 from neuro_decisions.dashboard.filters import CHOICES, searchable
+from neuro_decisions.model.decision import title_of
 from neuro_decisions.model.text import counted, printable, shorten
-from neuro_decisions.model.titles import title_of
 
 # Nothing inline, and nothing from anywhere else.
 POLICY = (

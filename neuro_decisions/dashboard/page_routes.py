@@ -15,7 +15,7 @@ from neuro_decisions.drift.causes import stale_commits
 from neuro_decisions.git.history import summaries
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import STATUSES, Decision
-from neuro_decisions.search.query import query, ranked_ids
+from neuro_decisions.search.query import query, with_every_word
 from neuro_decisions.status import lookup
 
 MOST_STREAMS = 8  # each holds one of the server's threads
@@ -26,7 +26,7 @@ _BETWEEN_UPDATES = 0.5
 
 def _found(ws: Workspace, board: Board, text: str) -> list[Decision]:
     """What the index finds, then whatever holds the letters typed: half a word, or an id."""
-    ids = [*ranked_ids(ws, text), *(decision.id for decision in containing(board, text))]
+    ids = [*with_every_word(ws, text), *(decision.id for decision in containing(board, text))]
     ids = ids or [d.id for d in query(ws, text, statuses=STATUSES, limit=_MOST_LOOSE_MATCHES)]
     return [board.decisions[one] for one in dict.fromkeys(ids) if one in board.decisions]
 
@@ -37,14 +37,16 @@ def reading(live: Live, pages: Callable[[], Pages]) -> Blueprint:
 
     def detail_of(reference: str) -> Detail:
         full = "full" in request.args
-        return live.ask(lambda ws: detail(ws, lookup.get(ws, reference), full=full))
+        return live.facade.ask(lambda ws: detail(ws, lookup.get(ws, reference), full=full))
 
     @routes.get("/")
     def decisions() -> str:
         site, selection = pages(), read_selection(request.args)
         with live.serving():
             found = (
-                live.ask(lambda ws: _found(ws, site.board, selection.q)) if selection.q else None
+                live.facade.ask(lambda ws: _found(ws, site.board, selection.q))
+                if selection.q
+                else None
             )
             page = site.decisions(selection, found, request.args.get("page", 1, type=int))
         live.grade_first([decision.id for decision in site.shown])
@@ -66,7 +68,7 @@ def reading(live: Live, pages: Callable[[], Pages]) -> Blueprint:
             found = stale_commits(ws, lookup.get(ws, reference).watched)
             return pages().commits(summaries(ws.repo, found[:_MOST_COMMITS]), len(found))
 
-        return live.ask(listed)
+        return live.facade.ask(listed)
 
     @routes.get("/review")
     @routes.get("/review/<reference>")
@@ -81,7 +83,7 @@ def reading(live: Live, pages: Callable[[], Pages]) -> Blueprint:
                 there = (lookup.load(ws, [decision.id]) for decision in site.board.queue)
                 return next((detail(ws, found[0]) for found in there if found), None)
 
-            return site.review(live.ask(first))
+            return site.review(live.facade.ask(first))
 
     @routes.get("/events")
     def events() -> Response:

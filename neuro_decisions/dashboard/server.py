@@ -5,7 +5,6 @@ import logging
 import os
 import secrets
 import socket
-import sqlite3
 import sys
 from collections.abc import Callable
 from typing import Any
@@ -54,7 +53,6 @@ def application(live: Live) -> Flask:
 
     @app.errorhandler(DecisionsError)
     @app.errorhandler(OSError)
-    @app.errorhandler(sqlite3.Error)
     def failed(error: Exception) -> tuple[str, int]:
         if isinstance(error, UnknownDecision):
             return pages().error("No such decision", str(error)), 404

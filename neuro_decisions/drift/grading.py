@@ -5,10 +5,10 @@ from __future__ import annotations
 import json
 import time
 
+from neuro_decisions.drift.cache_keys import attribute_files, cache_key
 from neuro_decisions.drift.judge import LOST_AREAS, Grade
 from neuro_decisions.model.decision import DIRECT
 from neuro_decisions.model.progress import silent
-from neuro_decisions.store.sql import loaded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,28 +19,17 @@ if TYPE_CHECKING:
     from neuro_decisions.model.decision import Decision, WatchedFile
     from neuro_decisions.model.progress import Progress
 
-# Raise this whenever the same files could be measured or judged differently.
-_RULES_VERSION = 3
-_PRIME = 2**128 - 159
 _NOT_FOUND, _NOT_FOUND_YET = "", "?"
-
-
-def cache_key(kind: str, *facts: object) -> str:
-    """A short name for these facts. Importing hashlib would cost more than reading the grade."""
-    return f"{kind}{_RULES_VERSION}:{int.from_bytes(ascii(facts).encode()) % _PRIME:x}"
-
-
-def attribute_files(ws: Workspace) -> dict[str, str]:
-    """The blob of each .gitattributes at HEAD, by its folder. Every clone has the same."""
-    rows = ws.index.execute("SELECT path, blob FROM tree WHERE name = '.gitattributes'")
-    parts = ((loaded(path).rpartition("/"), blob) for path, blob in sorted(rows))
-    return {a + slash: blob for (a, slash, name), blob in parts if name == ".gitattributes"}
 
 
 class _Grader:
     def __init__(self, ws: Workspace, deadline: float | None) -> None:
         self._ws, self._deadline = ws, deadline
-        self._context = ws.settings.direct_threshold, ws.settings.generated, attribute_files(ws)
+        self._context = (
+            ws.settings.direct_threshold,
+            ws.settings.generated,
+            attribute_files(ws.tree),
+        )
         self._measurer: Measurer | None = None
 
     def __enter__(self) -> _Grader:
@@ -128,10 +117,12 @@ def grade(
     *,
     progress: Progress = silent,
     deadline: float | None = None,
+    blame: bool = True,
 ) -> list[Decision]:
     """The same decisions, each STALE one with its drift and evidence.
 
     Past `deadline`, a time on `time.monotonic()`, those with no cached grade are left without.
+    With `blame` the evidence names the commit, which costs more to find than the grade.
     """
     graded = list(decisions)
     stale = [(at, decision, decision.stale) for at, decision in enumerate(graded) if decision.stale]
@@ -145,7 +136,7 @@ def grade(
                 grades[at] = Grade(DIRECT, LOST_AREAS)
                 continue
             found = grades[at] = grader.grade(decision.subjects, decision.watched)
-            if found.subject:
+            if found.subject and blame:
                 file = next(f for f in decision.watched if f.changed and f.path == found.path)
                 sought[at] = found, file
         grades.update(zip(sought, grader.explain([*sought.values()], progress), strict=True))

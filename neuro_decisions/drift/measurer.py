@@ -7,7 +7,7 @@ import time
 from functools import cached_property
 
 from neuro_decisions.drift import file_drift
-from neuro_decisions.drift.grading import attribute_files, cache_key
+from neuro_decisions.drift.cache_keys import attribute_files, cache_key
 from neuro_decisions.drift.judge import GENERATED, OPAQUE, FileDrift, Grade, Redefinition, judge
 from neuro_decisions.drift.origins import likely_origins
 from neuro_decisions.git.blobs import Blobs
@@ -84,7 +84,7 @@ class Measurer:
 
     @cached_property
     def _marks(self) -> dict[str, list[tuple[str, bool | None]]]:
-        files = {at: self._blobs.read(blob) for at, blob in attribute_files(self._ws).items()}
+        files = {at: self._blobs.read(blob) for at, blob in attribute_files(self._ws.tree).items()}
         self._lacks_attributes = None in files.values()
         return {at: generated.generated_marks(decode(text)) for at, text in files.items() if text}
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from neuro_decisions.git.process import decode, encode
+from neuro_decisions.model.text import decoded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,7 +34,7 @@ def read_commits(
 
 def decode_message(raw: bytes) -> str:
     try:
-        return raw.decode()
+        return decoded(raw)
     except UnicodeDecodeError:
         return raw.decode("latin-1")  # as git reads such bytes when it commits them
 

@@ -36,6 +36,7 @@ class Worktree(NamedTuple):
     common_dir: str
     head: str | None  # None before the first commit
     config: tuple[tuple[str, str], ...]  # `decisions.*`, in git's order, keys in lower case
+    here: str  # the folder that it was located from, where a relative path starts
     offline: bool  # a hook: git may not fetch what a partial clone lacks
 
     @property
@@ -105,7 +106,7 @@ class Worktree(NamedTuple):
         """`path` as git names it ('' for the root), or None when it lies outside."""
         if self.root is None:
             return path.strip("/")
-        full = os.path.normpath(os.path.join(start or os.getcwd(), path))
+        full = os.path.normpath(os.path.join(start or self.here, path))
         folder, name = os.path.split(full)
         inside = os.path.normcase(os.path.join(self.root, ""))
         for spelling in (
@@ -123,14 +124,18 @@ def environment_without(*names: str) -> dict[str, str]:
 
 
 def locate(
-    path: str | None = None, *, offline: bool = False, meanwhile: Callable[[], object] | None = None
+    path: str,
+    *,
+    inherit: bool = False,
+    offline: bool = False,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Worktree:
-    """The repository around `path`, or the one that git would use here.
+    """The repository around `path`; with `inherit`, any that `GIT_DIR` names instead, as for git.
 
     `meanwhile` is called while git works, which lets a hook do its imports for free.
     """
-    env = environment_without(*_LOCATING) if path else dict(os.environ)
-    start = os.path.realpath(path or os.curdir)
+    env = dict(os.environ) if inherit else environment_without(*_LOCATING)
+    start = os.path.realpath(path)
     if not os.path.isdir(start):
         raise NotARepository(f"{path} is not a folder; name one inside a git repository")
     places = ("--absolute-git-dir", "--git-common-dir", "--show-toplevel")
@@ -154,6 +159,7 @@ def locate(
         common_dir=os.path.normpath(os.path.join(start, common_dir)),
         head=commit or None,
         config=tuple((key, value) for key, _, value in pairs),
+        here=start,
         offline=offline,
     )
 

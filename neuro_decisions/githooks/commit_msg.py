@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import time
 
-from neuro_decisions.trailers.drafts import above_scissors, decode_draft, worth_checking
+from neuro_decisions.git.history import decode_message
+from neuro_decisions.trailers.drafts import above_scissors, worth_checking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -24,37 +25,20 @@ def _against_the_index(repository: Worktree, text: MessageText) -> tuple[list[Fi
     if not (text.read.references or any(r.source == "trailer" for r in text.read.records)):
         return [], False
     from neuro_decisions.errors import Busy
-    from neuro_decisions.index.workspace import open_workspace
+    from neuro_decisions.facade import Facade
     from neuro_decisions.lint.repository_checks import index_findings
 
+    facade = Facade(lambda: repository, deadline=time.monotonic() + _SECONDS_FOR_THE_INDEX)
     try:
-        with open_workspace(repository, deadline=time.monotonic() + _SECONDS_FOR_THE_INDEX) as ws:
-            return index_findings(ws, text), not ws.wait
+        return facade.ask(lambda ws: (index_findings(ws, text), not ws.wait))
     except Busy:
-        from neuro_decisions.upkeep.worker import catch_up
-
-        catch_up(repository)
         return [], True
-
-
-def _blocks(repository: Worktree) -> bool:
-    """Read without the index, so that a busy one does not let a commit through."""
-    from neuro_decisions.git.trees import tree_files
-    from neuro_decisions.index.team_settings import load_settings
-    from neuro_decisions.model.settings import FILE_NAME
-    from neuro_decisions.store.index import database
-    from neuro_decisions.store.index.tree import write_tree
-
-    db = database.in_memory()
-    if repository.head:
-        write_tree(db, tree_files(repository, repository.head, [FILE_NAME]))
-    return load_settings(repository, db, database.Cache(db))[0].lint_blocks
 
 
 def check_message(repository: Worktree, file: str) -> tuple[list[str], bool]:
     """The lines to show, and whether to refuse the commit."""
     with open(file, "rb") as opened:
-        written = decode_draft(opened.read())
+        written = decode_message(opened.read())
     if not worth_checking(above_scissors(written)):
         return [], False
     from neuro_decisions.lint.repository_checks import read_draft, tree_findings
@@ -73,7 +57,10 @@ def check_message(repository: Worktree, file: str) -> tuple[list[str], bool]:
     lines += (f"neuro-decisions: {finding.text('message')}" for finding in found[:_MOST_SHOWN])
     if more := len(found[_MOST_SHOWN:]):
         lines.append(f"neuro-decisions: and {counted(more, 'more warning')}")
-    if not _blocks(repository):
+    from neuro_decisions.index.team_settings import without_index
+
+    # A busy index must not let a commit through.
+    if not without_index(repository).lint_blocks:
         return [*lines, "neuro-decisions: `git commit --amend` corrects the message."], False
     from shlex import quote
 

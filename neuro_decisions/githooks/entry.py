@@ -10,40 +10,43 @@ import time
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from neuro_decisions.git.worktree import Worktree
+    from neuro_decisions.index.workspace import Workspace
 
 BLOCK = 3  # the one exit code that the scripts pass on to git
 _SECONDS = 2.0
 
 
+def _said_of(ws: Workspace, hook: str, arguments: list[str]) -> list[str]:
+    from neuro_decisions.githooks.operation import operation
+
+    if (sides := operation(ws, hook, arguments)) is None:
+        return []
+    from neuro_decisions.githooks.notice import notice
+
+    return notice(ws, sides)
+
+
 def _after_operation(repository: Worktree, hook: str, arguments: list[str]) -> list[str]:
     from neuro_decisions.errors import Busy
-    from neuro_decisions.githooks.operation import operation
-    from neuro_decisions.index.workspace import open_workspace
+    from neuro_decisions.facade import Facade
 
+    facade = Facade(lambda: repository, deadline=time.monotonic() + _SECONDS)
     try:
-        with open_workspace(repository, deadline=time.monotonic() + _SECONDS) as ws:
-            done = operation(ws, hook, arguments)
-            if done is None:
-                return []
-            from neuro_decisions.githooks.notice import notice
-
-            return notice(ws, done)
+        return facade.ask(_said_of, hook, arguments)
     except Busy:
-        from neuro_decisions.upkeep.worker import catch_up
-
-        catch_up(repository)
         return []
 
 
 def _load() -> None:
-    import neuro_decisions.index.sync
-    import neuro_decisions.index.workspace  # noqa: F401
+    import neuro_decisions.facade
+    import neuro_decisions.index.sync  # noqa: F401
 
 
 def _run(hook: str, arguments: list[str]) -> int:
     from neuro_decisions.git.worktree import locate
 
-    repository = locate(offline=True, meanwhile=None if hook == "commit-msg" else _load)
+    meanwhile = None if hook == "commit-msg" else _load
+    repository = locate(os.curdir, inherit=True, offline=True, meanwhile=meanwhile)
     try:
         if hook == "commit-msg":
             from neuro_decisions.githooks.commit_msg import check_message

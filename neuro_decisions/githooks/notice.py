@@ -6,7 +6,8 @@ from neuro_decisions.githooks.operation import edited_files
 from neuro_decisions.model.decision import DRIFTS, INCIDENTAL
 from neuro_decisions.model.text import counted, printable, shorten
 from neuro_decisions.status.lookup import load_ungraded
-from neuro_decisions.store.index.tree import Tree, watchers
+from neuro_decisions.store.index.changes import watchers
+from neuro_decisions.store.index.tree import Tree
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -6,7 +6,7 @@ import os
 
 from neuro_decisions.git import refs
 from neuro_decisions.model.tuples import NamedTuple
-from neuro_decisions.store.sql import each, stored
+from neuro_decisions.store.index.changes import any_changed, any_moved_to
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -76,10 +76,8 @@ def _side(ws: Workspace, commit: str, head: str) -> Side:
 
 
 def _touches_a_decision(ws: Workspace, side: Side) -> bool:
-    paths = [stored(change.path) for change in side.changes]
-    watched = "SELECT 1 FROM changes WHERE path IN (*) LIMIT 1"
-    moved_here = "SELECT 1 FROM departures WHERE successor IN (*) LIMIT 1"
-    return any(any(each(ws.index, sql, paths)) for sql in (watched, moved_here))
+    paths = [change.path for change in side.changes]
+    return any_changed(ws.index, paths) or any_moved_to(ws.index, paths)
 
 
 def operation(ws: Workspace, hook: str, arguments: list[str]) -> list[Side] | None:

@@ -2,13 +2,19 @@
 
 from __future__ import annotations
 
-from neuro_decisions.model.decision import DEPRECATED, IN_FORCE, INVALIDATED, PROPOSED, SUPERSEDED
+from neuro_decisions.model.decision import (
+    DEPRECATED,
+    IN_FORCE,
+    INVALIDATED,
+    PROPOSED,
+    SUPERSEDED,
+    cite,
+)
 from neuro_decisions.model.globs import matches
 from neuro_decisions.model.keys import fold
 from neuro_decisions.model.links import SUPERSEDED_BY, cycles
 from neuro_decisions.model.statements import SUPERSEDES
 from neuro_decisions.model.text import shorten
-from neuro_decisions.model.titles import cite
 from neuro_decisions.model.tuples import NamedTuple
 
 TYPE_CHECKING = False

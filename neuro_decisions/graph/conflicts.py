@@ -7,8 +7,8 @@ import json
 from neuro_decisions.model.decision import ACTIVE, IN_FORCE
 from neuro_decisions.status import lookup
 from neuro_decisions.status.standing import standings
-from neuro_decisions.store.index.records import read_records
-from neuro_decisions.store.sql import each
+from neuro_decisions.store.index.mentions import naming
+from neuro_decisions.store.index.records import all_ids, read_records
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -54,7 +54,7 @@ def conflicts(ws: Workspace) -> list[Conflict]:
     from neuro_decisions.graph.contradictions import echoes
     from neuro_decisions.graph.traversal import edges
 
-    records = _records(ws, lookup.all_ids(ws))
+    records = _records(ws, all_ids(ws.index))
     return [*_among_links(ws, edges(ws)), *_among_choices(ws, echoes(records, records))]
 
 
@@ -79,8 +79,7 @@ def conflicts_of(ws: Workspace, decisions: Sequence[Decision]) -> list[Conflict]
     """The conflicts that these decisions are in, at a cost that follows their neighbourhood."""
     ids = {decision.id for decision in decisions}
     found = []
-    linked = each(ws.index, "SELECT 1 FROM refs WHERE resolved IN (*) LIMIT 1", ids)
-    if list(linked) or any(decision.links for decision in decisions):
+    if naming(ws.index, ids) or any(decision.links for decision in decisions):
         from neuro_decisions.graph.traversal import edges_near
 
         found += _among_links(ws, edges_near(ws, ids, _STEPS, _MOST_LINKED))

@@ -6,10 +6,9 @@ import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from neuro_decisions.model.decision import IN_FORCE
+from neuro_decisions.model.decision import IN_FORCE, title_of
 from neuro_decisions.model.links import Edge, Graph
 from neuro_decisions.model.text import printable, shorten
-from neuro_decisions.model.titles import title_of
 
 _WIDTH = 36
 

@@ -9,10 +9,8 @@ from neuro_decisions.git.history import messages
 from neuro_decisions.graph import implementation, traversal
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model import citations
-from neuro_decisions.model.decision import Decision
+from neuro_decisions.model.decision import Decision, cite, title_of
 from neuro_decisions.model.links import Edge
-from neuro_decisions.model.text import printable
-from neuro_decisions.model.titles import cite, title_of
 from neuro_decisions.source.generated import is_generated_path
 from neuro_decisions.status import lookup
 
@@ -23,7 +21,7 @@ _DOWNSTREAM = {
     "affects": "affected by",
 }
 _UPSTREAM = {"implements": "implements", "derives_from": "derives from", "overrides": "overrides"}
-_SECTIONS = {
+SECTIONS = {
     "commits": ("Commits", "commit"),
     "pull_requests": ("Pull requests", "pull_request"),
     "files": ("Files", "path"),
@@ -54,25 +52,10 @@ class Impact(NamedTuple):
                 {key: found.name, **dict(found.more), "citation": found.citation}
                 for found in self.findings[section].values()
             ]
-            for section, (_, key) in _SECTIONS.items()
+            for section, (_, key) in SECTIONS.items()
         }
         bounds = {"depth": self.depth, "truncated": self.truncated}
         return {"decision": self.decision.to_json(), **sections, **bounds}
-
-    def text(self) -> str:
-        decision = self.decision
-        lines = [f"{decision.id}  {decision.status}  {title_of(decision)}"]
-        for section, (heading, _) in _SECTIONS.items():
-            if findings := self.findings[section].values():
-                lines += ["", f"{heading} ({len(findings)})"]
-            for name, citation, note, _ in findings:
-                shown = name[:7] if section == "commits" else name
-                lines.append(f"  {'  '.join(filter(None, (shown, note)))}  [{citation}]")
-        if len(lines) == 1:
-            lines += ["", f"Nothing links to it. A commit can, with `Implements: {decision.id}`."]
-        if self.truncated:
-            lines += ["", f"More decisions lie beyond depth {self.depth}; raise --depth."]
-        return "\n".join(map(printable, lines))
 
 
 def _dependants(ws: Workspace, root: str, depth: int) -> Iterator[tuple[int, str, str, Edge]]:
@@ -157,7 +140,7 @@ def impact(ws: Workspace, reference: str, *, depth: int = 3) -> Impact:
         finding = Reach(other.id, f"{how}, in {edge.citation}", note, tuple(more.items()))
         found.append(("decisions", finding))
 
-    findings: dict[str, dict[str, Reach]] = {section: {} for section in _SECTIONS}
+    findings: dict[str, dict[str, Reach]] = {section: {} for section in SECTIONS}
     for section, finding in found:
         findings[section].setdefault(finding.name, finding)
     return Impact(decision, depth, findings, len(reached) > len(within))

@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
-from neuro_decisions.model.decision import LINK_TYPES
 from neuro_decisions.model.links import SUPERSEDED_BY, Edge, Graph, ends
 from neuro_decisions.model.statements import SUPERSEDES
 from neuro_decisions.status import lookup
-from neuro_decisions.status.standing import REVERTED_BY
-from neuro_decisions.store.index.records import read_records
+from neuro_decisions.store.index.mentions import LinkRow, all_links, links_from, links_in, links_to
+from neuro_decisions.store.index.records import all_ids, file_decisions, read_records
 from neuro_decisions.store.index.schema import FILE_OWNER
-from neuro_decisions.store.sql import each
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -17,15 +15,8 @@ if TYPE_CHECKING:
 
     from neuro_decisions.index.workspace import Workspace
 
-    Row = tuple[str, str | None, str, str, str | None, int]
 
-_STATED = (
-    "SELECT owner, holder, type, target, resolved, matches FROM refs said "
-    f"WHERE type IN {(*LINK_TYPES, SUPERSEDED_BY)} AND {REVERTED_BY} IS NULL"
-)
-
-
-def _edges(ws: Workspace, rows: Iterable[Row]) -> list[Edge]:
+def _edges(ws: Workspace, rows: Iterable[LinkRow]) -> list[Edge]:
     listed = list(rows)
     files = read_records(ws.index, {r[1] for r in listed if r[1] and r[0].startswith(FILE_OWNER)})
     paths = {owner: record.path for said in files.values() for owner, record in said}
@@ -47,22 +38,17 @@ def _edges(ws: Workspace, rows: Iterable[Row]) -> list[Edge]:
 
 def edges(ws: Workspace) -> list[Edge]:
     """Every link that stands. A reverted commit states none."""
-    return _edges(ws, ws.index.execute(_STATED))
-
-
-def _touching(ws: Workspace, ids: Collection[str]) -> list[Row]:
-    sides = (each(ws.index, f"{_STATED} AND {end} IN (*)", ids) for end in ("holder", "resolved"))
-    return [row for side in sides for row in side]
+    return _edges(ws, all_links(ws.index))
 
 
 def edges_near(
     ws: Workspace, ids: Collection[str], depth: int = 1, most: int | None = None
 ) -> list[Edge]:
     """The links within `depth` steps of these decisions, either way, until `most` are reached."""
-    rows: list[Row] = []
+    rows: list[LinkRow] = []
     seen, latest = set(ids), set(ids)
     for _ in range(depth):
-        rows += (found := _touching(ws, latest))
+        rows += (found := links_from(ws.index, latest) + links_to(ws.index, latest))
         latest = {end for row in found for end in (row[1], row[4]) if end} - seen
         seen |= latest
         if not latest or (most and len(seen) > most):
@@ -72,13 +58,12 @@ def edges_near(
 
 def edges_stated_by(ws: Workspace, decision: str, commits: Collection[str]) -> list[Edge]:
     """The links that a decision states, and any that these commits do."""
-    own = ws.index.execute(f"{_STATED} AND holder = ?", (decision,)).fetchall()
-    return _edges(ws, [*own, *each(ws.index, f"{_STATED} AND owner IN (*)", commits)])
+    return _edges(ws, links_from(ws.index, [decision]) + links_in(ws.index, commits))
 
 
 def implementing_commits(ws: Workspace, decision: str) -> list[str]:
-    rows = ws.index.execute(f"{_STATED} AND resolved = ? AND type = 'implements'", (decision,))
-    return [row[0] for row in rows if not row[0].startswith(FILE_OWNER)]
+    owners = (row[0] for row in links_to(ws.index, [decision]) if row[2] == "implements")
+    return [owner for owner in owners if not owner.startswith(FILE_OWNER)]
 
 
 def graph(
@@ -89,8 +74,7 @@ def graph(
         ids = [lookup.resolve(ws, reference)]
         found = edges_near(ws, ids, depth)
     else:
-        sql = "SELECT decision FROM records WHERE owner LIKE ?"
-        ids = [d for (d,) in ws.index.execute(sql, ("%" if unlinked else f"{FILE_OWNER}%",))]
+        ids = all_ids(ws.index) if unlinked else list(file_decisions(ws.index))
         found = edges(ws)
     decisions = lookup.load(ws, [*ids, *ends(found)])
     return Graph(sorted(decisions, key=lambda d: (not d.path, d.path or d.date or "", d.id)), found)

@@ -6,14 +6,16 @@ import re
 import zlib
 
 from neuro_decisions.git import diffs, history
-from neuro_decisions.store.index.records import Contribution, add_entries
-from neuro_decisions.store.sql import stored
-from neuro_decisions.trailers.reverts import REQUEST, plain_title
+from neuro_decisions.store.index.changes import add_changes
+from neuro_decisions.store.index.contributions import Contribution, add_contributions
+from neuro_decisions.store.index.key_rows import add_unparsed
+from neuro_decisions.store.index.revert_rows import add_titles
+from neuro_decisions.store.sql import Connection
+from neuro_decisions.trailers.subject_line import title_checksum
 from neuro_decisions.trailers.vocabulary import DECISION, LINK_KEYS, REASON_KEYS, VERDICT_KEYS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
     from concurrent.futures import Future, ThreadPoolExecutor
 
     from neuro_decisions.git.worktree import Worktree
@@ -29,10 +31,6 @@ _MAY_SAY_SOMETHING = re.compile(
 )
 _BACKSLASH, _RETURN = b"\\\r"  # line breaks that the pattern would miss
 _BATCH = 2500
-
-
-def title_checksum(title: str) -> int:
-    return zlib.crc32(plain_title(title).encode())
 
 
 class Harvest:
@@ -111,14 +109,9 @@ def read_history(
     return harvest
 
 
-def store_requests(db: sqlite3.Connection, harvest: Harvest) -> None:
-    rows = ((commit, REQUEST, title) for commit, title in harvest.requests.items())
-    db.executemany("INSERT INTO sections VALUES (?, ?, ?)", rows)
-
-
 def store_messages(
     repository: Worktree,
-    db: sqlite3.Connection,
+    db: Connection,
     harvest: Harvest,
     levels: dict[str, int],
     progress: Progress,
@@ -143,13 +136,10 @@ def store_messages(
                     for path, blob in defining_files(repository, commit, record).items()
                 ]
         harvest.paths.update(row[2] for row in rows)
-        db.executemany(
-            "INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?, ?)",
-            ((commit, one, stored(path), old, new) for commit, one, path, old, new in rows),
-        )
-        db.executemany("INSERT INTO unparsed VALUES (?, ?)", ((c, levels[c]) for c in changes))
-        db.executemany(
-            "INSERT INTO sections VALUES (?, ?, ?)",
+        add_changes(db, rows)
+        add_unparsed(db, {commit: levels[commit] for commit in changes})
+        add_titles(
+            db,
             (
                 (commit, number, title_checksum(title))
                 for commit, message in batch
@@ -160,4 +150,4 @@ def store_messages(
             Contribution(c, levels[c], m.records, m.references, m.warnings, len(changes.get(c, ())))
             for c, m in batch
         ]
-        add_entries(db, entries)
+        add_contributions(db, entries)

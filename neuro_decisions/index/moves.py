@@ -11,13 +11,12 @@ from __future__ import annotations
 
 from neuro_decisions.git import diffs
 from neuro_decisions.index import deletions
-from neuro_decisions.model.paths import file_name
+from neuro_decisions.store.index import database, departures
 from neuro_decisions.store.index.tree import Tree
-from neuro_decisions.store.sql import each, loaded, stored
+from neuro_decisions.store.sql import Connection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
     from collections.abc import Iterable
 
     from neuro_decisions.git.worktree import Worktree
@@ -30,24 +29,19 @@ _RECENT = 200
 
 def forget_outdated(
     repository: Worktree,
-    db: sqlite3.Connection,
+    db: Connection,
     added: list[tuple[str, str | None]],
     removed: list[str],
 ) -> set[str]:
     """Drops the departures that added or removed commits have overtaken, and names their paths."""
-    known = {loaded(path) for (path,) in db.execute("SELECT path FROM departures")} if added else ()
+    known = departures.all_paths(db) if added else ()
     outdated = set(deletions.among(repository, added, known)) if known else set()
-    sql = "SELECT path FROM departures WHERE owner IN (*)"
-    outdated.update(loaded(path) for (path,) in each(db, sql, removed))
-    forget(db, outdated)
+    outdated.update(departures.made_by(db, removed))
+    departures.forget(db, outdated)
     return outdated
 
 
-def forget(db: sqlite3.Connection, paths: Iterable[str]) -> None:
-    list(each(db, "DELETE FROM departures WHERE path IN (*)", map(stored, paths)))
-
-
-def _untraced(db: sqlite3.Connection, paths: Iterable[str]) -> dict[str, str]:
+def _untraced(db: Connection, paths: Iterable[str]) -> dict[str, str]:
     """Those paths that are not at HEAD, that a decision leads to, and that have no departure.
 
     Each comes with the newest commit that is known to have it.
@@ -55,21 +49,12 @@ def _untraced(db: sqlite3.Connection, paths: Iterable[str]) -> dict[str, str]:
     tree = Tree(db)
     candidates = list(paths)
     tree.prefetch(candidates)
-    missing = [stored(path) for path in candidates if tree.blob(path) is None]
-    levelled = "SELECT level, {0}, owner FROM {1} JOIN commits ON hash = owner WHERE {0} IN (*)"
-    rows = [
-        *each(db, levelled.format("path", "changes") + " AND new IS NOT NULL", missing),
-        *each(db, levelled.format("successor", "departures"), missing),
-    ]
-    traced = {
-        path for (path,) in each(db, "SELECT path FROM departures WHERE path IN (*)", missing)
-    }
-    return {loaded(path): commit for _, path, commit in sorted(rows) if path not in traced}
+    return departures.lacking(db, [path for path in candidates if tree.blob(path) is None])
 
 
 def trace(
     repository: Worktree,
-    db: sqlite3.Connection,
+    db: Connection,
     graph: CommitGraph,
     paths: Iterable[str],
     progress: Progress,
@@ -96,46 +81,29 @@ def trace(
             for change in changes
             if change.renamed_to and deleted_by.get(change.path) == commit
         }
-        db.executemany(
-            "INSERT INTO departures VALUES (?, ?, ?, ?, ?, ?)",
-            (
-                (
-                    stored(path),
-                    file_name(path),
-                    deleted_by.get(path, ""),
-                    stored(successors[path]) if path in successors else None,
-                    provisional and path not in successors,
-                    path in unsure,
-                )
-                for path in wanted
-            ),
-        )
+        for path in wanted:
+            commit, successor = deleted_by.get(path, ""), successors.get(path)
+            departures.add(
+                db, path, commit, successor, provisional and not successor, path in unsure
+            )
         paths = successors.values()
 
 
-def guesses(db: sqlite3.Connection) -> dict[str, str]:
-    rows = db.execute("SELECT path, owner FROM departures WHERE guessed")
-    return {loaded(path): commit for path, commit in rows}
-
-
-def verify(
-    repository: Worktree, db: sqlite3.Connection, graph: CommitGraph, progress: Progress
-) -> bool:
+def verify(repository: Worktree, db: Connection, graph: CommitGraph, progress: Progress) -> bool:
     """Checks the guesses, and puts the wrong ones right. False if HEAD moved on meanwhile.
 
     Call it inside a read transaction, which it ends. Writers are not held up by the long walk.
     """
-    guessed = guesses(db)
+    guessed = departures.guesses(db)
     found = deletions.newest(repository, graph, set(guessed), progress) if guessed else {}
-    db.rollback()
+    database.release_snapshot(db)
     if not guessed:
         return True
-    with db:
-        db.execute("BEGIN IMMEDIATE")
-        if db.execute("SELECT value FROM meta WHERE key = 'head'").fetchone() != (repository.head,):
+    with database.transaction(db):
+        if database.read_meta(db).get("head") != repository.head:
             return False
-        list(each(db, "UPDATE departures SET guessed = 0 WHERE path IN (*)", map(stored, guessed)))
+        departures.confirm(db, guessed)
         wrong = [path for path, commit in guessed.items() if found.get(path, "") != commit]
-        forget(db, wrong)
+        departures.forget(db, wrong)
         trace(repository, db, graph, wrong, progress, exactly=True)
     return True

@@ -6,17 +6,17 @@ stored once.
 
 from __future__ import annotations
 
-from neuro_decisions.index.harvest import title_checksum
-from neuro_decisions.store.sql import each
-from neuro_decisions.trailers.reverts import REQUEST, WHOLE_COMMIT, plain_title, reverted_places
+from neuro_decisions.model.statements import REQUEST, WHOLE_COMMIT
+from neuro_decisions.store.index import revert_rows
+from neuro_decisions.store.index.records import opens_with_a_record
+from neuro_decisions.store.sql import Connection
+from neuro_decisions.trailers.reverts import reverted_places
+from neuro_decisions.trailers.subject_line import plain_title, title_checksum
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
-
-    from neuro_decisions.model.statements import Revert
+    from neuro_decisions.model.statements import Place, Revert
     from neuro_decisions.store.index.commits import CommitGraph
-    from neuro_decisions.trailers.reverts import Place
 
 
 def _by_hash(graph: CommitGraph, owner: str, revert: Revert) -> Place | None:
@@ -25,15 +25,13 @@ def _by_hash(graph: CommitGraph, owner: str, revert: Revert) -> Place | None:
     return (ancestors[0], WHOLE_COMMIT) if len(ancestors) == 1 else None
 
 
-def _beside(
-    db: sqlite3.Connection, owner: str, revert: Revert, places: list[Place]
-) -> Place | None:
+def _beside(db: Connection, owner: str, revert: Revert, places: list[Place]) -> Place | None:
     """The last section before the revert, in its own squash, that has the title it quotes."""
     earlier = [n for commit, n in places if commit == owner and n < revert.section]
     if not (earlier and revert.section):
         return None
     # An interactive squash starts with its first message; a forge's, with a request's title.
-    first = db.execute("SELECT 1 FROM records WHERE owner = ? AND section = 0", (owner,)).fetchone()
+    first = opens_with_a_record(db, owner)
     return (owner, max(*earlier, 0)) if first or max(earlier) > 0 else None
 
 
@@ -59,18 +57,10 @@ def _with_what_it_merged(graph: CommitGraph, place: Place, mainline: str | None)
     return [(brought.hash, WHOLE_COMMIT) for brought in graph.walk(commit, hide=kept)]
 
 
-def store_reverts(
-    db: sqlite3.Connection, graph: CommitGraph, reverts: list[tuple[str, Revert]]
-) -> None:
+def store_reverts(db: Connection, graph: CommitGraph, reverts: list[tuple[str, Revert]]) -> None:
     found = {(owner, revert): _by_hash(graph, owner, revert) for owner, revert in reverts}
     lost = {key: title_checksum(key[1].title) for key in found if key[1].title and not found[key]}
-    titled: dict[int, list[Place]] = {}
-    for sql in (
-        f"SELECT title, hash, {WHOLE_COMMIT} FROM commits WHERE title IN (*)",
-        "SELECT title, owner, section FROM sections WHERE title IN (*)",
-    ):
-        for title, commit, section in each(db, sql, set(lost.values())):
-            titled.setdefault(title, []).append((commit, section))
+    titled = revert_rows.titled(db, set(lost.values()))
     for (owner, revert), title in lost.items():
         # GitHub's Revert button quotes the request's title, and names no hash.
         places = [
@@ -80,10 +70,10 @@ def store_reverts(
         ]
         place = _beside(db, owner, revert, places) or _by_title(graph, owner, revert, places)
         found[owner, revert] = place
-    db.executemany(
-        "INSERT INTO reverts VALUES (?, ?, ?, ?)",
+    revert_rows.add_reverts(
+        db,
         [
-            (owner, revert.section, *target)
+            ((owner, revert.section), target)
             for (owner, revert), place in found.items()
             if place
             for target in _with_what_it_merged(graph, place, revert.mainline)
@@ -91,14 +81,6 @@ def store_reverts(
     )
 
 
-def settle_reverts(db: sqlite3.Connection) -> None:
+def settle_reverts(db: Connection) -> None:
     """Works out afresh what is left reverted. Call it once reverts have come or gone."""
-    edges = db.execute(
-        "SELECT owner, section, target, target_section FROM reverts JOIN commits ON hash = owner "
-        "ORDER BY level DESC, hash DESC, section DESC"
-    )
-    reverted = reverted_places(((a, b), (c, d)) for a, b, c, d in edges)
-    db.execute("DELETE FROM reverted")
-    db.executemany(
-        "INSERT INTO reverted VALUES (?, ?, ?)", ((*place, by) for place, by in reverted.items())
-    )
+    revert_rows.replace_reverted(db, reverted_places(revert_rows.all_reverts(db)))

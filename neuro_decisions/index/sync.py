@@ -5,52 +5,31 @@ from __future__ import annotations
 from neuro_decisions.errors import GitError
 from neuro_decisions.git import diffs, trees
 from neuro_decisions.index import moves
-from neuro_decisions.index.harvest import read_history, store_messages, store_requests
-from neuro_decisions.model.tuples import NamedTuple
-from neuro_decisions.store.index import database, schema
+from neuro_decisions.index.harvest import read_history, store_messages
+from neuro_decisions.index.workspace import Moved
+from neuro_decisions.model.statements import REQUEST
+from neuro_decisions.store.index import database, departures
 from neuro_decisions.store.index.commits import CommitGraph
-from neuro_decisions.store.index.records import remove_owners, resolve_references
-from neuro_decisions.store.index.tree import write_tree
-from neuro_decisions.store.sql import loaded
+from neuro_decisions.store.index.contributions import remove_owners, resolve_references
+from neuro_decisions.store.index.records import present
+from neuro_decisions.store.index.revert_rows import add_titles
+from neuro_decisions.store.index.tree import Tree, write_tree
+from neuro_decisions.store.sql import Connection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
-
     from neuro_decisions.git.worktree import Worktree
     from neuro_decisions.index.harvest import Harvest
     from neuro_decisions.model.progress import Progress
 
-_CACHE_KIB = 40_000
-_OTHER_TABLES = ("meta", "commits", "tree", "keys", "reverted", "departures", "cache", "search")
 
-
-class Moved(NamedTuple):
-    """What one sync did."""
-
-    old_head: str | None  # None when the index was built afresh
-    changes: list[diffs.FileChange] | None  # from the old HEAD's tree; None when it was read afresh
-    new_decisions: set[str]
-
-
-def unmoved(repository: Worktree) -> Moved:
-    return Moved(repository.head, [], set())
-
-
-def file_decisions(db: sqlite3.Connection) -> set[str]:
-    sql = "SELECT decision FROM records WHERE owner BETWEEN ?1 AND ?1 || 'z'"
-    return {decision for (decision,) in db.execute(sql, (schema.FILE_OWNER,))}
-
-
-def _move_tree(
-    repository: Worktree, db: sqlite3.Connection, old: str | None
-) -> list[diffs.FileChange]:
+def _move_tree(repository: Worktree, db: Connection, old: str | None) -> list[diffs.FileChange]:
     if old and repository.head:
         try:
             return diffs.tree_changes(repository, old, repository.head)
         except GitError:
             pass  # the old HEAD has been pruned
-    before = {loaded(path): blob for path, blob in db.execute("SELECT path, blob FROM tree")}
+    before = Tree(db).everything()
     now = trees.tree_files(repository, repository.head) if repository.head else {}
     return [
         diffs.FileChange(path, before.get(path), now.get(path))
@@ -70,44 +49,40 @@ def _read_new(
     return read_history(repository, graph, None, old is None, progress)
 
 
-def _retrace(repository: Worktree, db: sqlite3.Connection) -> set[str]:
+def _retrace(repository: Worktree, db: Connection) -> set[str]:
     """The moves that a hook could not make out in a partial clone, now that git may fetch."""
     if repository.offline or not repository.partial:
         return set()
-    paths = {
-        loaded(path) for (path,) in db.execute("SELECT path FROM departures WHERE provisional")
-    }
-    moves.forget(db, paths)
+    paths = departures.provisional(db)
+    departures.forget(db, paths)
     return paths
 
 
 def sync(
-    repository: Worktree, db: sqlite3.Connection, progress: Progress, *, rebuild: bool = False
+    repository: Worktree, db: Connection, progress: Progress, *, rebuild: bool = False
 ) -> Moved:
     """Call this inside a write transaction."""
     meta = database.read_meta(db)
     head, old = repository.head, meta.get("head") or None
     shallow = " ".join(repository.shallow_boundary())
     if meta and (rebuild or meta.get("shallow") != shallow):
-        for table in (*schema.OWNED, *_OTHER_TABLES):
-            db.execute(f"DELETE FROM {table}")
+        database.clear(db)
         old = None
 
-    if old is None:  # rows come in no order, and the default cache would keep spilling pages
-        db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+    if old is None:
+        database.expect_bulk(db)
     graph = CommitGraph(db)
     harvest = _read_new(repository, graph, old, progress)
     levels = graph.add(harvest.commits)
     advanced = any(old in parents for parents, _, _ in harvest.commits.values())
     removed = [commit.hash for commit in graph.walk(old, hide=head)] if old and not advanced else []
     stated = {record.id for message in harvest.messages.values() for record in message.records}
-    known = "SELECT 1 FROM records WHERE decision = ?"
-    new_decisions = {d for d in stated if not (old and db.execute(known, (d,)).fetchone())}
+    new_decisions = stated - present(db, stated) if old else stated
     graph.remove(removed)
     forgot = remove_owners(db, removed)
     if harvest.messages:
         store_messages(repository, db, harvest, levels, progress)
-    store_requests(db, harvest)
+    add_titles(db, ((commit, REQUEST, title) for commit, title in harvest.requests.items()))
     reverts = [(c, revert) for c, message in harvest.messages.items() for revert in message.reverts]
     if reverts or forgot:
         from neuro_decisions.index.revert_targets import settle_reverts, store_reverts
@@ -126,7 +101,7 @@ def sync(
         if len(parents) == 1
     ]
     if steps == [(head, old)]:  # one ordinary commit, whose diff is at hand
-        moves.forget(db, gone)
+        departures.forget(db, gone)
         outdated: set[str] = set()
     else:
         outdated = moves.forget_outdated(repository, db, steps, removed)
@@ -136,7 +111,7 @@ def sync(
 
     database.write_meta(db, head=head or "", shallow=shallow)
     if repository.partial:
-        waiting = db.execute("SELECT 1 FROM departures WHERE provisional").fetchone()
+        waiting = departures.provisional(db)
         database.write_meta(db, provisional="yes" if waiting and repository.offline else "")
     if any(change.old is None or change.new is None for change in changes):
         # Lets whatever is derived from the list of files notice that the list has changed.

@@ -7,15 +7,17 @@ import os
 import stat
 
 from neuro_decisions.model.settings import FILE_NAME, read_settings
-from neuro_decisions.store.index.tree import Tree
+from neuro_decisions.model.text import decoded
+from neuro_decisions.store.index.cache import Cache
+from neuro_decisions.store.index.database import in_memory
+from neuro_decisions.store.index.tree import Tree, write_tree
+from neuro_decisions.store.sql import Connection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
-
     from neuro_decisions.git.worktree import Worktree
     from neuro_decisions.model.settings import Settings
-    from neuro_decisions.store.index.database import Cache
+    from neuro_decisions.store.index.cache import Cache
 
 _LARGEST = 64 * 1024
 _PREFIX = "decisions."
@@ -28,8 +30,7 @@ def _parse(raw: bytes) -> list[tuple[str, str]] | str:
     if len(raw) > _LARGEST:
         return f"it is larger than {_LARGEST // 1024} KiB"
     try:
-        text = raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-        table = tomllib.loads(text)
+        table = tomllib.loads(decoded(raw))
     except (ValueError, RecursionError) as error:
         return str(error)
     if isinstance(table.get("decisions"), dict):
@@ -54,9 +55,7 @@ def _in_working_tree(root: str) -> bytes | str | None:
         return str(error.strerror)
 
 
-def _team_layer(
-    repository: Worktree, db: sqlite3.Connection, cache: Cache
-) -> list[tuple[str, str]] | str:
+def _team_layer(repository: Worktree, db: Connection, cache: Cache) -> list[tuple[str, str]] | str:
     raw = _in_working_tree(repository.root) if repository.root else None
     if isinstance(raw, str):
         return raw
@@ -78,9 +77,7 @@ def _team_layer(
     return parsed
 
 
-def load_settings(
-    repository: Worktree, db: sqlite3.Connection, cache: Cache
-) -> tuple[Settings, list[str]]:
+def load_settings(repository: Worktree, db: Connection, cache: Cache) -> tuple[Settings, list[str]]:
     """The settings in force, and complaints about those that were ignored."""
     team = _team_layer(repository, db, cache)
     own = [(k.removeprefix(_PREFIX), v) for k, v in repository.config if k.startswith(_PREFIX)]
@@ -88,3 +85,12 @@ def load_settings(
         settings, complaints = read_settings(own)
         return settings, [f"{FILE_NAME} is ignored: {team}", *complaints]
     return read_settings(team, own)
+
+
+def without_index(repository: Worktree) -> Settings:
+    from neuro_decisions.git.trees import tree_files
+
+    db = in_memory()
+    if repository.head:
+        write_tree(db, tree_files(repository, repository.head, [FILE_NAME]))
+    return load_settings(repository, db, Cache(db))[0]

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import contextlib
 import secrets
-import sqlite3
 from datetime import datetime
 
 from neuro_decisions.errors import UnknownDecision
@@ -19,13 +17,10 @@ from neuro_decisions.model.statements import Record
 from neuro_decisions.model.text import printable, shorten
 from neuro_decisions.status import lookup
 from neuro_decisions.status.moments import Moment
-from neuro_decisions.store.index.fulltext import search_columns, search_terms
-from neuro_decisions.store.index.records import decisions_named
+from neuro_decisions.store.index.fulltext import search_among
+from neuro_decisions.store.index.records import decisions_named, present
 from neuro_decisions.store.local import journal_rows as rows
 from neuro_decisions.store.local.status_db import reading
-from neuro_decisions.store.sql import each
-
-_SEARCH = "CREATE VIRTUAL TABLE s USING fts5 (a, b, c, tokenize = 'porter unicode61')"
 
 
 def entry_named(ws: Workspace, reference: str) -> str | None:
@@ -53,17 +48,13 @@ def _resolve(ws: Workspace, reference: str) -> str:
 def read(ws: Workspace, only: str | None = None) -> dict[str, Entry]:
     """The entries by id, the oldest first."""
     with reading(ws.repo.status_folder) as db:
-        if db is None:
-            return {}
-        db.execute("BEGIN")
-        entries = rows.read_entries(db, only)
+        entries = rows.read_entries(db, only) if db else {}
     became = {}
     for entry in entries.values():
         if entry.node_type == "decision":
             files = (change.note for change in entry.changes if change.kind == PROMOTED)
             became[entry.id] = [*files, decision_id(wording.rationale(entry))]
-    sql = "SELECT decision FROM records WHERE decision IN (*)"
-    here = {d for (d,) in each(ws.index, sql, {d for ids in became.values() for d in ids})}
+    here = present(ws.index, {decision for ids in became.values() for decision in ids})
     for one, ids in became.items():
         if promoted := [decision for decision in ids if decision in here]:
             entries[one] = entries[one]._replace(promoted_to=promoted[-1])
@@ -77,18 +68,12 @@ def get(ws: Workspace, reference: str) -> Entry:
 
 def search(entries: list[Entry], text: str) -> list[Entry]:
     """Those with every word of `text`, or failing that with any, the best first."""
-    if not (terms := search_terms(text)):
-        return []
     # An index in status.db would be derived data in the one file that cannot be rebuilt.
-    with contextlib.closing(sqlite3.connect(":memory:")) as db:
-        db.execute(_SEARCH)
-        for number, entry in enumerate(entries):
-            words = (entry.description, *(change.note for change in entry.changes))
-            columns = search_columns(Record(entry.id, "journal", entry.title, rejected=words))
-            db.execute("INSERT INTO s (rowid, a, b, c) VALUES (?, ?, ?, ?)", (number, *columns))
-        sql = "SELECT rowid FROM s WHERE s MATCH ? ORDER BY bm25(s, 3, 1, 1), rowid DESC"
-        found = db.execute(sql, (" AND ".join(terms),)).fetchall()
-        return [entries[n] for (n,) in found or db.execute(sql, (" OR ".join(terms),))]
+    records = []
+    for entry in entries:
+        words = (entry.description, *(change.note for change in entry.changes))
+        records.append(Record(entry.id, "journal", entry.title, rejected=words))
+    return [entries[place] for place in search_among(records, text)]
 
 
 def find(
@@ -137,7 +122,7 @@ def log(
     status: str = ACTIVE,
 ) -> Entry:
     """Adds an entry, under `parent` if one is given: another entry, or any decision."""
-    from neuro_decisions.store.local.writes import writing
+    from neuro_decisions.store.local.status_db import writing
 
     rules.one_of("edge_type", edge_type, rules.EDGE_TYPES)
     rules.one_of("status", status, rules.STATES)
@@ -156,17 +141,17 @@ def log(
         () if status == ACTIVE else (_change(ws, status, ""),),
     )
     rules.check(entry)
-    with writing(ws.repo.status_folder) as db:
-        rows.add_entry(db, entry)
+    with writing(ws.repo.status_folder) as writer:
+        writer.add_entry(entry)
     return entry
 
 
 def record(ws: Workspace, entry: str, kind: str, note: str) -> None:
-    from neuro_decisions.store.local.writes import writing
+    from neuro_decisions.store.local.status_db import writing
 
     change = _change(ws, kind, note)
-    with writing(ws.repo.status_folder) as db:
-        rows.add_changes(db, entry, [change])
+    with writing(ws.repo.status_folder) as writer:
+        writer.add_marks(entry, [change])
 
 
 def mark(ws: Workspace, reference: str, status: str, note: str = "") -> Entry:

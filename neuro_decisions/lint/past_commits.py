@@ -2,10 +2,10 @@
 
 from neuro_decisions.git import history
 from neuro_decisions.git.ranges import CommitRange
+from neuro_decisions.index.opening import as_of
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.lint.repository_checks import lint_text
 from neuro_decisions.lint.text_checks import Finding, MessageText
-from neuro_decisions.review.check import as_of as as_of
 from neuro_decisions.trailers.drafts import worth_checking
 
 

@@ -13,7 +13,7 @@ from neuro_decisions.model.citations import CLOSED_LINKS, looks_like_decision
 from neuro_decisions.model.identity import bare_reference, is_id_prefix
 from neuro_decisions.model.statements import VERDICT_TYPES
 from neuro_decisions.model.text import shorten
-from neuro_decisions.store.index.records import decisions_named
+from neuro_decisions.store.index.records import decisions_named, stated_by_prefix
 from neuro_decisions.trailers.drafts import comment_mark, draft_lines
 from neuro_decisions.trailers.vocabulary import DECISION
 
@@ -57,7 +57,7 @@ def _references(ws: Workspace, text: MessageText) -> Iterator[Finding]:
             fault = f"is ambiguous; write {' or '.join(named[:5])}"
         elif carried := _carried_by(ws, target):
             fault = f"names a commit; write the id of its decision, {' or '.join(carried[:5])}"
-        elif ws.meta.get("shallow"):
+        elif ws.shallow:
             continue  # it may be in the history that this clone lacks
         key = kind.capitalize().replace("_", "-")
         message = f"'{key}: {shorten(target, 60)}' {fault}"
@@ -65,9 +65,8 @@ def _references(ws: Workspace, text: MessageText) -> Iterator[Finding]:
 
 
 def _carried_by(ws: Workspace, target: str) -> list[str]:
-    sql = "SELECT decision FROM records WHERE owner BETWEEN ?1 AND ?1 || 'z'"
     is_hash = len(target) >= 7 and is_id_prefix(target[:12])
-    return [decision for (decision,) in ws.index.execute(sql, (target,))] if is_hash else []
+    return stated_by_prefix(ws.index, target) if is_hash else []
 
 
 def _is_amending(repo: Worktree, text: MessageText) -> bool:
@@ -92,7 +91,7 @@ def _duplicates(ws: Workspace, text: MessageText, commit: str | None) -> Iterato
     records = [record for record in text.read.records if record.source == "trailer"]
     if not records:
         return
-    from neuro_decisions.model.titles import title_of
+    from neuro_decisions.model.decision import title_of
     from neuro_decisions.search.duplicates import near_duplicates
 
     # To state a decision again in the same words is to reaffirm it.

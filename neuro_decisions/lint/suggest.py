@@ -8,10 +8,9 @@ from neuro_decisions.drift.grading import grade
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import config, unlanded
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import DIRECT, IN_FORCE, PARTIAL, Decision
+from neuro_decisions.model.decision import DIRECT, IN_FORCE, PARTIAL, Decision, title_of
 from neuro_decisions.model.keys import MENTIONED
 from neuro_decisions.model.text import printable
-from neuro_decisions.model.titles import title_of
 from neuro_decisions.recall.signals.by_name import name_hits
 from neuro_decisions.review.check import check
 from neuro_decisions.review.pending import Pending

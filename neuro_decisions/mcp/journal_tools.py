@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import BeforeValidator, Field
 
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.facade import Facade
 from neuro_decisions.journal import logbook
 from neuro_decisions.mcp.arguments import Limit
 from neuro_decisions.mcp.results import Result, brief
@@ -23,7 +23,7 @@ def _no_boolean(value: object) -> object:
 
 
 def decision_log(
-    ws: Workspace,
+    facade: Facade,
     node_type: NodeType,
     title: Annotated[str, Field(description="One line, of at most 200 characters.")],
     description: Annotated[str, Field(description="The detail; of a choice, its reason.")] = "",
@@ -42,8 +42,8 @@ def decision_log(
     of several steps, log the goal, each decision with its reason, and what a later conversation
     would have to rediscover. Log a rejected option under its decision, with edge_type blocks.
     Returns the new id and the link made."""
-    return logbook.log(
-        ws,
+    return facade.ask(
+        logbook.log,
         node_type,
         title,
         description,
@@ -55,18 +55,18 @@ def decision_log(
 
 
 def decision_update(
-    ws: Workspace,
+    facade: Facade,
     id: Annotated[str, Field(description="A journal entry's id, or its first 4+ characters.")],
     status: State,
     note: Annotated[str, Field(description="How it went, or why it was given up.")] = "",
 ) -> Result:
     """Completes a journal entry, abandons it, or makes it active again. Call it when a goal or an
     action is done or given up, so that the next conversation does not take it for open work."""
-    return logbook.mark(ws, id, status, note).to_json()
+    return facade.ask(logbook.mark, id, status, note).to_json()
 
 
 def decision_query(
-    ws: Workspace,
+    facade: Facade,
     query_type: Literal["active_goals", "recent_decisions", "search", "pulse"],
     search_term: Annotated[str, Field(description="Words to find; search needs them.")] = "",
     limit: Limit = 10,
@@ -75,15 +75,15 @@ def decision_query(
     goals and actions, the most and least confident decisions, and the STALE ones waiting for
     review. For the decisions in commits and ADRs, use decision_search."""
     if query_type == "pulse":
-        found = pulse(ws, limit=limit)
+        found = facade.ask(pulse, limit=limit)
         waiting = {"stale": [*map(brief, found.stale)], "proposed": [*map(brief, found.proposed)]}
         return found.to_json() | waiting
     if query_type == "active_goals":
-        entries = logbook.find(ws, search_term, node_type="goal", status="active")
+        entries = facade.ask(logbook.find, search_term, node_type="goal", status="active")
     elif query_type == "recent_decisions":
-        entries = standing_decisions(logbook.find(ws, search_term))
+        entries = standing_decisions(facade.ask(logbook.find, search_term))
     elif search_term.strip():
-        entries = logbook.find(ws, search_term)
+        entries = facade.ask(logbook.find, search_term)
     else:
         raise DecisionsError("a search needs words to find; give them in `search_term`")
     return {"entries": [entry.to_json() for entry in entries[:limit]], "more": len(entries[limit:])}

@@ -5,9 +5,8 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from neuro_decisions.authoring import promote
-from neuro_decisions.drift.grading import grade
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.facade import from_root
+from neuro_decisions.facade import Facade, with_drift
 from neuro_decisions.graph import impact as impacts
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.mcp.arguments import Id, Limit, Strings
@@ -28,12 +27,8 @@ _MOST_FOR_A_PATH = 10
 _MOST_PATHS = 300  # more would not fit in a result
 
 
-def graded(ws: Workspace, decisions: list[Decision]) -> list[Decision]:
-    return grade(ws, decisions, deadline=ws.deadline)
-
-
 def why(
-    ws: Workspace,
+    facade: Facade,
     question: Annotated[
         str,
         Field(description="A name from the code, a file, a folder, PATH:LINE, or text with some."),
@@ -44,13 +39,13 @@ def why(
     line, the best first, with the alternatives that were rejected. Call it before you change,
     simplify or remove code whose purpose you are unsure of. It matches names and paths; for a
     topic, use decision_search."""
-    matches, more = asking.why(ws, question, limit)
+    matches, more = facade.ask(asking.why, question, limit)
     found = [brief(m.decision) | {"conflict": m.conflict or None} for m in matches]
     return {"decisions": found, "more": more}
 
 
 def decision_search(
-    ws: Workspace,
+    facade: Facade,
     query: Annotated[
         str, Field(description='Words to find; "quotes" make a phrase. Empty lists the newest.')
     ] = "",
@@ -67,27 +62,29 @@ def decision_search(
     a format or a design, to learn whether that was already settled or tried; status ALL includes
     the retired ones. For your own journal, use decision_query."""
     statuses = {"IN_FORCE": IN_FORCE, "ALL": STATUSES}.get(status, (status,))
-    filters = search.Filters(path=from_root(ws, path) or None) if path else search.NO_FILTERS
-    found = search.query(ws, query, statuses=statuses, filters=filters, mode=mode)[offset:]
-    return {
-        "decisions": [brief(decision) for decision in graded(ws, found[:limit])],
-        "more": len(found[limit:]),
-    }
+
+    def page(ws: Workspace) -> tuple[list[Decision], int]:
+        filters = search.Filters(path=ws.from_root(path) or None)
+        found = search.query(ws, query, statuses=statuses, filters=filters, mode=mode)[offset:]
+        return with_drift(ws, found[:limit]), len(found[limit:])
+
+    decisions, more = facade.ask(page)
+    return {"decisions": [brief(decision) for decision in decisions], "more": more}
 
 
-def decision_show(ws: Workspace, id: Id) -> Result:
+def decision_show(facade: Facade, id: Id) -> Result:
     """One decision or journal entry in full: its reasons, links and status history and, if it is
     STALE, the diff since it was decided. Call it to judge whether a STALE decision still holds. A
     journal decision comes with `trailers`, ready for the end of a commit message."""
-    shown = show.show(ws, id)
+    shown = facade.ask(show.show, id)
     shape = whole(shown.to_json())
     if shown.entry and shown.entry.node_type == "decision" and shown.entry.status != ABANDONED:
-        shape["trailers"] = promote.prepare(ws, shown.entry.id).trailers
+        shape["trailers"] = facade.ask(promote.prepare, shown.entry.id).trailers
     return shape
 
 
 def governed_by(
-    ws: Workspace,
+    facade: Facade,
     paths: Annotated[
         Strings,
         Field(description="Files, absolute or from the repository's root. They need not exist."),
@@ -98,33 +95,32 @@ def governed_by(
     decision_show."""
     if not paths:
         raise DecisionsError("`paths` is empty; name at least one file")
-    inside = {path: from_root(ws, path) for path in paths[:_MOST_PATHS]}
-    found = governance.governed_by(ws, set(inside.values()))
+    found = facade.ask(governance.governed_by, paths[:_MOST_PATHS])
     listed = [
         {
             "path": path,
-            "governed_by": [governance.citation(d) for d in found[at][:_MOST_FOR_A_PATH]],
-            "total": len(found[at]),
+            "governed_by": [governance.citation(d) for d in decisions[:_MOST_FOR_A_PATH]],
+            "total": len(decisions),
         }
-        for path, at in inside.items()
+        for path, decisions in found.items()
     ]
     return {"paths": listed, "more": len(paths[_MOST_PATHS:])}
 
 
 def impact(
-    ws: Workspace,
+    facade: Facade,
     id: Id,
     depth: Annotated[int, Field(ge=0, description="How far to follow links.")] = 3,
 ) -> Result:
     """What revisiting a decision would touch: its commits, pull requests, files, tests and tickets,
     and the decisions that lean on it, each with a citation. Call it before you reverse or replace
     one."""
-    found = impacts.impact(ws, id, depth=depth)
-    return found.to_json() | {"decision": brief(graded(ws, [found.decision])[0])}
+    found = facade.graded(impacts.impact, id, depth=depth)
+    return found.to_json() | {"decision": brief(found.decision)}
 
 
 def check(
-    ws: Workspace,
+    facade: Facade,
     range: Annotated[
         str, Field(description="Commits, such as main..HEAD. Empty checks uncommitted edits.")
     ] = "",
@@ -134,7 +130,9 @@ def check(
     """The earlier decisions whose code a change touches, the worst first. Call it after editing and
     before you commit. Where `change.drift` is direct or partial, see that the decision still holds
     and end the commit message with `Reaffirms: ID`; if it does not, tell the user."""
-    touches = checking.check(ws, Pending(ws.repo, range or None, staged=staged))
+    touches = facade.ask(
+        lambda ws: checking.check(ws, Pending(ws.repo, range or None, staged=staged))
+    )
     return {
         "decisions": [brief(touch.to_json(None)) for touch in touches[:limit]],
         "more": len(touches[limit:]),

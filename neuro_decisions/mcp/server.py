@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import difflib
 import inspect
-import sqlite3
+import os
 import time
 from collections.abc import Callable
 from typing import Any
@@ -17,18 +17,17 @@ from pydantic import ValidationError
 
 from neuro_decisions import __version__
 from neuro_decisions.errors import Busy, DecisionsError, UnknownDecision
-from neuro_decisions.facade import answer
+from neuro_decisions.facade import Facade
 from neuro_decisions.git.worktree import locate
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.mcp import journal_tools, read_tools, write_tools
 from neuro_decisions.mcp.instructions import INSTRUCTIONS
 from neuro_decisions.mcp.results import Result, as_text, bounded
+from neuro_decisions.model.decision import title_of
 from neuro_decisions.model.identity import SCHEME
 from neuro_decisions.model.text import shorten
-from neuro_decisions.model.titles import title_of
 from neuro_decisions.recall.rendering import inert
 from neuro_decisions.search.query import query
-from neuro_decisions.upkeep import worker
 
 Tool = Callable[..., Result]
 
@@ -57,32 +56,37 @@ _MOST_RESOURCES = 100
 _LONGEST_ERROR = 1_000
 _WORDS_TO_FIND = {"query", "question", "search_term", "text"}
 _JSON = "application/json"
-_EXPECTED = (DecisionsError, OSError, sqlite3.Error)
+_EXPECTED = (DecisionsError, OSError)
 
 
-def _run(work: Callable[[Workspace], Result], seconds: float = _SECONDS_FOR_A_CALL) -> Result:
-    """Nothing stays open between calls, so each sees HEAD as it is, and no server holds a lock."""
+def _remark_on(ws: Workspace) -> None:
+    for complaint in ws.complaints:
+        ws.warn(complaint)
+    if ws.shallow:
+        ws.warn("this clone is shallow, so older decisions are missing")
 
-    def with_warnings(ws: Workspace) -> Result:
-        result = work(ws)
-        if ws.meta.get("shallow"):
-            ws.warn("this clone is shallow, so older decisions are missing")
-        return result | {"warnings": ws.warnings} if ws.warnings else result
 
-    repository = locate()
+def _run(work: Callable[[Facade], Result], seconds: float = _SECONDS_FOR_A_CALL) -> Result:
+    warnings: dict[str, None] = {}
+    facade = Facade(
+        lambda: locate(os.curdir, inherit=True),
+        warn=warnings.setdefault,
+        on_open=_remark_on,
+        deadline=time.monotonic() + seconds,
+    )
     try:
-        return answer(repository, with_warnings, deadline=time.monotonic() + seconds)
+        result = work(facade)
     except Busy as error:
-        worker.catch_up(repository)
         raise Busy(f"{error}. A long scan goes on in the background; call again soon.") from None
+    return result | {"warnings": list(warnings)} if warnings else result
 
 
 def _handler(tool: Tool) -> Callable[..., CallToolResult]:
-    """The tool as the SDK sees it: without its workspace."""
+    """The tool as the SDK sees it: without its facade."""
 
     def handle(**arguments: Any) -> CallToolResult:
         try:
-            result = bounded(_run(lambda ws: tool(ws, **arguments)))
+            result = bounded(_run(lambda facade: tool(facade, **arguments)))
         except _EXPECTED as error:
             return _refusal(str(error))
         # No structured copy: a host would encode that afresh for the model, without our escapes.
@@ -113,15 +117,15 @@ def _refusal(message: str) -> CallToolResult:
 
 def _read_decision(id: str) -> str:
     try:
-        return as_text(bounded(_run(lambda ws: read_tools.decision_show(ws, id))))
+        return as_text(bounded(_run(lambda facade: read_tools.decision_show(facade, id))))
     except _EXPECTED as error:
         kind = ResourceNotFoundError if isinstance(error, UnknownDecision) else ResourceError
         raise kind(_quoted(str(error), _LONGEST_ERROR)) from None
 
 
 def _newest_decisions() -> list[Resource]:
-    def listed(ws: Workspace) -> Result:
-        return {"titles": {d.id: title_of(d) for d in query(ws, limit=_MOST_RESOURCES)}}
+    def listed(facade: Facade) -> Result:
+        return {"titles": {d.id: title_of(d) for d in facade.ask(query, limit=_MOST_RESOURCES)}}
 
     try:
         titles = _run(listed, _SECONDS_FOR_A_LISTING)["titles"]

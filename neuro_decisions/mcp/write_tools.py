@@ -5,39 +5,39 @@ from typing import Annotated
 from pydantic import Field
 
 from neuro_decisions.authoring import proposals
+from neuro_decisions.facade import Facade
 from neuro_decisions.graph import conflicts
-from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.mcp.arguments import Id, Strings
-from neuro_decisions.mcp.read_tools import graded
 from neuro_decisions.mcp.results import Result, brief
-from neuro_decisions.status import verdicts
+from neuro_decisions.status import lookup, verdicts
 
 
 def invalidate(
-    ws: Workspace,
+    facade: Facade,
     id: Id,
     reason: Annotated[str, Field(description="Why it no longer holds.")],
 ) -> Result:
     """Retracts a decision in this clone, so that nobody is told of it again until it is restored.
     Call it when the user says that a decision no longer holds, or the code shows so beyond doubt;
     never because it is in your way. It makes no commit."""
-    return brief(verdicts.invalidate(ws, id, reason))
+    (decision,) = facade.ask(verdicts.invalidate, id, reason).ids
+    return brief(facade.graded(lookup.get, decision))
 
 
 def restore(
-    ws: Workspace,
+    facade: Facade,
     id: Id,
     reason: Annotated[str, Field(description="What you checked.")] = "",
 ) -> Result:
     """Says that a decision holds for the code now at HEAD: clears STALE, or overrules what had
     retired it. Call it once you have read its diff in decision_show and found that it still holds.
     It makes no commit, and cannot approve a proposal."""
-    (restored,) = verdicts.restore(ws, [id], reason=reason)
-    return brief(graded(ws, [restored.decision])[0]) | {"overruled": restored.overruled}
+    ((decision, overruled),) = facade.ask(verdicts.restore, [id], reason=reason).overruled.items()
+    return brief(facade.graded(lookup.get, decision)) | {"overruled": overruled}
 
 
 def propose(
-    ws: Workspace,
+    facade: Facade,
     title: Annotated[str, Field(description='The choice, in a line: "Keep sessions in Redis".')],
     reason: Annotated[str, Field(description="Why it beats the alternatives.")],
     alternatives: Annotated[
@@ -53,8 +53,8 @@ def propose(
     can put it in force, so tell the user. Call it for a choice that outlasts one commit; a smaller
     one belongs in a `Decision:` trailer. It refuses a draft with no reason or no alternative, and
     one that repeats a decision in force."""
-    decision = proposals.propose(
-        ws,
+    written = facade.ask(
+        proposals.propose,
         title,
         reason,
         alternatives,
@@ -64,8 +64,9 @@ def propose(
         subjects=subjects,
         supersedes=supersedes,
     )
-    for conflict in conflicts.conflicts_of(ws, [decision]):
-        ws.warn(conflict.message)
+    decision = facade.ask(lookup.get, written.id)
+    for conflict in facade.ask(conflicts.conflicts_of, [decision]):
+        facade.warn(conflict.message)
     ask = (
         f"Ask the user to read it; if they agree, they run `neuro-decisions approve {decision.id}`."
     )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from neuro_decisions.model.text import shorten
 from neuro_decisions.model.tuples import NamedTuple
 
 ACTIVE = "ACTIVE"
@@ -30,6 +31,8 @@ LINK_TYPES = (
     "affects",
     "derives_from",
 )
+
+_LONGEST_TITLE = 120
 
 
 class Link(NamedTuple):
@@ -118,3 +121,13 @@ class Decision(NamedTuple):
             "carriers": list(self.carriers),
             "areas": list(self.areas),
         }
+
+
+def title_of(decision: Decision) -> str:
+    title = dict(decision.details).get("Title") if decision.path else None
+    return title or shorten(decision.rationale, _LONGEST_TITLE)
+
+
+def cite(commit: str | None, path: str | None) -> str:
+    """Where something is said."""
+    return path or f"commit {(commit or '')[:7]}"

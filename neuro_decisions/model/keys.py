@@ -17,6 +17,7 @@ import re
 import unicodedata
 
 from neuro_decisions.model.paths import is_generic
+from neuro_decisions.model.text import is_unspaced
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -33,11 +34,6 @@ _MOST_NAMES_FROM_THE_MIDDLE = 5_000
 _LONGEST_NAME = 300
 _LONGEST_PHRASE = 3
 
-# Thai, Lao, Myanmar, Khmer, kana and Han; and Hangul, whose particles join the word before them.
-_UNSPACED = (
-    *((0x0E00, 0x0EFF), (0x1000, 0x11FF), (0x1780, 0x17FF), (0x3040, 0x9FFF)),
-    *((0xAC00, 0xD7AF), (0xF900, 0xFAFF), (0x20000, 0x323AF)),
-)
 # Groups: a backtick or sigil before the name, the name, a bracket or backtick after it. Those of
 # "well...then", "this--that" and "file(s)" are punctuation.
 _NAME = re.compile(
@@ -89,10 +85,6 @@ _EXTENSIONS = frozenset([*_FILE_ENDINGS.split(), "yaml", "yml"])
 def fold(name: str) -> str:
     """The same string for `roundFee`, `round_fee`, `round-fee` and `ROUND_FEE`."""
     return name.casefold().replace("_", "").replace("-", "")
-
-
-def is_unspaced(character: str) -> bool:
-    return character >= "\u0e00" and any(low <= ord(character) <= high for low, high in _UNSPACED)
 
 
 def _spaced(text: str) -> str:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from neuro_decisions.model.titles import cite, title_of
+from neuro_decisions.model.decision import cite, title_of
 from neuro_decisions.model.tuples import NamedTuple
 
 TYPE_CHECKING = False

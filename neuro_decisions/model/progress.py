@@ -6,5 +6,5 @@ from collections.abc import Callable
 Progress = Callable[[str, int, int | None], None]
 
 
-def silent(label: str, done: int, total: int | None) -> None:
-    """The progress that nobody watches."""
+def silent(*_: object) -> None:
+    """For the progress that nobody watches, and the warning that nobody reads."""

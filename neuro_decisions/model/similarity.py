@@ -6,7 +6,7 @@ import re
 import unicodedata
 from itertools import groupby
 
-from neuro_decisions.model.keys import is_unspaced
+from neuro_decisions.model.text import is_unspaced
 
 NEAR_DUPLICATE = 0.75
 

@@ -9,6 +9,10 @@ INVALIDATES = "invalidates"
 REAFFIRMS = "reaffirms"
 VERDICT_TYPES = (SUPERSEDES, INVALIDATES, REAFFIRMS)
 
+# In place of the number of a section of a message:
+WHOLE_COMMIT = -1
+REQUEST = -2  # the title of the pull request that a merge took in
+
 
 class Record(NamedTuple):
     """One statement of a decision. The same decision may be stated in several commits."""
@@ -48,3 +52,6 @@ class Revert(NamedTuple):
     commit: str | None  # a hash, perhaps abbreviated
     mainline: str | None  # the parent that was kept, when a merge is reverted
     title: str | None
+
+
+Place = tuple[str, int]  # a commit and a section of its message

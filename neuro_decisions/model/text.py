@@ -1,5 +1,7 @@
 """Making untrusted text inert before it reaches a terminal, a page or a prompt."""
 
+import json
+
 # Controls, line separators, and the invisible characters that reorder or smuggle text.
 _HIDDEN = (
     range(0x20),
@@ -8,6 +10,11 @@ _HIDDEN = (
     range(0x2066, 0x206A),
     range(0xD800, 0xE000),
     range(0xE0000, 0xE0080),
+)
+# Thai, Lao, Myanmar, Khmer, kana and Han; and Hangul, whose particles join the word before them.
+_UNSPACED = (
+    *((0x0E00, 0x0EFF), (0x1000, 0x11FF), (0x1780, 0x17FF), (0x3040, 0x9FFF)),
+    *((0xAC00, 0xD7AF), (0xF900, 0xFAFF), (0x20000, 0x323AF)),
 )
 
 
@@ -40,3 +47,12 @@ def cells(text: str) -> int:
 def counted(number: int, noun: str) -> str:
     """`1 decision`, `2 decisions`."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def is_unspaced(character: str) -> bool:
+    return character >= "\u0e00" and any(low <= ord(character) <= high for low, high in _UNSPACED)
+
+
+def decoded(raw: bytes) -> str:
+    """A file as an editor or PowerShell saved it: UTF-8 or UTF-16. Raises UnicodeDecodeError."""
+    return raw.decode(json.detect_encoding(raw))

@@ -3,27 +3,26 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cache
-from itertools import islice
 from typing import Any, NamedTuple
 
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.recall import grep_output
-from neuro_decisions.recall.governance import citation, governed_by
-
-_BATCH = 2000
+from neuro_decisions.recall.governance import citation, governing
 
 
 class Annotated(NamedTuple):
     line: str
     event: dict[str, Any] | None  # the line, if `rg --json` wrote it
     hit: grep_output.GrepHit | None  # None for context and separators
-    governed_by: list[dict[str, str]]
+    governing: list[dict[str, str]]
 
 
-def annotate(ws: Workspace, lines: Iterable[str]) -> Iterator[Annotated]:
+def annotate(ws: Workspace, lines: Iterable[tuple[int, str]]) -> list[Annotated]:
+    """Each line comes with its number, for an error to name."""
+
     @cache
     def existing(printed: str) -> str | None:
         """A search prints paths from the current folder, unless it was told to use the root."""
@@ -45,13 +44,12 @@ def annotate(ws: Workspace, lines: Iterable[str]) -> Iterator[Annotated]:
         )
 
     root = ws.repo.root
-    known: dict[str, list[dict[str, str]]] = {}
-    numbered = enumerate(lines, 1)
-    while batch := [(line, *read(number, line)) for number, line in islice(numbered, _BATCH)]:
-        printed = {hit.path for _, _, hit in batch if hit} - known.keys()
-        # A file yet to be made is governed too.
-        places = {name: existing(name) or ws.repo.relative(name) or "" for name in printed}
-        found = governed_by(ws, set(places.values()) - {""})
-        known |= {name: list(map(citation, found.get(path, ()))) for name, path in places.items()}
-        for line, event, hit in batch:
-            yield Annotated(line, event, hit, known[hit.path] if hit else [])
+    batch = [(line, *read(number, line)) for number, line in lines]
+    # A file yet to be made is governed too.
+    printed = {hit.path for _, _, hit in batch if hit}
+    places = {name: existing(name) or ws.repo.relative(name) or "" for name in printed}
+    found = governing(ws, set(places.values()) - {""})
+    cited = {name: list(map(citation, found.get(path, ()))) for name, path in places.items()}
+    return [
+        Annotated(line, event, hit, cited[hit.path] if hit else []) for line, event, hit in batch
+    ]

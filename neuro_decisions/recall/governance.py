@@ -5,15 +5,14 @@ from __future__ import annotations
 from collections.abc import Collection
 
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import IN_FORCE, Decision
+from neuro_decisions.model.decision import IN_FORCE, Decision, title_of
 from neuro_decisions.model.identity import SCHEME
-from neuro_decisions.model.titles import title_of
 from neuro_decisions.recall import ranking
 from neuro_decisions.recall.signals.by_path import path_hits
 from neuro_decisions.status.lookup import load
 
 
-def governed_by(ws: Workspace, paths: Collection[str]) -> dict[str, list[Decision]]:
+def governing(ws: Workspace, paths: Collection[str]) -> dict[str, list[Decision]]:
     """The decisions in force for each path from the root, the best first."""
     hits, _ = path_hits(ws, set(paths))
     known = {d.id: d for d in load(ws, (hit.decision for hit in hits)) if d.status in IN_FORCE}
@@ -25,6 +24,13 @@ def governed_by(ws: Workspace, paths: Collection[str]) -> dict[str, list[Decisio
         path: [known[found.decision] for found in ranking.candidates(own)]
         for path, own in at.items()
     }
+
+
+def governed_by(ws: Workspace, paths: Collection[str]) -> dict[str, list[Decision]]:
+    """The same for paths that may be absolute, each under its name as it was given."""
+    inside = {path: ws.from_root(path) for path in paths}
+    found = governing(ws, set(inside.values()))
+    return {path: found[at] for path, at in inside.items()}
 
 
 def citation(decision: Decision) -> dict[str, str]:

@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import re
 
+from neuro_decisions.index.opening import open_workspace
 from neuro_decisions.model.identity import bare_reference
 from neuro_decisions.recall.ranking import ASKED, Hit, rarity
 from neuro_decisions.recall.selection import Recalled, select
+from neuro_decisions.store.index.changes import any_changed
+from neuro_decisions.store.index.key_rows import unparsed
 from neuro_decisions.store.index.records import decisions_named
-from neuro_decisions.store.sql import stored
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -32,8 +34,11 @@ def _spellings(ws: Workspace, typed: str) -> list[str]:
 def _file(ws: Workspace, typed: str) -> str | None:
     for path in _spellings(ws, typed):
         full = os.path.join(ws.repo.root or ws.repo.git_dir, path)
-        watched = ws.index.execute("SELECT 1 FROM changes WHERE path = ?", (stored(path),))
-        if ws.tree.blob(path) or watched.fetchone() or (ws.repo.root and os.path.isfile(full)):
+        if (
+            ws.tree.blob(path)
+            or any_changed(ws.index, [path])
+            or (ws.repo.root and os.path.isfile(full))
+        ):
             return path
     return None
 
@@ -84,13 +89,14 @@ def _about_names(ws: Workspace, question: str, limit: int) -> Recalled:
     one_word = len(question.split(None, 1)) == 1
     as_code = one_word and "/" not in question
     found = recall(ws, question, limit=limit, as_code=as_code)
-    if not (found.matches or found.more) and ws.index.execute("SELECT 1 FROM unparsed").fetchone():
+    if not (found.matches or found.more) and unparsed(ws.index, 1):
         from neuro_decisions.index.defined_names import parse_about
         from neuro_decisions.model.keys import code_names
 
         names = code_names(question, as_code=as_code)[:_MOST_WORDS_TO_READ_AHEAD]
         if parse_about(ws, names, _SECONDS_TO_READ_AHEAD):
-            return recall(ws, question, limit=limit, as_code=as_code)
+            with open_workspace(ws.repo, progress=ws.progress, deadline=ws.deadline) as later:
+                return recall(later, question, limit=limit, as_code=as_code)
     return found
 
 

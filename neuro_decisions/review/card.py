@@ -5,10 +5,9 @@ from __future__ import annotations
 import re
 
 from neuro_decisions.graph import conflicts, traversal
-from neuro_decisions.model.decision import IN_FORCE, SUPERSEDED
+from neuro_decisions.model.decision import IN_FORCE, SUPERSEDED, cite, title_of
 from neuro_decisions.model.links import ends
 from neuro_decisions.model.text import shorten
-from neuro_decisions.model.titles import cite, title_of
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.status import lookup
 

@@ -1,13 +1,11 @@
 """The earlier decisions that a change touches, with the drift that this change alone causes."""
 
-import contextlib
-import copy
 from collections.abc import Iterator, Mapping, Sequence
 
 from neuro_decisions.drift.causes import destination
 from neuro_decisions.drift.judge import LOST_AREAS, Grade, severity
 from neuro_decisions.drift.measurer import Measurer
-from neuro_decisions.index.sync import sync
+from neuro_decisions.index.opening import as_of
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import (
     DIRECT,
@@ -27,28 +25,8 @@ from neuro_decisions.review.pending import Pending
 from neuro_decisions.review.touch import Touch, outcome
 from neuro_decisions.status.lookup import load_ungraded
 from neuro_decisions.status.standing import standings
-from neuro_decisions.store.index import database
-from neuro_decisions.store.index.commits import CommitGraph
 from neuro_decisions.store.index.records import decisions_named
-from neuro_decisions.store.index.tree import Tree
 from neuro_decisions.trailers.message import read_message
-
-
-@contextlib.contextmanager
-def as_of(ws: Workspace, commit: str) -> Iterator[Workspace]:
-    """The workspace with `commit` for its HEAD. The index on disk stays where it is."""
-    if commit == ws.repo.head:
-        yield ws
-        return
-    other = copy.copy(ws)
-    other.repo = ws.repo._replace(head=commit)
-    with contextlib.closing(database.in_memory()) as other.index:
-        ws.index.backup(other.index)
-        other.index.execute("BEGIN")
-        sync(other.repo, other.index, ws.progress)
-        other.meta = database.read_meta(other.index)
-        other.graph, other.tree = CommitGraph(other.index), Tree(other.index)
-        yield other
 
 
 def _verdicts(

@@ -7,6 +7,7 @@ from neuro_decisions.drift.grading import grade
 from neuro_decisions.drift.hunks import FileDiff, hunks
 from neuro_decisions.drift.judge import DELETED, GENERATED, OPAQUE, REFORMATTED, FileDrift, severity
 from neuro_decisions.drift.measurer import Measurer, MissingBlob
+from neuro_decisions.git.history import summaries
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import STALE, Decision, WatchedFile
 from neuro_decisions.search.query import query
@@ -21,12 +22,17 @@ _NOTES = {
 }
 
 
-def to_review(ws: Workspace, drifts: Collection[str] = ()) -> list[Decision]:
-    """The STALE decisions, or those with one of `drifts`: the worst first, then the newest."""
+def stale_with(ws: Workspace, drifts: Collection[str] = ()) -> list[Decision]:
+    """The STALE decisions, or those with one of `drifts`, the newest first."""
     stale = grade(ws, query(ws, statuses=[STALE]), progress=ws.progress)
-    drift = {decision.id: decision.stale.drift for decision in stale if decision.stale}
-    wanted = [decision for decision in stale if not drifts or drift[decision.id] in drifts]
-    return sorted(wanted, key=lambda decision: severity(drift[decision.id]), reverse=True)
+    return [each for each in stale if each.stale and (not drifts or each.stale.drift in drifts)]
+
+
+def to_review(ws: Workspace, drifts: Collection[str] = ()) -> list[Decision]:
+    """The same, the worst first."""
+    return sorted(
+        stale_with(ws, drifts), key=lambda d: -severity(d.stale.drift if d.stale else None)
+    )
 
 
 def with_commits(ws: Workspace, decisions: Sequence[Decision]) -> list[Decision]:
@@ -84,3 +90,8 @@ def diffs(
                 shown = tuple(hunk for hunk in every if full or hunk.bears or not harmed)
                 diff = diff._replace(hunks=shown, omitted=len(every) - len(shown))
         yield diff
+
+
+def culprits(ws: Workspace, decision: Decision) -> list[str]:
+    """A line for each commit that `with_commits` found."""
+    return summaries(ws.repo, decision.stale.commits or ()) if decision.stale else []

@@ -12,7 +12,7 @@ from neuro_decisions.journal.wording import EntryTree
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.journal import Entry
 from neuro_decisions.review.card import Card, card
-from neuro_decisions.review.evidence import stale_diff, with_evidence
+from neuro_decisions.review.evidence import culprits, stale_diff, with_evidence
 from neuro_decisions.status import lookup
 from neuro_decisions.status.moments import Moment, history
 
@@ -22,6 +22,7 @@ class Shown(NamedTuple):
     card: Card
     history: list[Moment]
     diff: list[FileDiff]
+    culprits: Sequence[str] = ()
     entry: Entry | None = None  # when it is one of the journal's
     children: Sequence[Entry] = ()  # the entries that were logged under it
 
@@ -50,9 +51,11 @@ def show(ws: Workspace, reference: str, *, full: bool = False) -> Shown:
             decision = decision._replace(details=(*decision.details, ("Under it", below)))
         empty = Card._make(() for _ in Card._fields)
         summary = empty._replace(alternatives=decision.rejected, status=(decision.status,))
-        shown = Shown(decision, summary, logbook.history(entry), [], entry)
+        shown = Shown(decision, summary, logbook.history(entry), [], entry=entry)
     else:
         decision = with_evidence(ws, lookup.get(ws, reference))
         diff = stale_diff(ws, decision, full=full)
-        shown = Shown(decision, card(ws, decision), history(ws, decision), diff)
+        shown = Shown(
+            decision, card(ws, decision), history(ws, decision), diff, culprits(ws, decision)
+        )
     return shown._replace(children=outline.children(decision.id))

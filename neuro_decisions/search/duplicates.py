@@ -5,7 +5,7 @@ from __future__ import annotations
 from neuro_decisions.model import similarity
 from neuro_decisions.model.decision import IN_FORCE
 from neuro_decisions.status import lookup
-from neuro_decisions.store.index.fulltext import search_terms
+from neuro_decisions.store.index.fulltext import worded_alike
 from neuro_decisions.store.index.records import read_records
 
 TYPE_CHECKING = False
@@ -15,22 +15,13 @@ if TYPE_CHECKING:
     from neuro_decisions.index.workspace import Workspace
     from neuro_decisions.model.decision import Decision
 
-_CANDIDATES = """
-    SELECT decision FROM records JOIN (
-        SELECT rowid FROM search WHERE search MATCH ? ORDER BY rank LIMIT 100
-    ) AS found ON number = found.rowid
-"""
-
 
 def near_duplicates(
     ws: Workspace, rationale: str, *, statuses: Collection[str] = IN_FORCE
 ) -> list[Decision]:
     """The closest first. One with the very same words is among them."""
-    ids: set[str] = set()
-    for reading in similarity.readings(rationale):
-        if terms := search_terms(reading.replace('"', " ").replace("*", " ")):
-            query = f"rationale : ({' OR '.join(terms)})"
-            ids.update(decision for (decision,) in ws.index.execute(_CANDIDATES, (query,)))
+    readings = similarity.readings(rationale)
+    ids = {decision for reading in readings for decision in worded_alike(ws.index, reading)}
     scores = {
         decision: similarity.closeness(rationale, said[0][1].rationale)
         for decision, said in read_records(ws.index, ids).items()

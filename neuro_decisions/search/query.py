@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from neuro_decisions.model.decision import IN_FORCE, STATUSES, Decision
 from neuro_decisions.model.globs import matches
 from neuro_decisions.search.passages import LEAST_SIMILARITY, WIDEST_GAP, fuse, passage
-from neuro_decisions.status.lookup import all_ids, load
-from neuro_decisions.store.index.fulltext import search_terms
-from neuro_decisions.store.index.records import read_records
+from neuro_decisions.status.lookup import load
+from neuro_decisions.store.index.fulltext import ranked_ids, search_terms
+from neuro_decisions.store.index.records import all_ids, read_records
 
 if TYPE_CHECKING:
     from neuro_decisions.index.workspace import Workspace
@@ -58,16 +58,9 @@ def _is_about(decision: Decision, path: str) -> bool:
     )
 
 
-def ranked_ids(ws: Workspace, text: str, *, any_word: bool = False) -> list[str]:
-    """The decisions of any status that have every word of `text`, or any, the best first."""
-    if not (terms := search_terms(text)):
-        return []
-    sql = (
-        "SELECT decision FROM search JOIN records ON number = search.rowid WHERE search MATCH ? "
-        "ORDER BY bm25(search, 3, 4, 1), level DESC, decision"
-    )
-    rows = ws.index.execute(sql, ((" OR " if any_word else " AND ").join(terms),))
-    return list(dict.fromkeys(decision for (decision,) in rows))
+def with_every_word(ws: Workspace, text: str) -> list[str]:
+    """Ids, of any status, the best first."""
+    return ranked_ids(ws.index, text)
 
 
 def admitted(
@@ -100,12 +93,12 @@ class _Collection(NamedTuple):
 
 def _index(ws: Workspace, statuses: Collection[str], filters: Filters) -> _Collection:
     def passages() -> dict[str, str]:
-        stated = read_records(ws.index, all_ids(ws)).items()
+        stated = read_records(ws.index, all_ids(ws.index)).items()
         return {one: max((passage(r) for _, r in said), key=len) for one, said in stated}
 
     return _Collection(
-        lambda: all_ids(ws),
-        lambda text, any_word: ranked_ids(ws, text, any_word=any_word),
+        lambda: all_ids(ws.index),
+        lambda text, any_word: ranked_ids(ws.index, text, any_word=any_word),
         passages,
         lambda ids, limit: admitted(ws, ids, statuses, limit, filters),
     )

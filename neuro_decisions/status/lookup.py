@@ -6,13 +6,13 @@ from neuro_decisions.errors import UnknownDecision
 from neuro_decisions.model.decision import ACTIVE, DRIFTS, STALE, Decision, Link, Staleness
 from neuro_decisions.model.identity import SHORTEST_PREFIX, bare_reference
 from neuro_decisions.model.rulings import reason_for
-from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS, SUPERSEDES
+from neuro_decisions.model.statements import SUPERSEDES
 from neuro_decisions.model.text import shorten
 from neuro_decisions.status import watched_files
 from neuro_decisions.status.lost_areas import has_lost_its_areas
 from neuro_decisions.status.standing import UNREMARKED, standings
-from neuro_decisions.store.index.records import decisions_named, read_records
-from neuro_decisions.store.sql import each
+from neuro_decisions.store.index.mentions import held_by
+from neuro_decisions.store.index.records import all_ids, decisions_named, read_records
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -70,12 +70,8 @@ def _merged(stated: Statements) -> Record:
 
 def _outgoing(ws: Workspace, carrying: dict[str, Statements]) -> dict[str, list[Link]]:
     links: dict[str, list[Link]] = {}
-    sql = (
-        "SELECT holder, owner, type, coalesce(resolved, target) FROM refs WHERE holder IN (*) "
-        f"AND type NOT IN {INVALIDATES, REAFFIRMS} ORDER BY rowid"
-    )
     found: dict[tuple[str, str], list[Link]] = {}
-    for holder, owner, kind, target in each(ws.index, sql, carrying):
+    for holder, owner, kind, target in held_by(ws.index, carrying):
         found.setdefault((holder, owner), []).append(Link(kind, target))
     for holder in {holder for holder, _ in found}:
         owners = (owner for owner, _ in reversed(carrying[holder]))
@@ -158,11 +154,5 @@ def get(ws: Workspace, reference: str) -> Decision:
     return load(ws, [resolve(ws, reference)])[0]
 
 
-def all_ids(ws: Workspace) -> list[str]:
-    """The newest first."""
-    sql = "SELECT decision FROM records GROUP BY decision ORDER BY max(level) DESC, decision"
-    return [decision for (decision,) in ws.index.execute(sql)]
-
-
 def everything(ws: Workspace) -> list[Decision]:
-    return load(ws, all_ids(ws))
+    return load(ws, all_ids(ws.index))

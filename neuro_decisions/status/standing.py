@@ -6,12 +6,11 @@ import json
 
 from neuro_decisions.model.decision import ACTIVE, DEPRECATED, PROPOSED
 from neuro_decisions.model.rulings import REVERTED, Ruling, ruling
-from neuro_decisions.model.statements import REAFFIRMS, SUPERSEDES, VERDICT_TYPES
+from neuro_decisions.model.statements import REAFFIRMS, SUPERSEDES
 from neuro_decisions.model.tuples import NamedTuple
-from neuro_decisions.store.index.records import read_records
+from neuro_decisions.store.index.mentions import verdicts_on
+from neuro_decisions.store.index.records import places, read_records
 from neuro_decisions.store.index.schema import FILE_OWNER
-from neuro_decisions.store.sql import each
-from neuro_decisions.trailers.reverts import WHOLE_COMMIT
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -19,12 +18,6 @@ if TYPE_CHECKING:
 
     from neuro_decisions.index.workspace import Workspace
     from neuro_decisions.model.rulings import Verdict
-
-# For a query of a table that has `owner` and `section`, and is called `said`.
-REVERTED_BY = (
-    "(SELECT by FROM reverted WHERE reverted.owner = said.owner "
-    f"AND reverted.section IN ({WHOLE_COMMIT}, said.section) ORDER BY reverted.section)"
-)
 
 
 class Standing(NamedTuple):
@@ -80,23 +73,18 @@ def standings(ws: Workspace, ids: Collection[str]) -> dict[str, Standing]:
     events: dict[str, list[Ruling]] = {}
     reverted: dict[str, dict[tuple[str, int], str]] = {}
     carried, in_files = set(), set()
-    sql = f"SELECT decision, owner, section, {REVERTED_BY} FROM records said WHERE decision IN (*)"
-    for decision, owner, section, by in each(ws.index, sql, ids):
+    for decision, owner, section, by in places(ws.index, ids):
         if by:
             reverted.setdefault(decision, {})[owner, section] = by
         else:
             carried.add(decision)
             if owner.startswith(FILE_OWNER):
                 in_files.add(decision)
-    for decision, places in reverted.items():
+    for decision, undone in reverted.items():
         if decision not in carried:
-            events[decision] = [Ruling(REVERTED, ws.graph.newest_first(places.values())[0])]
+            events[decision] = [Ruling(REVERTED, ws.graph.newest_first(undone.values())[0])]
 
-    sql = (
-        "SELECT resolved, type, owner, holder, reason FROM refs said WHERE resolved IN (*) "
-        f"AND type IN {VERDICT_TYPES} AND {REVERTED_BY} IS NULL ORDER BY section, rowid"
-    )
-    said = list(each(ws.index, sql, ids))
+    said = verdicts_on(ws.index, ids)
     holders = {row[3] for row in said if row[2].startswith(FILE_OWNER)}
     files = {
         record.id: record

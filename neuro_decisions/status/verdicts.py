@@ -12,7 +12,7 @@ from neuro_decisions.model.decision import PROPOSED, Decision
 from neuro_decisions.model.rulings import INVALIDATE, RESTORE, Verdict
 from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS
 from neuro_decisions.model.text import counted, printable, shorten
-from neuro_decisions.status.lookup import load, load_ungraded, resolve
+from neuro_decisions.status.lookup import load_ungraded, resolve
 from neuro_decisions.status.lost_areas import areas_mark
 from neuro_decisions.status.moments import describe
 from neuro_decisions.status.standing import UNREMARKED, Standing, standings
@@ -22,9 +22,13 @@ if TYPE_CHECKING:
     from neuro_decisions.index.workspace import Workspace
 
 
-class Restored(NamedTuple):
-    decision: Decision
-    overruled: str | None  # what had retired it
+class GivenVerdicts(NamedTuple):
+    overruled: dict[str, str | None]  # each decision's id, with what had retired it
+    commit: str | None  # the one that was made to hold them
+
+    @property
+    def ids(self) -> list[str]:
+        return list(self.overruled)
 
 
 def _accepted(decision: Decision) -> tuple[tuple[str, str | None, str | None], ...]:
@@ -34,16 +38,16 @@ def _accepted(decision: Decision) -> tuple[tuple[str, str | None, str | None], .
 
 
 def _record(ws: Workspace, kind: str, reason: str, decisions: Sequence[Decision]) -> None:
-    from neuro_decisions.store.local.writes import add_verdict, writing
+    from neuro_decisions.store.local.status_db import writing
 
     author = printable(config.user_name(ws.repo))
     date = datetime.now().astimezone().isoformat(timespec="seconds")
     remarked = standings(ws, [decision.id for decision in decisions])
-    with writing(ws.repo.status_folder) as db:
+    with writing(ws.repo.status_folder) as writer:
         for decision in decisions:
             seen = tuple(remarked.get(decision.id, UNREMARKED).events)
             accepted = _accepted(decision) if kind == RESTORE else ()
-            add_verdict(db, Verdict(decision.id, kind, reason, author, date, seen, accepted))
+            writer.add_verdict(Verdict(decision.id, kind, reason, author, date, seen, accepted))
 
 
 def _commit(ws: Workspace, kind: str, reason: str, decisions: Sequence[Decision]) -> None:
@@ -70,22 +74,23 @@ def _commit(ws: Workspace, kind: str, reason: str, decisions: Sequence[Decision]
 
 def _give(
     ws: Workspace, kind: str, reason: str, decisions: Sequence[Decision], commit: bool
-) -> list[Decision]:
+) -> str | None:
     reason = reason.encode(errors="replace").decode().strip()
     if len(reason) > LONGEST_VALUE:
         raise DecisionsError(f"a reason may have at most {LONGEST_VALUE:,} characters")
     if decisions:
         (_commit if commit else _record)(ws, kind, reason, decisions)
-        ws.refresh()
-    return load(ws, [decision.id for decision in decisions])
+    return ws.repo.located_again().head if decisions and commit else None
 
 
-def invalidate(ws: Workspace, reference: str, reason: str, *, commit: bool = False) -> Decision:
-    """Retracts a decision until it is restored. `ws` sees the result."""
+def invalidate(
+    ws: Workspace, reference: str, reason: str, *, commit: bool = False
+) -> GivenVerdicts:
+    """Retracts a decision until it is restored."""
     decisions = load_ungraded(ws, [resolve(ws, reference)], ws.tree)
     if not reason.strip():
         raise DecisionsError("the reason is empty; say why the decision no longer holds")
-    return _give(ws, INVALIDATE, reason, decisions, commit)[0]
+    return GivenVerdicts({decisions[0].id: None}, _give(ws, INVALIDATE, reason, decisions, commit))
 
 
 def _overruled(decision: str, standing: Standing) -> str | None:
@@ -98,10 +103,10 @@ def _overruled(decision: str, standing: Standing) -> str | None:
 
 def restore(
     ws: Workspace, references: Sequence[str], *, commit: bool = False, reason: str = ""
-) -> list[Restored]:
-    """Says that decisions hold for the code at HEAD: all of them, or none. `ws` sees the result."""
+) -> GivenVerdicts:
+    """Says that decisions hold for the code at HEAD: all of them, or none."""
     ids = list(dict.fromkeys(resolve(ws, reference) for reference in references))
     remarked = standings(ws, ids)
     overruled = {one: _overruled(one, remarked.get(one, UNREMARKED)) for one in ids}
-    restored = _give(ws, RESTORE, reason, load_ungraded(ws, ids, ws.tree), commit)
-    return [Restored(decision, overruled[decision.id]) for decision in restored]
+    made = _give(ws, RESTORE, reason, load_ungraded(ws, ids, ws.tree), commit)
+    return GivenVerdicts(overruled, made)

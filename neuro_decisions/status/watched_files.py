@@ -6,7 +6,7 @@ from neuro_decisions.model.decision import WatchedFile
 from neuro_decisions.model.rulings import arrivals, baseline
 from neuro_decisions.model.statements import REAFFIRMS
 from neuro_decisions.status.standing import blobs_at
-from neuro_decisions.store.sql import each, loaded
+from neuro_decisions.store.index.changes import changes_of
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,9 +22,8 @@ if TYPE_CHECKING:
 
 def read_changes(ws: Workspace, tree: Tree, commits: Iterable[str]) -> Changes:
     changes: Changes = {}
-    sql = "SELECT owner, decision, path, old, new FROM changes WHERE owner IN (*)"
-    for commit, only, path, old, new in each(ws.index, sql, commits):
-        changes.setdefault(commit, []).append((only, loaded(path), old, new))
+    for commit, only, path, old, new in changes_of(ws.index, commits):
+        changes.setdefault(commit, []).append((only, path, old, new))
     tree.prefetch(row[1] for rows in changes.values() for row in rows)
     return changes
 

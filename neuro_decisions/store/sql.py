@@ -2,12 +2,17 @@
 
 from __future__ import annotations
 
+import contextlib
 import sqlite3
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator
     from typing import Any
+
+Connection = sqlite3.Connection
+SqliteError = sqlite3.Error
+IntegrityError = sqlite3.IntegrityError
 
 _MOST_PARAMETERS = 900
 
@@ -33,10 +38,18 @@ def each(db: sqlite3.Connection, sql: str, values: Iterable[object]) -> Iterator
         yield from db.execute(sql.replace("(*)", f"({','.join('?' * len(chunk))})"), chunk)
 
 
-def read_only_uri(path: str, *options: str) -> str:
-    from pathlib import Path
+def column(rows: Iterable[tuple[Any]]) -> list[Any]:
+    return [value for (value,) in rows]
 
-    return f"{Path(path).absolute().as_uri()}?{'&'.join(('mode=ro', *options))}"
+
+def paths_in(rows: Iterable[tuple[bytes]]) -> list[str]:
+    return [loaded(path) for (path,) in rows]
+
+
+def damage_in(db: sqlite3.Connection) -> str | None:
+    """Reads the whole file, and says what is wrong with it."""
+    finding: str = db.execute("PRAGMA quick_check(1)").fetchone()[0]
+    return None if finding == "ok" else finding.splitlines()[-1]
 
 
 def _code(error: sqlite3.Error) -> int:
@@ -57,3 +70,12 @@ def is_unwritable(error: sqlite3.Error) -> bool:
         *(sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM),
         *(sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR),
     )
+
+
+@contextlib.contextmanager
+def exclusive(path: str, wait: float) -> Iterator[None]:
+    """A lock between processes that works wherever SQLite does, and dies with its holder."""
+    with contextlib.closing(sqlite3.connect(path, timeout=wait, isolation_level=None)) as db:
+        db.execute("PRAGMA journal_mode = OFF")
+        db.execute("BEGIN IMMEDIATE")
+        yield

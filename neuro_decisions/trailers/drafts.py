@@ -12,16 +12,6 @@ _KEYED_LINE = re.compile(
 )
 
 
-def decode_draft(raw: bytes) -> str:
-    """As an editor may have saved it."""
-    if raw[:2] in (b"\xff\xfe", b"\xfe\xff"):
-        return raw.decode("utf-16", "replace")
-    try:
-        return raw.decode().removeprefix("\ufeff")
-    except UnicodeDecodeError:
-        return raw.decode("latin-1")
-
-
 def above_scissors(text: str) -> str:
     """Without the diff that `git commit --verbose` appends."""
     return text[: found.start()] if (found := _SCISSORS.search(text)) else text

@@ -14,8 +14,9 @@ from neuro_decisions.model.subjects import (
 )
 from neuro_decisions.model.text import shorten
 from neuro_decisions.model.tuples import NamedTuple
-from neuro_decisions.trailers.reverts import plain_title, read_reverts
+from neuro_decisions.trailers.reverts import read_reverts
 from neuro_decisions.trailers.squashes import MessageSection, split_sections
+from neuro_decisions.trailers.subject_line import plain_title
 from neuro_decisions.trailers.vocabulary import (
     CONSTRAINT_KEYS,
     DECISION,

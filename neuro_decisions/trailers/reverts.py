@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 
-from neuro_decisions.model.statements import Revert
+from neuro_decisions.model.statements import WHOLE_COMMIT, Place, Revert
+from neuro_decisions.trailers.subject_line import reverted_title
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,10 +13,6 @@ if TYPE_CHECKING:
 
     from neuro_decisions.trailers.squashes import MessageSection
 
-WHOLE_COMMIT = -1
-REQUEST = -2  # in place of a section: the title of the pull request that a merge took in
-
-Place = tuple[str, int]  # a commit and a section of its message
 
 _HASH = r"[0-9a-f]{7,64}\b"
 # Groups: the hashes, the subject that `revert --reference` gives, the parent that was kept.
@@ -28,24 +25,6 @@ _IN_PART = (
     rf"This\s+(?:part(?:ial)?ly\s+reverts|reverts\s+(?:parts?|some|most)\s+of"
     rf"|reverts\s+commit\s+{_HASH},?\s+\(?(?:part(?:ial)?ly|in\s+part)\b)"
 )
-
-
-def plain_title(title: str) -> str:
-    """A subject line without the request numbers that a forge appends to it."""
-    title = title.strip()
-    end = len(title)
-    while title.endswith(")", 0, end) and (start := title.rfind(" (", max(end - 20, 0), end)) >= 0:
-        if title[start + 2] not in "#!" or not title[start + 3 : end - 1].isdecimal():
-            break
-        end = start
-    return title[:end]
-
-
-def reverted_title(title: str) -> str | None:
-    match = re.fullmatch(r'(Revert|Reapply) "(.+)"', title)
-    if not match:
-        return None
-    return match[2] if match[1] == "Revert" else f'Revert "{match[2]}"'
 
 
 def read_reverts(sections: list[MessageSection], titles: list[str]) -> list[Revert]:

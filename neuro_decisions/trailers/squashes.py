@@ -6,7 +6,7 @@ import re
 
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.trailers.paragraphs import read_paragraph
-from neuro_decisions.trailers.reverts import plain_title, reverted_title
+from neuro_decisions.trailers.subject_line import plain_title, reverted_title
 from neuro_decisions.trailers.vocabulary import DECISION, KEYS, REASON_KEYS, Trailer, known_key
 
 _ESCAPED_TRAILER = re.compile(

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
-import sqlite3
 import sys
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from neuro_decisions.errors import DecisionsError, StoreError
 from neuro_decisions.index.workspace import Workspace
@@ -15,16 +15,15 @@ from neuro_decisions.journal import logbook
 from neuro_decisions.journal.wording import EntryTree
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.journal import Entry
-from neuro_decisions.model.text import counted
-from neuro_decisions.status.lookup import all_ids
+from neuro_decisions.model.text import counted, decoded
+from neuro_decisions.store.index.records import all_ids
 from neuro_decisions.store.local import journal_rows as journal_rows
 from neuro_decisions.store.local.status_db import reading
-from neuro_decisions.store.local.verdict_rows import read_verdicts, replace_verdicts
+from neuro_decisions.store.local.verdict_rows import Row, read_verdicts
+from neuro_decisions.store.local.writer import Writer
+from neuro_decisions.store.sql import IntegrityError
 from neuro_decisions.transfer import export_format
-from neuro_decisions.transfer.export_format import Parcel, Row
-
-if TYPE_CHECKING:
-    from sqlite_utils import Database
+from neuro_decisions.transfer.export_format import Parcel
 
 LARGEST_FILE = 256 * 2**20
 
@@ -89,8 +88,7 @@ def _read(path: str) -> str:
     if len(raw) > LARGEST_FILE:
         raise DecisionsError(f"it is larger than {LARGEST_FILE >> 20} MiB")
     try:
-        # PowerShell's `>` writes UTF-16, or UTF-8 with a byte order mark.
-        return raw.decode("utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+        return decoded(raw)
     except UnicodeDecodeError:
         raise DecisionsError("it is not text; give what `neuro-decisions export` prints") from None
 
@@ -129,7 +127,7 @@ def _parcels(text: str) -> list[Parcel]:
     return [parcel for parcel in parcels if parcel.verdicts or parcel.entry]
 
 
-def _merge_verdicts(db: Database, ours: dict[str, Row], parcel: Parcel) -> dict[str, Row]:
+def _merge_verdicts(writer: Writer, ours: dict[str, Row], parcel: Parcel) -> dict[str, Row]:
     both = parcel.verdicts | ours
     if len(both) == len(ours):
         return ours
@@ -137,14 +135,14 @@ def _merge_verdicts(db: Database, ours: dict[str, Row], parcel: Parcel) -> dict[
     merged = {
         uid: both[uid] for uid in export_format.interleave([*ours], [*parcel.verdicts], dates)
     }
-    replace_verdicts(db, parcel.id, merged.values())
+    writer.replace_verdicts(parcel.id, merged.values())
     return merged
 
 
-def _merge_entry(db: Database, ours: Entry | None, theirs: Entry) -> Entry:
+def _merge_entry(writer: Writer, ours: Entry | None, theirs: Entry) -> Entry:
     if ours is None:
         ours = theirs._replace(changes=())
-        journal_rows.add_entry(db, ours)
+        writer.add_entry(ours)
     elif ours._replace(changes=()) != theirs._replace(changes=()):
         raise DecisionsError(f"its entry {theirs.id} differs from the one with that id here")
     both = {change.uid: change for change in (*theirs.changes, *ours.changes)}
@@ -156,22 +154,25 @@ def _merge_entry(db: Database, ours: Entry | None, theirs: Entry) -> Entry:
         {uid: change.date for uid, change in both.items()},
     )
     merged = ours._replace(changes=tuple(both[uid] for uid in order))
-    journal_rows.replace_changes(db, merged)
+    writer.replace_marks(merged)
     return merged
 
 
 def _store(ws: Workspace, parcels: Sequence[Parcel]) -> CloneImport:
-    from neuro_decisions.store.local.writes import writing
+    from neuro_decisions.store.local.status_db import writing
 
-    with writing(ws.repo.status_folder) as db:
-        had_verdicts, had_entries = read_verdicts(db.conn), journal_rows.read_entries(db.conn)
+    with writing(ws.repo.status_folder) as writer:
+        had_verdicts, had_entries = (
+            read_verdicts(writer.connection),
+            journal_rows.read_entries(writer.connection),
+        )
         verdicts, entries = dict(had_verdicts), dict(had_entries)
         for parcel in parcels:
             try:
-                verdicts[parcel.id] = _merge_verdicts(db, verdicts.get(parcel.id, {}), parcel)
+                verdicts[parcel.id] = _merge_verdicts(writer, verdicts.get(parcel.id, {}), parcel)
                 if parcel.entry:
-                    entries[parcel.id] = _merge_entry(db, entries.get(parcel.id), parcel.entry)
-            except sqlite3.IntegrityError:
+                    entries[parcel.id] = _merge_entry(writer, entries.get(parcel.id), parcel.entry)
+            except IntegrityError:
                 raise DecisionsError(f"{parcel.id} has a uid that belongs to another") from None
     gained = {one: len(own) - len(had_verdicts.get(one, ())) for one, own in verdicts.items()}
     known = {uid for p in parcels for uid in p.verdicts if uid in had_verdicts.get(p.id, ())}
@@ -180,17 +181,28 @@ def _store(ws: Workspace, parcels: Sequence[Parcel]) -> CloneImport:
         entries=len(entries) - len(had_entries),
         changes=sum(len(entries[e.id].changes) - len(e.changes) for e in had_entries.values()),
         unchanged=len(known) + len({p.id for p in parcels if p.entry and p.id in had_entries}),
-        waiting=tuple(sorted({one for one in gained if gained[one]} - set(all_ids(ws)))),
+        waiting=tuple(sorted({one for one in gained if gained[one]} - set(all_ids(ws.index)))),
     )
 
 
-def import_file(ws: Workspace, path: str) -> CloneImport:
-    """Adds what an export has and this clone lacks: all of it, or nothing. `-` is stdin."""
+@contextlib.contextmanager
+def _importing(path: str) -> Iterator[None]:
     try:
-        parcels = _parcels(_read(path))
-        return _store(ws, parcels) if parcels else CloneImport()
+        yield
     except StoreError:
         raise
     except DecisionsError as error:
         source = "standard input" if path == "-" else path
         raise DecisionsError(f"nothing was imported from {source}: {error}") from None
+
+
+def read_parcels(path: str) -> list[Parcel]:
+    """`-` is stdin, which cannot be read again, so this comes before the request."""
+    with _importing(path):
+        return _parcels(_read(path))
+
+
+def import_parcels(ws: Workspace, path: str, parcels: Sequence[Parcel]) -> CloneImport:
+    """Adds what an export has and this clone lacks: all of it, or nothing."""
+    with _importing(path):
+        return _store(ws, parcels) if parcels else CloneImport()

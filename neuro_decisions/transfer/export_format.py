@@ -11,12 +11,12 @@ from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model import journal
 from neuro_decisions.model.journal import Entry, Mark
 from neuro_decisions.model.rulings import INVALIDATE, RESTORE
+from neuro_decisions.store.local.verdict_rows import Row
 from neuro_decisions.trailers.message import LONGEST_VALUE
 
 FORMAT = 1
 
 Test = Callable[[Any], object]
-Row = dict[str, Any]  # a verdict, with the fields of _VERDICT
 
 
 class Parcel(NamedTuple):

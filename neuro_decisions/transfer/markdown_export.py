@@ -6,9 +6,8 @@ import re
 from collections.abc import Iterator, Sequence
 
 from neuro_decisions.adr.markdown import escaped
-from neuro_decisions.model.decision import Decision
+from neuro_decisions.model.decision import Decision, cite, title_of
 from neuro_decisions.model.text import printable
-from neuro_decisions.model.titles import cite, title_of
 
 _SECTIONS = ("Context", "Decision", "Consequences")
 

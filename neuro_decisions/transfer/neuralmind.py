@@ -3,28 +3,23 @@
 import contextlib
 import json
 import os
-import shutil
-import sqlite3
-import tempfile
 from datetime import UTC, datetime
 from itertools import takewhile
 from typing import NamedTuple
 
-from neuro_decisions.errors import DecisionsError
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.identity import decision_id
 from neuro_decisions.model.rulings import INVALIDATE, Verdict
 from neuro_decisions.model.text import counted, printable, shorten
-from neuro_decisions.status.lookup import all_ids
 from neuro_decisions.status.standing import UNREMARKED, standings
-from neuro_decisions.store.index.records import read_records
-from neuro_decisions.store.local.writes import add_verdict, writing
+from neuro_decisions.store.index.records import all_ids, in_stated_order, read_records
+from neuro_decisions.store.local.status_db import writing
+from neuro_decisions.store.neuralmind_db import invalidated_rows
 from neuro_decisions.trailers.message import LONGEST_VALUE
 
 DEFAULT_PATH = os.path.join(".neuralmind", "memory.db")
 _NOTE = "Invalidated"
 _NO_REASON = "invalidated in neuralmind"
-_COLUMNS = ("id", "rationale", "commit_sha", "updated_at", "evidence", "tags")
 
 
 class _Invalidation(NamedTuple):
@@ -73,31 +68,13 @@ def _moment(text: str) -> datetime:
 
 
 def _read(path: str) -> list[_Invalidation]:
-    """From a copy: SQLite writes beside a database in WAL mode even to read it."""
-    if not os.path.isfile(path):
-        raise DecisionsError(f"there is no {path}; if neuralmind's store is elsewhere, name it")
-    columns = ", ".join(f"CAST(coalesce({name}, '') AS TEXT)" for name in _COLUMNS)
-    sql = f"SELECT {columns} FROM decisions WHERE status = 'INVALIDATED' ORDER BY updated_at"
-    with tempfile.TemporaryDirectory() as folder:
-        copy = os.path.join(folder, "memory.db")
-        for suffix in ("", "-wal"):
-            if os.path.isfile(path + suffix):
-                shutil.copyfile(path + suffix, copy + suffix)
-        try:
-            with contextlib.closing(sqlite3.connect(copy)) as db:
-                db.text_factory = lambda raw: raw.decode(errors="replace")
-                rows = db.execute(sql).fetchall()
-        except sqlite3.DatabaseError as error:
-            raise DecisionsError(
-                f"{path} is not a neuralmind decision store ({error}); nothing was imported"
-            ) from None
     return [
         _Invalidation(
             *(name, rationale, commit, _moment(date)),
             [note for note in _strings(evidence) if note.partition(":")[0] == _NOTE],
             "trailer" in _strings(tags),
         )
-        for name, rationale, commit, date, evidence, tags in rows
+        for name, rationale, commit, date, evidence, tags in invalidated_rows(path)
     ]
 
 
@@ -121,10 +98,10 @@ def _spell_out(theirs: list[str], ours: list[list[str]]) -> bool:
 
 def _trailers_by_commit(ws: Workspace) -> dict[str, dict[str, list[str]]]:
     """The id and the words of each `Decision:` in each commit, in their order there."""
-    stated = read_records(ws.index, all_ids(ws))
+    stated = read_records(ws.index, all_ids(ws.index))
     records = {(owner, one): record for one, said in stated.items() for owner, record in said}
     found: dict[str, dict[str, list[str]]] = {}
-    for owner, one in ws.index.execute("SELECT owner, decision FROM records ORDER BY number"):
+    for owner, one in in_stated_order(ws.index):
         if records[owner, one].source == "trailer":
             found.setdefault(owner, {})[one] = _words(records[owner, one].rationale)
     return found
@@ -147,7 +124,7 @@ def _counterparts(
 def import_invalidations(ws: Workspace, path: str | None = None) -> NeuralmindImport:
     """Each is recorded once, so a repeat changes nothing, and a later `restore` stands."""
     found = _read(path or os.path.join(ws.repo.root or ws.repo.git_dir, DEFAULT_PATH))
-    known = set(all_ids(ws))
+    known = set(all_ids(ws.index))
     by_commit = _trailers_by_commit(ws)
     matched = [(old, _counterparts(old, known, by_commit)) for old in found]
     result = NeuralmindImport([], [], [], [old.rationale for old, ids in matched if not ids])
@@ -155,7 +132,7 @@ def import_invalidations(ws: Workspace, path: str | None = None) -> NeuralmindIm
     if not wanted:
         return result
     remarked = standings(ws, {decision for _, decision in wanted})
-    with writing(ws.repo.status_folder) as db:
+    with writing(ws.repo.status_folder) as writer:
         for old, decision in wanted:
             standing = remarked.get(decision, UNREMARKED)
             reason = old.notes[-1].partition(":")[2].strip() if old.notes else ""
@@ -165,7 +142,7 @@ def import_invalidations(ws: Workspace, path: str | None = None) -> NeuralmindIm
             uid = f"neuralmind:{old.id}:{len(old.notes)}:{decision}"
             if any(_moment(own.date) > old.date for own in standing.verdicts):
                 result.unchanged.append(decision)
-            elif add_verdict(db, verdict, uid):
+            elif writer.add_verdict(verdict, uid):
                 (result.invalidated if decision in known else result.waiting).append(decision)
             else:
                 result.unchanged.append(decision)

@@ -2,21 +2,24 @@
 
 from __future__ import annotations
 
-import os
-import sqlite3
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from neuro_decisions.errors import DecisionsError, StoreError
+from neuro_decisions.facade import Facade
 from neuro_decisions.git.worktree import Worktree
-from neuro_decisions.index.workspace import Workspace, open_workspace
+from neuro_decisions.index.problems import problems
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.text import counted
-from neuro_decisions.review.totals import problems
+from neuro_decisions.store import conversations
+from neuro_decisions.store.conversations import Injection as Injection
 from neuro_decisions.store.hook_log import log_path
 from neuro_decisions.store.index import database
+from neuro_decisions.store.index.records import all_ids
 from neuro_decisions.store.local import status_db
+from neuro_decisions.store.sql import damage_in
 from neuro_decisions.userfiles import display
 
 if TYPE_CHECKING:
@@ -28,6 +31,7 @@ WARNING = "warning"
 PROBLEM = "problem"  # something is set up, and does not work
 
 _LOG_LINES_SHOWN = 10
+_INJECTIONS_SHOWN = 5
 _WEEK = 7 * 24 * 3600
 
 
@@ -48,11 +52,6 @@ def history(repository: Worktree) -> Checkup:
     return Checkup("history", OK, "whole" if repository.head else "no commits yet")
 
 
-def _damage(db: sqlite3.Connection) -> str | None:
-    finding: str = db.execute("PRAGMA quick_check(1)").fetchone()[0]
-    return None if finding == "ok" else finding.splitlines()[-1]
-
-
 def _refused(check: str, error: Exception) -> Checkup:
     cause, _, way_out = str(error).partition("\n")
     return Checkup(check, PROBLEM, cause, way_out or None)
@@ -60,32 +59,28 @@ def _refused(check: str, error: Exception) -> Checkup:
 
 def _status_store(repository: Worktree) -> Checkup:
     try:
-        with status_db.reading(repository.status_folder) as db:
-            if db is None:
-                return Checkup(status_db.FILE_NAME, OK, "no verdicts or journal yet")
-            if cause := _damage(db):
-                path = os.path.join(repository.status_folder, status_db.FILE_NAME)
-                raise status_db.damaged(path, cause)
-            (verdicts,) = db.execute("SELECT count(*) FROM verdicts").fetchone()
+        verdicts = status_db.verified_count(repository.status_folder)
     except StoreError as error:
         return _refused(status_db.FILE_NAME, error)
+    if verdicts is None:
+        return Checkup(status_db.FILE_NAME, OK, "no verdicts or journal yet")
     return Checkup(status_db.FILE_NAME, OK, f"sound, with {counted(verdicts, 'verdict')}")
 
 
 def _index(ws: Workspace) -> Checkup:
     path = display(Path(ws.repo.index_folder, database.FILE_NAME), ws.repo.root)
-    if cause := _damage(ws.index):
+    if cause := damage_in(ws.index):
         fix = f"delete {path}; the next command builds it again, and nothing is lost"
         return Checkup(database.FILE_NAME, PROBLEM, f"damaged ({cause})", fix)
     if ws.folder != ws.repo.index_folder:
         detail = f"{path} cannot be written, so the index is kept in {ws.folder or 'memory'}"
         return Checkup(database.FILE_NAME, WARNING, detail, f"make {ws.repo.index_folder} writable")
-    (total,) = ws.index.execute("SELECT count(DISTINCT decision) FROM records").fetchone()
+    total = len(all_ids(ws.index))
     return Checkup(database.FILE_NAME, OK, f"sound and current, with {counted(total, 'decision')}")
 
 
 def _settings_and_records(ws: Workspace) -> Iterator[Checkup]:
-    for complaint in ws.warnings:
+    for complaint in ws.complaints:
         yield Checkup("settings", WARNING, complaint, "correct it in git config or .decisions.toml")
     for name, limit in (
         ("maxDecisions", ws.settings.max_decisions),
@@ -104,9 +99,9 @@ def stores(repository: Worktree, progress: Progress) -> list[Checkup]:
     if findings[0].state == PROBLEM:
         return findings  # nothing opens until it is mended
     try:
-        with open_workspace(repository, progress=progress) as ws:
-            return [*findings, _index(ws), *_settings_and_records(ws)]
-    except (DecisionsError, sqlite3.Error) as error:
+        facade = Facade(lambda: repository, progress)
+        return findings + facade.ask(lambda ws: [_index(ws), *_settings_and_records(ws)])
+    except DecisionsError as error:
         failure = _refused(database.FILE_NAME, error)
         return [*findings, failure._replace(fix=failure.fix or "neuro-decisions scan --rebuild")]
 
@@ -125,3 +120,7 @@ def log(repository: Worktree) -> tuple[Checkup, list[str]]:
         detail = f"hooks logged {counted(recent, 'fault')} in the last week"
         finding = Checkup("log", WARNING, detail, f"see to the causes below, then delete {names}")
     return finding, lines[-_LOG_LINES_SHOWN:]
+
+
+def last_injections(repository: Worktree) -> list[Injection]:
+    return conversations.latest(conversations.home(repository.status_folder), _INJECTIONS_SHOWN)

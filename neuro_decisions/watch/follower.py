@@ -1,21 +1,20 @@
 """A fresh view of a repository each time that it has changed and settled."""
 
 import os
-import sqlite3
 import time
 from collections.abc import Iterator
 from typing import Self
 
 from neuro_decisions.errors import DecisionsError, NotARepository
 from neuro_decisions.git.worktree import Worktree
-from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.review.check import check
 from neuro_decisions.review.pending import Pending
 from neuro_decisions.watch.alarm import Alarm
 from neuro_decisions.watch.interest import Interest, interest_of, plan, with_moves
-from neuro_decisions.watch.view import View, as_it_is_now, view_of
+from neuro_decisions.watch.view import View, following, view_of
 
-FAILURES = (DecisionsError, OSError, sqlite3.Error)  # that a repository in motion can cause
+FAILURES = (DecisionsError, OSError)  # that a repository in motion can cause
 
 _QUIET = 0.15  # seconds without a change, after which a burst is taken to be over
 _LONGEST_BURST = 2.0
@@ -34,6 +33,7 @@ class Follower:
 
     def __init__(self, repo: Worktree, *, poll: bool = False, hurried: bool = False) -> None:
         self._repo, self._poll, self._hurried = repo, poll, hurried
+        self._facade = following(repo)
         self._alarm = Alarm(poll=poll)
         self._stopped = False
         self._basis: object = None
@@ -78,18 +78,17 @@ class Follower:
                 self._alarm.rung.clear()
                 return
 
-    def _look(self, latest: View | None, *, at_edits: bool = True) -> View:
-        with open_workspace(as_it_is_now(self._repo)) as ws:
-            view = view_of(ws, latest, hurried=self._hurried)
-            if view.basis != self._basis:
-                self._basis, self._interest = view.basis, interest_of(ws)
-            pending = Pending(ws.repo, None, staged=False) if ws.repo.root and at_edits else None
-            interest = with_moves(self._interest, ws.repo, pending)
-            if self._alarm.follow(interest, plan(ws.repo, interest)):
-                self._alarm.rung.set()
-            if self._alarm.polling and not self._poll:
-                view = view._replace(warnings=(*view.warnings, _POLLING))
-            touches = check(ws, pending) if pending else []
+    def _look(self, ws: Workspace, latest: View | None, *, at_edits: bool = True) -> View:
+        view = view_of(ws, latest, hurried=self._hurried)
+        if view.basis != self._basis:
+            self._basis, self._interest = view.basis, interest_of(ws)
+        pending = Pending(ws.repo, None, staged=False) if ws.repo.root and at_edits else None
+        interest = with_moves(self._interest, ws.repo, pending)
+        if self._alarm.follow(interest, plan(ws.repo, interest)):
+            self._alarm.rung.set()
+        if self._alarm.polling and not self._poll:
+            view = view._replace(warnings=(*view.warnings, _POLLING))
+        touches = check(ws, pending) if pending else []
         edits = {touch.decision.id: touch for touch in touches if touch.decision.stale}
         if edits and (self._git_is_writing() or ws.repo.located_again().head != ws.repo.head):
             self._alarm.rung.set()
@@ -100,14 +99,14 @@ class Follower:
         """Files come and go under us. A failure that lasts is a warning until the next change."""
         for _ in range(_ATTEMPTS):
             try:
-                return self._look(latest)
+                return self._facade.ask(self._look, latest)
             except NotARepository:
                 raise
             except FAILURES as error:
                 failure = error
                 time.sleep(_QUIET)
         try:
-            view = self._look(latest, at_edits=False)
+            view = self._facade.ask(self._look, latest, at_edits=False)
         except FAILURES:
             if latest is None:
                 raise

@@ -13,16 +13,12 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model import settings
 from neuro_decisions.model.paths import literal_prefix
 from neuro_decisions.review.pending import Pending
+from neuro_decisions.store.index import records
+from neuro_decisions.store.index.changes import watched_at_head
 from neuro_decisions.store.local import status_db
-from neuro_decisions.store.sql import loaded
 
 # Each folder that is watched on its own costs a thread. Past this many, whole subtrees are watched.
 MOST_SINGLE_FOLDERS = 200
-
-_DECIDED = """
-    SELECT path FROM tree
-    WHERE path IN (SELECT path FROM changes UNION SELECT successor FROM departures)
-"""
 
 
 class Interest(NamedTuple):
@@ -72,9 +68,9 @@ def interest_of(ws: Workspace) -> Interest:
     def full(paths: Iterable[str]) -> set[str]:
         return {os.path.normpath(os.path.join(root, path)) for path in paths}
 
-    decided = full(loaded(path) for (path,) in ws.index.execute(_DECIDED))
+    decided = full(watched_at_head(ws.index))
     surveyed = full(path for path, _, _ in json.loads(ws.meta.get("adr_stamps", "[]")))
-    globs = [glob for (glob,) in ws.index.execute("SELECT DISTINCT glob FROM areas")]
+    globs = {glob for _, glob, _ in records.areas(ws.index)}
     areas = full(prefix for prefix in map(literal_prefix, globs) if ".." not in prefix.split("/"))
     shelves = {path for path in surveyed if not os.path.isfile(path)}
     others = surveyed | areas | full([settings.FILE_NAME])

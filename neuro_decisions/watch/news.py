@@ -1,14 +1,12 @@
 """What happened between two views of a repository, as the events that `watch` prints."""
 
-import sqlite3
-import time
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from neuro_decisions.drift.grading import grade, grade_files
 from neuro_decisions.drift.judge import severity
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.facade import Facade, with_drift
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.review.touch import Touch
 from neuro_decisions.watch.view import View
@@ -36,24 +34,22 @@ def _drift(decision: Decision) -> str | None:
     return decision.stale.drift if decision.stale else None
 
 
+def _with_drifts(ws: Workspace, view: View, pairs: list[Pair]) -> list[Pair]:
+    if ws.repo.head != view.repo.head:
+        return pairs
+    ws = ws.within(_GRADING_TIME)
+    present = with_drift(ws, [now for _, now in pairs])
+    past = with_drift(ws, {was.id: was for was, _ in pairs if was and was.watched}, blame=False)
+    return [(past.get(now.id, was), now) for (was, _), now in zip(pairs, present, strict=True)]
+
+
 def _graded(view: View, pairs: list[Pair]) -> list[Pair]:
     """Both sides are graded, since a STALE decision that drifts further is news."""
     if not any(side and side.stale for pair in pairs for side in pair):
         return pairs
     try:
-        with open_workspace(view.repo.located_again()) as ws:
-            if ws.repo.head != view.repo.head:
-                return pairs
-            deadline = time.monotonic() + _GRADING_TIME
-            present = grade(ws, [now for _, now in pairs], deadline=deadline)
-            graded = []
-            for (was, _), now in zip(pairs, present, strict=True):
-                if was and was.stale and was.watched:
-                    drift = grade_files(ws, was.subjects, was.watched, deadline=deadline).drift
-                    was = was._replace(stale=was.stale._replace(drift=drift))
-                graded.append((was, now))
-            return graded
-    except (DecisionsError, sqlite3.Error):
+        return Facade(view.repo.located_again).ask(_with_drifts, view, pairs)
+    except DecisionsError:
         return pairs  # the next look reports what is wrong
 
 

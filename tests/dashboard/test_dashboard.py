@@ -7,13 +7,14 @@ from html.parser import HTMLParser
 
 import pytest
 
+from neuro_decisions import Repository
 from neuro_decisions.dashboard.drawing import MOST_IN_A_COLUMN
 from neuro_decisions.dashboard.live import Live
 from neuro_decisions.dashboard.page_routes import MOST_STREAMS
 from neuro_decisions.dashboard.pages import PAGE
 from neuro_decisions.dashboard.server import application
-from neuro_decisions.index.workspace import open_workspace
-from neuro_decisions.status import verdicts
+from neuro_decisions.git.worktree import locate
+from neuro_decisions.index.opening import open_workspace
 from neuro_decisions.watch.view import view_of
 from support.repos import FEES
 from support.site_fixtures import FLOORED, MARKUP, furnish, listed, serving, with_markup
@@ -258,7 +259,7 @@ def test_pages_are_served_while_drift_is_still_being_graded(billing, monkeypatch
     for number in range(PAGE):
         billing.git("commit", "--allow-empty", "-qm", f"a\n\nDecision: `roundFee` rule {number}")
     billing.commit("ceil", {"src/fees.ts": FEES.replace("Math.round", "Math.ceil")})
-    with open_workspace(str(billing.path)) as ws:
+    with open_workspace(locate(str(billing.path))) as ws:
         live = Live(ws)
     page = application(live).test_client().get("/").text
     assert (len(listed(page)), f"{PAGE + 1} to go" in page) == (PAGE, True)
@@ -315,10 +316,10 @@ def test_without_the_extra_it_prints_the_install_command(billing):
 
 
 def test_an_update_that_began_before_a_verdict_never_takes_it_back(billing):
-    with open_workspace(str(billing.path)) as ws:
+    with open_workspace(locate(str(billing.path))) as ws:
         live, late = Live(ws), view_of(ws)
         (decision,) = late.decisions
-        live.amend([verdicts.invalidate(ws, decision, "no")])
+        live.amend([Repository(billing.path).invalidate(decision, "no")])
         live._take(late)
         assert live.board.decisions[decision].status == "INVALIDATED"
         billing.cli("restore", decision)

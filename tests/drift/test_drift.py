@@ -333,11 +333,14 @@ import json, sys, time
 from neuro_decisions.drift.grading import grade
 from neuro_decisions.status.lookup import everything
 from neuro_decisions.index.workspace import open_workspace
-with open_workspace() as ws:
+from neuro_decisions.git.worktree import locate
+with open_workspace(locate(".")) as ws:
     deadline = time.monotonic() + float(sys.argv[1])
     (decision,) = grade(ws, everything(ws), deadline=deadline)
-heavy = {"subprocess", "pygit2", "ast_grep_py", "neuro_decisions.drift.measurer"}
-print(json.dumps([decision.stale.drift, sorted(heavy & set(sys.modules))]))
+loaded = set(sys.modules)
+from neuro_decisions.drift import measurer
+heavy = {"subprocess", "pygit2", "ast_grep_py", measurer.__name__}
+print(json.dumps([decision.stale.drift, sorted(heavy & loaded)]))
 """
 
 

@@ -1,5 +1,6 @@
 import pytest
 
+from neuro_decisions.git.worktree import locate
 from support.adr_samples import by_path, nygard, rationales, with_fields
 from support.repos import RATIONALE
 
@@ -60,12 +61,12 @@ def test_links_survive_a_rename_and_a_copy_does_not_take_them(repo):
 
 @pytest.fixture
 def card(repo):
-    from neuro_decisions.index.workspace import open_workspace
+    from neuro_decisions.index.opening import open_workspace
     from neuro_decisions.review.card import card
     from neuro_decisions.status import lookup
 
     def rows(reference):
-        with open_workspace(str(repo.path)) as ws:
+        with open_workspace(locate(str(repo.path))) as ws:
             return dict(card(ws, lookup.get(ws, reference)).rows())
 
     return rows

@@ -8,6 +8,11 @@ import pytest
 from support.adr_samples import by_path, nygard, rationales, with_fields
 from support.repos import Repo
 
+OPEN_OFFLINE = """
+import sys
+from neuro_decisions.git.worktree import locate
+from neuro_decisions.index.opening import open_workspace
+with open_workspace(locate(".", offline=True)) as ws"""
 needs_links = pytest.mark.skipif(os.name == "nt", reason="needs symbolic links and any name")
 
 
@@ -190,8 +195,7 @@ def test_a_hook_fetches_no_file_and_the_next_command_catches_up(origin, tmp_path
     clone = origin.clone(tmp_path / "clone", "--sparse", "--filter=blob:none")
     missing = ("rev-list", "--objects", "--missing=print", "HEAD")
     before = clone.git(*missing)
-    program = "from neuro_decisions.index.workspace import open_workspace as o; o(offline=True)"
-    clone.run(sys.executable, "-c", program)
+    clone.run(sys.executable, "-c", f"{OPEN_OFFLINE}: pass")
     assert "?" in before and clone.git(*missing) == before
     assert rationales(clone.decisions()) == ["A", "B"]
 
@@ -206,11 +210,8 @@ def test_each_worktree_has_its_own_files(origin, tmp_path):
 def test_a_read_with_nothing_changed_loads_no_parser_and_writes_nothing(origin):
     origin.cli("scan")
     origin.write({"notes.txt": "", "docs/adr/.0001-b.md.swp": ""})
-    program = (
-        "import sys; from neuro_decisions.index.workspace import open_workspace\n"
-        "moved = open_workspace().moved\n"
-        "print(moved, {'yaml', 'markdown_it', 'subprocess'} & set(sys.modules))"
-    )
+    report = "print(ws.moved, {'yaml', 'markdown_it', 'subprocess'} & set(sys.modules))"
+    program = f"{OPEN_OFFLINE}: {report}"
     assert origin.run(sys.executable, "-c", program).stdout.split() == ["None", "set()"]
 
 

@@ -4,8 +4,8 @@ import time
 
 import pytest
 
+from neuro_decisions.index.later import is_running
 from neuro_decisions.index.moves import LONG_HISTORY
-from neuro_decisions.upkeep.worker import is_running
 
 
 def pad(repo, commits):

@@ -3,7 +3,8 @@
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.git.worktree import locate
+from neuro_decisions.index.opening import open_workspace
 from neuro_decisions.recall.why import why
 from neuro_decisions.search.query import query
 from support.repos import FEES
@@ -148,6 +149,6 @@ SYNTAX = [
 @settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(st.lists(st.sampled_from([*SYNTAX, "roundFee"]) | st.text(max_size=4)).map("".join))
 def test_any_text_is_a_valid_question(billing, text):
-    with open_workspace(str(billing.path)) as ws:
+    with open_workspace(locate(str(billing.path))) as ws:
         assert len(query(ws, text)) <= 1
         assert len(why(ws, text).matches) <= 1

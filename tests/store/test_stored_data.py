@@ -7,6 +7,7 @@ import sqlite3
 import sys
 
 import pytest
+from sqlite_utils import Database
 
 from neuro_decisions.store.local import status_db
 from neuro_decisions.store.local.migrations import MIGRATIONS
@@ -17,7 +18,7 @@ KEPT = ("id", "status", "reason", "verdicts", "journal")
 A_LATER_VERSION = """
 from neuro_decisions.store.local import migrations, status_db
 status_db.VERSION += 1
-migrations.MIGRATIONS += (lambda db: db.table("journal").add_column("later", str),)
+migrations.MIGRATIONS(name="later")(lambda db: db.table("journal").add_column("later", str))
 from neuro_decisions.cli import main
 main()
 """
@@ -72,9 +73,10 @@ def assert_whole(exported, kept):
 
 
 def test_every_format_has_a_fixture():
-    formats = {f"format-{number}" for number in range(1, len(MIGRATIONS) + 1)}
+    migrations = MIGRATIONS.pending(Database(memory=True))
+    formats = {f"format-{number}" for number in range(1, len(migrations) + 1)}
     assert {path.name for path in STORES.glob("format-*")} == formats
-    assert len(MIGRATIONS) == status_db.VERSION
+    assert len(migrations) == status_db.VERSION
 
 
 def test_an_old_store_opens_with_every_verdict_and_entry(old, kept):

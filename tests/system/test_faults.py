@@ -89,12 +89,12 @@ NEXT_VERSION = """
 import sys
 from neuro_decisions.store.local import migrations, status_db
 
+@migrations.MIGRATIONS()
 def migration(db):
     db.table("verdicts").add_column("note", str)
     for number in range(30):
         db.table("filler").insert_all({"text": "x" * 2000} for _ in range(100))
 
-migrations.MIGRATIONS += (migration,)
 status_db.VERSION += 1
 from neuro_decisions.cli import main
 main()

@@ -13,7 +13,8 @@ import neuro_decisions
 from neuro_decisions.cli import ALIASES, program
 from neuro_decisions.dashboard.live import Live
 from neuro_decisions.dashboard.server import application
-from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.git.worktree import locate
+from neuro_decisions.index.opening import open_workspace
 from support.mcp_client import connected
 from support.repos import FEES, FIXTURES
 from support.running import running
@@ -287,7 +288,7 @@ def test_the_python_api_keeps_its_names_and_signatures():
 
 
 def test_the_dashboard_keeps_its_routes(billing):
-    with open_workspace(str(billing.path)) as ws:
+    with open_workspace(locate(str(billing.path))) as ws:
         live = Live(ws, poll=True)
     with live:
         rules = application(live).url_map.iter_rules()

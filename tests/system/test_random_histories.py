@@ -7,13 +7,16 @@ from collections import Counter
 
 import pytest
 
+from neuro_decisions import Repository
 from neuro_decisions.drift.grading import grade
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.git.worktree import locate
+from neuro_decisions.index.opening import open_workspace
+from neuro_decisions.index.problems import problems
 from neuro_decisions.model.identity import decision_id
 from neuro_decisions.recall.prompt import recall
-from neuro_decisions.review.totals import problems, totals
-from neuro_decisions.status import lookup, verdicts
+from neuro_decisions.review.totals import totals
+from neuro_decisions.status import lookup
 from support.repos import Repo
 
 FILES = [f"src/f{n}.py" for n in range(5)]
@@ -96,11 +99,12 @@ class Player:
 
     def verdict(self):
         named = decision_id(self.pick(RATIONALES))
-        with open_workspace(str(self.repo.path)) as ws, contextlib.suppress(DecisionsError):
+        repository = Repository(self.repo.path)
+        with contextlib.suppress(DecisionsError):
             if self.chance.random() < 0.4:
-                assert verdicts.invalidate(ws, named, "no").status == "INVALIDATED"
+                assert repository.invalidate(named, "no").status == "INVALIDATED"
             else:
-                assert verdicts.restore(ws, [named])[0].decision.status == "ACTIVE"
+                assert repository.restore(named).status == "ACTIVE"
 
     def play(self):
         moves = [
@@ -112,7 +116,7 @@ class Player:
 
 
 def answers(repo):
-    with open_workspace(str(repo.path)) as ws:
+    with open_workspace(locate(str(repo.path))) as ws:
         # Where several commits made the same change, the evidence may name any of them.
         decisions = [
             decision._replace(stale=decision.stale and decision.stale._replace(evidence=""))

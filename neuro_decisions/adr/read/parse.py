@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import json
 import re
 from datetime import datetime
 from typing import NamedTuple
@@ -18,7 +17,7 @@ from neuro_decisions.adr.read.outline import Outline, foremost, outline, without
 from neuro_decisions.adr.read.references import mentions, values_of
 from neuro_decisions.model.decision import ACTIVE, SUPERSEDED, Link
 from neuro_decisions.model.links import SUPERSEDED_BY
-from neuro_decisions.model.text import shorten
+from neuro_decisions.model.text import decoded, shorten
 
 LONGEST_TITLE = 300
 LONGEST_SUMMARY = 600
@@ -63,7 +62,7 @@ def decode(raw: bytes) -> str:
     if len(raw) > LARGEST:
         raise Unreadable(TOO_LARGE)
     try:
-        text = raw.decode(json.detect_encoding(raw))
+        text = decoded(raw)
     except UnicodeDecodeError:
         raise Unreadable("it is not UTF-8 or UTF-16 text; save it as UTF-8") from None
     if "\0" in text:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import json
 import re
-import time
 from collections.abc import Iterator
 from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
@@ -17,12 +16,9 @@ API = "https://api.notion.com"
 VERSION = "2022-06-28"
 MOST_REQUESTS = 500
 DEEPEST = 20
-ATTEMPTS = 4
-LONGEST_WAIT = 60
 
 _HOSTS = ("notion.so", "notion.site", "notion.com")
 _PAGE_ID = re.compile(r"[0-9a-f]{8}(?:-?[0-9a-f]{4}){3}-?[0-9a-f]{12}$", re.IGNORECASE)
-_PASSING = (409, 429, 500, 502, 503, 504)
 _ADVICE = {
     401: "check NOTION_TOKEN",
     403: "give the integration the right to read content",
@@ -86,12 +82,7 @@ class _NotionClient:
             raise DecisionsError(
                 "the Notion page is too large to snapshot; pass a file with the part that matters"
             )
-        for attempt in range(1, ATTEMPTS + 1):
-            reply = download(f"{self._api}/v1/{path}", self._headers, limit=20 * LARGEST)
-            if reply.status not in _PASSING or attempt == ATTEMPTS:
-                break
-            wait = reply.headers.get("Retry-After", "")
-            time.sleep(min(int(wait) if wait.isdecimal() else 2**attempt / 4, LONGEST_WAIT))
+        reply = download(f"{self._api}/v1/{path}", 20 * LARGEST, self._headers, retry=True)
         try:
             answer: Json = json.loads(reply.body)
         except (ValueError, RecursionError):

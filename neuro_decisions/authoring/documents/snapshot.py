@@ -24,7 +24,8 @@ def snapshot(repository: Worktree, source: str) -> Snapshot:
     try:
         if not re.match(r"https?://", source, re.IGNORECASE):
             # A path outside the repository means nothing to a teammate, and may be private.
-            taken = Snapshot(repository.relative(source) or os.path.basename(source), _file(source))
+            name = repository.relative(source) or os.path.basename(source)
+            taken = Snapshot(name, _file(repository.here, source))
         else:
             taken = Snapshot(source, _notion(source) if _is_notion(source) else _page(source))
     except Unreadable as error:
@@ -46,9 +47,9 @@ def _is_notion(url: str) -> bool:
         raise DecisionsError(f"{url} is not an address ({error}); check it") from None
 
 
-def _file(path: str) -> str:
+def _file(folder: str, path: str) -> str:
     try:
-        with open(path, "rb") as file:
+        with open(os.path.join(folder, path), "rb") as file:
             raw = file.read(LARGEST + 1)
     except OSError as error:
         raise DecisionsError(
@@ -70,16 +71,16 @@ def _notion(url: str) -> str:
 
 
 def _page(url: str) -> str:
-    reply = download(url, limit=10 * LARGEST)
+    reply = download(url, 10 * LARGEST)
     if reply.status != 200:
         raise Unreadable(f"the server answered {reply.status}; save it and pass the file")
     try:
-        text = reply.body.decode(reply.headers.get_content_charset() or "utf-8-sig")
+        text = reply.body.decode(reply.charset or "utf-8-sig")
     except (UnicodeDecodeError, LookupError):
         text = None
     if text is None or "\0" in text:
         raise Unreadable("it is not text; save it as text and pass the file")
-    if "html" in reply.headers.get_content_subtype():
+    if "html" in reply.kind:
         visible = _VisibleText()
         visible.feed(text)
         visible.close()

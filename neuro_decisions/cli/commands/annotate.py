@@ -4,14 +4,19 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 import click
 
-from neuro_decisions.cli.printing.output import json_option, opened, print_json
+from neuro_decisions.cli.printing.output import json_option, print_json
+from neuro_decisions.cli.repository import opened
+from neuro_decisions.facade import Facade
 from neuro_decisions.model.text import printable
+from neuro_decisions.recall.annotate import Annotated, annotate
 
 _SHOWN_ON_A_LINE = 3
+_BATCH = 2000
 
 
 def _input_lines() -> Iterator[str]:
@@ -21,9 +26,18 @@ def _input_lines() -> Iterator[str]:
         yield from line.split("\0")[:-1] if raw.endswith(b"\0") else [line]
 
 
+def _annotated(facade: Facade, lines: Iterable[str]) -> Iterator[Annotated]:
+    numbered = enumerate(lines, 1)
+    while batch := facade.ask(annotate, list(islice(numbered, _BATCH))):
+        yield from batch
+        if len(batch) < _BATCH:
+            return
+
+
 def _remark(governing: list[dict[str, str]], shown: int) -> str:
     named = [f"{one['uri']} {one['title']} [{one['status']}]" for one in governing[:shown]]
-    named += [f"{len(governing) - shown} more"] * (len(governing) > shown)
+    if len(governing) > shown:
+        named.append(f"{len(governing) - shown} more")
     return f"\tgoverned_by: {printable('; '.join(named))}" if governing else ""
 
 
@@ -46,7 +60,6 @@ def command(paths: tuple[str, ...], limit: int | None, as_json: bool) -> None:
     Example:
       git grep -n roundFee | neuro-decisions annotate
     """
-    from neuro_decisions.recall.annotate import annotate
 
     piped = paths in ((), ("-",))
     if not paths and sys.stdin.isatty():
@@ -54,8 +67,8 @@ def command(paths: tuple[str, ...], limit: int | None, as_json: bool) -> None:
             "Name a path, or pipe in the output of `git grep -n` or `rg --json`."
         )
     hits = []
-    with opened() as ws:
-        for line, event, hit, governing in annotate(ws, _input_lines() if piped else paths):
+    with opened() as facade:
+        for line, event, hit, governing in _annotated(facade, _input_lines() if piped else paths):
             added = {"governed_by": governing[:limit]} if hit else {}
             if as_json:
                 hits += [hit._asdict() | added] if hit else []

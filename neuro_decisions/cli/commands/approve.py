@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.printing.output import json_option, opened
+from neuro_decisions.cli.printing.output import json_option
 from neuro_decisions.cli.record_options import report
+from neuro_decisions.cli.repository import opened
 
 
 @click.command("approve")
@@ -23,5 +24,5 @@ def command(reference: str, by: tuple[str, ...], as_json: bool) -> None:
     """
     from neuro_decisions.authoring import decision_files
 
-    with opened() as ws:
-        report(ws, "Approved", decision_files.approve(ws, reference, by), as_json)
+    with opened() as facade:
+        report(facade, "Approved", facade.ask(decision_files.approve, reference, by), as_json)

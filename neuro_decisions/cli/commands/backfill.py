@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.repository import opened
 from neuro_decisions.model.text import counted, printable
 
 if TYPE_CHECKING:
@@ -86,16 +87,22 @@ def command(
     from neuro_decisions.authoring.backfill import candidates
     from neuro_decisions.git.ranges import chosen
 
-    with opened() as ws:
+    def work(ws: Workspace) -> tuple[list[Explanation], list[dict[str, str | None]]]:
         span = chosen(ws.repo, revisions, commits, path)
         wanted = _CONFIDENCES[: _CONFIDENCES.index(confidence) + 1]
         found = candidates(ws, span, wanted) if span else []
-        shown = [(one, _record(ws, one) if record else _NOTHING_DONE) for one in found[:limit]]
+        return found, [_record(ws, one) if record else _NOTHING_DONE for one in found[:limit]]
+
+    with opened() as facade:
+        found, outcomes = facade.ask(work)
+    shown = list(zip(found, outcomes, strict=False))
     if as_json:
         print_json([one.to_json() | done for one, done in shown])
     elif shown:
         print_text("\n".join(_entry(one, done) for one, done in shown))
-    notes = [f"{len(found) - limit:,} more; --limit {len(found)} shows all."] * (len(found) > limit)
+    notes = []
+    if len(found) > limit:
+        notes.append(f"{len(found) - limit:,} more; --limit {len(found)} shows all.")
     if written := sum(bool(done["path"]) for _, done in shown):
         notes.append(
             f"Wrote {counted(written, 'proposal')}; `neuro-decisions approve ID` accepts one."

@@ -6,10 +6,13 @@ from typing import BinaryIO
 
 import click
 
-from neuro_decisions.cli.printing.output import SHALLOW, json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.repository import SHALLOW, opened
 from neuro_decisions.errors import DecisionsError
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import DRIFTS
 from neuro_decisions.model.text import counted, printable
+from neuro_decisions.review.touch import Touch
 
 
 @click.command("check")
@@ -62,11 +65,15 @@ def command(
     if as_json and form != "text":
         raise click.UsageError("give either --json or --format.")
     message = decode_message(message_file.read()) if message_file else ""
-    with opened() as ws:
-        if fail_on and ws.meta.get("shallow"):
+
+    def work(ws: Workspace) -> tuple[Pending, list[Touch]]:
+        if fail_on and ws.shallow:
             raise DecisionsError(f"--fail-on cannot vouch for this change: {SHALLOW}")
         pending = Pending(ws.repo, revisions, staged=staged)
-        touches = check(ws, pending, message)
+        return pending, check(ws, pending, message)
+
+    with opened() as facade:
+        pending, touches = facade.ask(work)
     if as_json:
         print_json([touch.to_json(fail_on) for touch in touches])
     elif report := FORMATS[form](touches, fail_on):

@@ -4,9 +4,12 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.repository import opened
+from neuro_decisions.graph.conflict_rules import Conflict
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import Decision, title_of
 from neuro_decisions.model.text import printable
-from neuro_decisions.model.titles import title_of
 
 
 @click.command("conflicts")
@@ -25,9 +28,12 @@ def command(fail: bool, as_json: bool) -> None:
     from neuro_decisions.graph.conflicts import conflicts
     from neuro_decisions.status.lookup import load
 
-    with opened() as ws:
+    def work(ws: Workspace) -> tuple[list[Conflict], dict[str, Decision]]:
         found = conflicts(ws)
-        known = {d.id: d for d in load(ws, (one for each in found for one in each.decisions))}
+        return found, {d.id: d for d in load(ws, (one for each in found for one in each.decisions))}
+
+    with opened() as facade:
+        found, known = facade.ask(work)
     blocks = []
     for conflict in found:
         lines = [f"{conflict.kind.replace('_', ' ')}: {conflict.message}"]

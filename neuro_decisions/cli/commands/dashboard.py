@@ -10,7 +10,8 @@ from pathlib import Path
 
 import click
 
-from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.repository import opened
 from neuro_decisions.errors import MissingExtra
 from neuro_decisions.model.text import counted, printable
 
@@ -20,8 +21,8 @@ USUAL_PORT = 7342
 def _export(folder: Path, as_json: bool) -> None:
     from neuro_decisions.dashboard.export import export
 
-    with opened() as ws:
-        total = export(ws, folder)
+    with opened() as facade:
+        total = facade.ask(export, folder)
     if as_json:
         print_json({"path": str(folder.absolute()), "total": total})
     else:
@@ -50,8 +51,8 @@ def _serve(port: int | None, browse: bool, poll: bool, as_json: bool) -> None:
 
     wanted = USUAL_PORT if port is None else port
     with until_interrupted(), listen(wanted, or_any=port is None) as listening:
-        with opened() as ws:
-            live = Live(ws, poll=poll)
+        with opened() as facade:
+            live = facade.ask(Live, poll=poll)
         serve(live, listening, announce)
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.repository import opened
 from neuro_decisions.model.text import printable
 
 
@@ -23,10 +24,10 @@ def command(reference: str, as_json: bool) -> None:
     """
     from neuro_decisions.authoring import decision_files
 
-    with opened() as ws:
-        decision, unlinked, remaining = decision_files.delete(ws, reference)
+    with opened() as facade:
+        decision, unlinked, remaining = facade.ask(decision_files.delete, reference)
         for place in remaining:
-            ws.warn(f"{place} still links to it")
+            facade.warn(f"{place} still links to it")
     if as_json:
         print_json(decision.to_json())
     else:

@@ -6,16 +6,17 @@ import time
 from typing import TYPE_CHECKING
 
 import click
+from rich.text import Text
 
-from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.printing.blocks import BLANK, Block, grid, indented, line, print_blocks
+from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.printing.progress_bar import Bar
+from neuro_decisions.cli.repository import located
 from neuro_decisions.model.text import counted, printable, shorten
 
 if TYPE_CHECKING:
-    from neuro_decisions.store.conversations import Injection
-    from neuro_decisions.upkeep.doctor import Checkup
+    from neuro_decisions.upkeep.doctor import Checkup, Injection
 
-_INJECTIONS_SHOWN = 5
 _COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
 
 
@@ -41,14 +42,21 @@ def _injection_line(injection: Injection) -> str:
     return f"{_moment(injection)} {injection.host}, {occasion}: {ids} ({size})"
 
 
-def _finding_lines(finding: Checkup) -> list[str]:
-    state = click.style(f"{finding.state:8}", fg=_COLOURS.get(finding.state))
-    fix = [f"{'':8} fix: {printable(finding.fix)}"] if finding.fix else []
-    return [f"{state} {finding.check}: {printable(finding.detail)}", *fix]
+def _findings(findings: list[Checkup]) -> Block:
+    plain, rows = [], []
+    for check, state, detail, fix in findings:
+        plain.append(f"{state:8} {check}: {printable(detail)}")
+        rows.append(
+            (Text(state, _COLOURS.get(state, "dim")), Text(check, "bold"), Text(printable(detail)))
+        )
+        if fix:
+            plain.append(f"{'':8} fix: {printable(fix)}")
+            rows.append((Text(), Text(), Text.assemble(("fix: ", "cyan"), printable(fix))))
+    return Block("\n".join(plain), lambda: grid(rows))
 
 
-def _section(title: str, lines: list[str]) -> list[str]:
-    return ["", click.style(title, bold=True), *(f"  {printable(line)}" for line in lines)]
+def _section(title: str, lines: list[str]) -> list[Block]:
+    return [BLANK, line((title, "bold")), *(indented(printable(text), 2) for text in lines)]
 
 
 @click.command("doctor")
@@ -64,17 +72,13 @@ def command(as_json: bool) -> None:
       neuro-decisions doctor
     """
     from neuro_decisions.agents.setup import agent_checks as agents
-    from neuro_decisions.git.worktree import locate
     from neuro_decisions.githooks.setup import hook_checks as githooks
-    from neuro_decisions.store import conversations
     from neuro_decisions.upkeep import doctor
 
-    repository = locate()
+    repository = located()
     with Bar() as bar:
         findings = [doctor.history(repository), *doctor.stores(repository, bar)]
-    injections = conversations.latest(
-        conversations.home(repository.status_folder), _INJECTIONS_SHOWN
-    )
+    injections = doctor.last_injections(repository)
     logged, log = doctor.log(repository)
     findings += [*githooks.findings(repository), *agents.findings(repository), logged]
     sound = all(finding.state != doctor.PROBLEM for finding in findings)
@@ -83,9 +87,8 @@ def command(as_json: bool) -> None:
         told = [_injection_json(injection) for injection in injections]
         print_json({"ok": sound, "checks": checks, "log": log, "injections": told})
     else:
-        lines = [line for finding in findings for line in _finding_lines(finding)]
-        lines += _section("End of the log", log) if log else []
-        lines += _section("Last injections", list(map(_injection_line, injections)) or ["none"])
-        print_text("\n".join(lines))
+        logged_lines = _section("End of the log", log) if log else []
+        told_lines = _section("Last injections", list(map(_injection_line, injections)) or ["none"])
+        print_blocks([_findings(findings), *logged_lines, *told_lines])
     if not sound:
         raise SystemExit(1)

@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
-from neuro_decisions.cli.printing.output import json_option, opened
+from neuro_decisions.cli.printing.output import json_option
 from neuro_decisions.cli.record_options import field_options, given, report
+from neuro_decisions.cli.repository import located, opened
 
 
 @click.command("edit")
@@ -30,6 +31,7 @@ def command(reference: str, as_json: bool, **fields: Any) -> None:
 
     if not (changes := given(fields)):
         raise click.UsageError("Pass a field to change, such as --status or --decision.")
-    with opened() as ws:
-        snapshots = [snapshot.snapshot(ws.repo, name) for name in changes.pop("documents", ())]
-        report(ws, "Edited", decision_files.edit(ws, reference, changes, snapshots), as_json)
+    snapshots = [snapshot.snapshot(located(), name) for name in changes.pop("documents", ())]
+    with opened() as facade:
+        written = facade.ask(decision_files.edit, reference, changes, snapshots)
+        report(facade, "Edited", written, as_json)

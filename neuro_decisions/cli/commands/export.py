@@ -7,7 +7,10 @@ import json
 import click
 
 from neuro_decisions.cli.options import parse_statuses
-from neuro_decisions.cli.printing.output import graded, json_option, opened, print_json
+from neuro_decisions.cli.printing.output import json_option, print_json
+from neuro_decisions.cli.repository import opened
+from neuro_decisions.facade import with_drift
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import STATUSES
 
 
@@ -43,12 +46,15 @@ def command(form: str, statuses: tuple[str, ...], as_json: bool) -> None:
     from neuro_decisions.transfer.clones import export_records
     from neuro_decisions.transfer.markdown_export import markdown
 
-    with opened() as ws:
-        decisions = query(ws, statuses=statuses)
+    def shaped(ws: Workspace) -> list[dict[str, object]]:
+        decisions = with_drift(ws, query(ws, statuses=statuses))
+        return export_records(ws, decisions, whole=set(statuses) == set(STATUSES))
+
+    with opened() as facade:
         if form != "jsonl" and not as_json:
-            click.echo(markdown(decisions).encode())
+            click.echo(markdown(facade.ask(query, statuses=statuses)).encode())
             return
-        records = export_records(ws, graded(ws, decisions), whole=set(statuses) == set(STATUSES))
+        records = facade.ask(shaped)
     if as_json:
         print_json(records)
     else:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.printing.output import json_option, opened, print_json
+from neuro_decisions.cli.printing.output import json_option, print_json
+from neuro_decisions.cli.repository import opened
 
 
 @click.command("graph")
@@ -38,8 +39,8 @@ def command(reference: str | None, form: str, depth: int, unlinked: bool, as_jso
     from neuro_decisions.graph import diagram
     from neuro_decisions.graph.traversal import graph
 
-    with opened() as ws:
-        found = graph(ws, reference, depth=depth, unlinked=unlinked)
+    with opened() as facade:
+        found = facade.ask(graph, reference, depth=depth, unlinked=unlinked)
     if as_json:
         print_json(found.to_json())
     else:

@@ -2,9 +2,43 @@
 
 from __future__ import annotations
 
-import click
+from collections.abc import Iterable, Iterator
 
-from neuro_decisions.cli.printing.output import graded, json_option, opened, print_json, print_text
+import click
+from rich.text import Text
+
+from neuro_decisions.cli.printing.blocks import BLANK, Block, grid, line, print_blocks
+from neuro_decisions.cli.printing.output import json_option, print_json
+from neuro_decisions.cli.repository import opened
+from neuro_decisions.graph.impact import SECTIONS, Impact, Reach
+from neuro_decisions.model.decision import title_of
+from neuro_decisions.model.text import printable
+
+
+def _section(section: str, findings: Iterable[Reach]) -> Block:
+    rows = [
+        [printable(cell) for cell in (name[:7] if section == "commits" else name, note, citation)]
+        for name, citation, note, _ in findings
+    ]
+    plain = (f"  {'  '.join(filter(None, (a, b)))}  [{c}]" for a, b, c in rows)
+    drawn = (
+        (Text(a, "cyan"), Text.assemble(b and f"{b}  ", (f"[{c}]", "dim"))) for a, b, c in rows
+    )
+    return Block("\n".join(plain), lambda: grid(drawn, depth=2))
+
+
+def _report(found: Impact) -> Iterator[Block]:
+    decision = found.decision
+    yield line((decision.id, "bold"), printable(f"  {decision.status}  {title_of(decision)}"))
+    for section, (heading, _) in SECTIONS.items():
+        if findings := found.findings[section].values():
+            yield from (BLANK, line((f"{heading} ({len(findings)})", "bold")))
+            yield _section(section, findings)
+    if not any(found.findings.values()):
+        yield BLANK
+        yield line(f"Nothing links to it. A commit can, with `Implements: {decision.id}`.")
+    if found.truncated:
+        yield from (BLANK, line(f"More decisions lie beyond depth {found.depth}; raise --depth."))
 
 
 @click.command("impact")
@@ -30,9 +64,9 @@ def command(reference: str, depth: int, as_json: bool) -> None:
     """
     from neuro_decisions.graph.impact import impact
 
-    with opened() as ws:
-        found = impact(ws, reference, depth=depth)
-        if as_json:
-            print_json(found._replace(decision=graded(ws, [found.decision])[0]).to_json())
-        else:
-            print_text(found.text())
+    with opened() as facade:
+        found = (facade.graded if as_json else facade.ask)(impact, reference, depth=depth)
+    if as_json:
+        print_json(found.to_json())
+    else:
+        print_blocks(_report(found))

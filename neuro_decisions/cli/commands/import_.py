@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.repository import opened
+from neuro_decisions.transfer.neuralmind import NeuralmindImport
 
 
 @click.command("import")
@@ -23,14 +25,17 @@ def command(source: str, store: str | None, as_json: bool) -> None:
       neuro-decisions import decisions.jsonl
       neuro-decisions import neuralmind
     """
-    from neuro_decisions.transfer.clones import import_file
+    from neuro_decisions.transfer.clones import CloneImport, import_parcels, read_parcels
     from neuro_decisions.transfer.neuralmind import import_invalidations
 
     foreign = source == "neuralmind"
     if store and not foreign:
         raise click.UsageError("give one FILE; DATABASE goes only with `import neuralmind`.")
-    with opened() as ws:
-        imported = import_invalidations(ws, store) if foreign else import_file(ws, source)
+    with opened() as facade:
+        if foreign:
+            imported: NeuralmindImport | CloneImport = facade.ask(import_invalidations, store)
+        else:
+            imported = facade.ask(import_parcels, source, read_parcels(source))
     if as_json:
         print_json(imported.to_json())
     else:

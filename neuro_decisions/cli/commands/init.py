@@ -4,6 +4,7 @@ import click
 
 from neuro_decisions.cli.printing import setup_lines
 from neuro_decisions.cli.printing.output import json_option, print_json
+from neuro_decisions.cli.repository import located
 from neuro_decisions.errors import DecisionsError
 
 
@@ -22,10 +23,9 @@ def command(lint: bool, mcp: bool, as_json: bool) -> None:
       neuro-decisions init
     """
     from neuro_decisions.agents.setup import agent_install as agents
-    from neuro_decisions.git.worktree import locate
     from neuro_decisions.githooks.setup import hook_install as githooks
 
-    repository = locate()
+    repository = located()
     githooks.require_work_tree(repository)
     total = setup_lines.scan_once(None)
     hooks, refusals = githooks.HookSetup([], []), []

@@ -5,6 +5,7 @@ import click
 from neuro_decisions.cli.printing import setup_lines
 from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.printing.setup_lines import say
+from neuro_decisions.cli.repository import located
 
 
 @click.command("init-hook")
@@ -22,10 +23,9 @@ def command(path: str | None, lint: bool, uninstall: bool, as_json: bool) -> Non
     Example:
       neuro-decisions init-hook .
     """
-    from neuro_decisions.git.worktree import locate
     from neuro_decisions.githooks.setup import hook_install
 
-    repository = locate(path)
+    repository = located(path)
     if uninstall:
         outcome = hook_install.uninstall(repository)
         names = [state.hook for state in outcome.hooks]

@@ -5,7 +5,9 @@ from __future__ import annotations
 import click
 
 from neuro_decisions.cli.printing.listing import decision_lines
-from neuro_decisions.cli.printing.output import graded, json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.repository import opened
+from neuro_decisions.status import lookup
 
 
 @click.command("invalidate")
@@ -25,9 +27,10 @@ def command(reference: str, reason: str, commit: bool, as_json: bool) -> None:
     """
     from neuro_decisions.status.verdicts import invalidate
 
-    with opened() as ws:
-        (decision,) = graded(ws, [invalidate(ws, reference, reason, commit=commit)])
-        made = [f"Committed as {(ws.repo.head or '')[:7]}."] if commit else []
+    with opened() as facade:
+        given = facade.ask(invalidate, reference, reason, commit=commit)
+        decision = facade.graded(lookup.get, given.ids[0])
+    made = [f"Committed as {given.commit[:7]}."] if given.commit else []
     if as_json:
         print_json(decision.to_json())
     else:

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.repository import opened
 from neuro_decisions.errors import DecisionsError
+from neuro_decisions.git.history import decode_message
 from neuro_decisions.model.text import counted, printable
 
 if TYPE_CHECKING:
@@ -36,14 +38,14 @@ def _span(ws: Workspace, target: str | None, everything: bool) -> CommitRange | 
     return ranges.resolve(ws.repo, f"{head}^!")._replace(commits=[head]) if head else None
 
 
-def _lint(ws: Workspace, target: str | None, everything: bool) -> tuple[list[Finding], str]:
+def _lint(
+    ws: Workspace, target: str | None, draft: str | None, everything: bool
+) -> tuple[list[Finding], str]:
     """The findings, and what was checked."""
     from neuro_decisions.lint.repository_checks import lint_text, read_draft
-    from neuro_decisions.trailers.drafts import decode_draft
 
-    if target and (target == "-" or (os.path.exists(target) and not os.path.isdir(target))):
-        with click.open_file(target, "rb") as file:
-            return lint_text(ws, read_draft(ws.repo, decode_draft(file.read()))), "the message"
+    if draft is not None:
+        return lint_text(ws, read_draft(ws.repo, draft)), "the message"
     from neuro_decisions.lint.past_commits import lint_commits
 
     span = _span(ws, target, everything)
@@ -75,9 +77,15 @@ def command(target: str | None, everything: bool, strict: bool | None, as_json: 
     """
     if target and everything:
         raise click.UsageError("--all takes no FILE or RANGE.")
-    with opened() as ws:
-        found, checked = _lint(ws, target, everything)
-        strict = ws.settings.lint_blocks if strict is None else strict
+    draft = None
+    if target and (target == "-" or (os.path.exists(target) and not os.path.isdir(target))):
+        with click.open_file(target, "rb") as file:
+            draft = decode_message(file.read())
+    with opened() as facade:
+        (found, checked), blocks = facade.ask(
+            lambda ws: (_lint(ws, target, draft, everything), ws.settings.lint_blocks)
+        )
+    strict = blocks if strict is None else strict
     if as_json:
         print_json([finding._asdict() for finding in found])
     else:

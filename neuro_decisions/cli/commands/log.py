@@ -6,7 +6,8 @@ import click
 
 from neuro_decisions.cli.options import limit_option
 from neuro_decisions.cli.printing.journal_lines import entry_lines
-from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.repository import opened
 from neuro_decisions.model import journal as rules
 
 _TYPES = {
@@ -64,8 +65,8 @@ def command(
         return
     from neuro_decisions.journal import logbook
 
-    with opened() as ws:
-        entries = logbook.find(ws, search, node_type=node_type, status=status)[:limit]
+    with opened() as facade:
+        entries = facade.ask(logbook.find, search, node_type=node_type, status=status)[:limit]
     if as_json:
         print_json([entry.to_json() for entry in entries])
     elif entries:
@@ -120,9 +121,9 @@ def _add_type(node_type: str, meaning: str, example: str) -> None:
         # A script's unset variable must not quietly make an entry with no parent.
         if parent == "":
             raise click.BadParameter("it is empty.", param_hint="'--parent'")
-        with opened() as ws:
-            entry = logbook.log(
-                ws,
+        with opened() as facade:
+            entry = facade.ask(
+                logbook.log,
                 node_type,
                 title,
                 description,
@@ -142,8 +143,8 @@ def _add_mark(verb: str, status: str, summary: str, example: str) -> None:
     def mark(reference: str, note: str, as_json: bool) -> None:
         from neuro_decisions.journal import logbook
 
-        with opened() as ws:
-            entry = logbook.mark(ws, reference, status, note)
+        with opened() as facade:
+            entry = facade.ask(logbook.mark, reference, status, note)
         _report(entry, as_json)
 
 

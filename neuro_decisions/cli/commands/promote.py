@@ -5,9 +5,11 @@ from __future__ import annotations
 import click
 
 from neuro_decisions.cli.printing.listing import decision_lines
-from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.record_options import from_here
+from neuro_decisions.cli.repository import opened
 from neuro_decisions.model.text import printable
+from neuro_decisions.status import lookup
 
 
 @click.command("promote")
@@ -56,11 +58,14 @@ def command(
 
     if (areas or force) and not adr:
         raise click.UsageError(f"{'--area' if areas else '--force'} goes with --adr.")
-    with opened() as ws:
-        prepared = promote.prepare(ws, reference, subjects=subjects, supersedes=supersedes)
-        written = promote.to_file(ws, prepared, areas=areas, force=force) if adr else None
-        if prepared.entry.promoted_to and not adr:
-            ws.warn(f"{prepared.entry.id} has already become {prepared.entry.promoted_to}")
+    with opened() as facade:
+        prepared = facade.ask(promote.prepare, reference, subjects=subjects, supersedes=supersedes)
+        written = None
+        if adr:
+            made = facade.ask(promote.to_file, prepared, areas=areas, force=force)
+            written = facade.ask(lookup.get, made)
+        elif prepared.entry.promoted_to:
+            facade.warn(f"{prepared.entry.id} has already become {prepared.entry.promoted_to}")
     if as_json:
         print_json(prepared.to_json(written))
     elif written:

@@ -8,7 +8,8 @@ import click
 
 from neuro_decisions.cli.printing.journal_lines import entry_lines
 from neuro_decisions.cli.printing.listing import decision_lines
-from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.repository import opened
 from neuro_decisions.model.text import counted
 
 if TYPE_CHECKING:
@@ -73,8 +74,8 @@ def command(limit: int, days: int, as_json: bool) -> None:
     """
     from neuro_decisions.review.pulse import pulse
 
-    with opened() as ws:
-        found = pulse(ws, limit=limit, days=days)
+    with opened() as facade:
+        found = facade.ask(pulse, limit=limit, days=days)
     if as_json:
         print_json(found.to_json())
     else:

@@ -8,9 +8,11 @@ import click
 
 from neuro_decisions.cli.options import limit_option, status_option
 from neuro_decisions.cli.printing.listing import print_decisions
-from neuro_decisions.cli.printing.output import graded, json_option, opened
+from neuro_decisions.cli.printing.output import json_option
+from neuro_decisions.cli.repository import located, opened
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.model.decision import SOURCES
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import SOURCES, Decision
 from neuro_decisions.model.text import printable
 from neuro_decisions.search.since import read_moment
 
@@ -83,15 +85,18 @@ def command(
     from neuro_decisions.search.query import KEYWORD, Filters, query
 
     words = " ".join(text)
-    with opened() as ws:
-        inside = ws.repo.relative(path) if path else ""
-        if inside is None:
-            raise DecisionsError(f"{path} is outside the repository; name a path in it")
+    inside = located().relative(path) if path else ""
+    if inside is None:
+        raise DecisionsError(f"{path} is outside the repository; name a path in it")
+    filters = Filters(inside or None, author, since, source)
+
+    def search(ws: Workspace) -> list[Decision]:
         if mode != KEYWORD and words.strip():
             _provide_model()
-        filters = Filters(inside or None, author, since, source)
-        found = query(ws, words, statuses=statuses, limit=limit, filters=filters, mode=mode)
-        found = graded(ws, found)
+        return query(ws, words, statuses=statuses, limit=limit, filters=filters, mode=mode)
+
+    with opened() as facade:
+        found = facade.graded(search)
     print_decisions(
         found, as_json, "No decision matches." if text or any(filters) else "No decisions."
     )

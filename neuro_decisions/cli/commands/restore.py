@@ -5,9 +5,14 @@ from __future__ import annotations
 import click
 
 from neuro_decisions.cli.printing.listing import decision_lines
-from neuro_decisions.cli.printing.output import graded, json_option, opened, print_json, print_text
-from neuro_decisions.model.decision import DRIFTS, STALE
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.repository import opened
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import DRIFTS
 from neuro_decisions.model.text import printable
+from neuro_decisions.review.evidence import stale_with
+from neuro_decisions.status import lookup
+from neuro_decisions.status.verdicts import GivenVerdicts
 
 
 @click.command("restore")
@@ -35,27 +40,24 @@ def command(
       neuro-decisions restore 3fa9
       neuro-decisions restore --drift incidental --commit
     """
-    from neuro_decisions.search.query import query
     from neuro_decisions.status.verdicts import restore
 
     if (reference is None) == (not drifts):
         raise click.UsageError("give either an ID or --drift.")
-    with opened() as ws:
-        stale = graded(ws, query(ws, statuses=[STALE])) if drifts else []
-        ids = [d.id for d in stale if d.stale and d.stale.drift in drifts]
-        restored = restore(
-            ws, ids if reference is None else [reference], commit=commit, reason=reason
-        )
-        decisions = graded(ws, [one.decision for one in restored])
-        made = [f"Committed as {(ws.repo.head or '')[:7]}."] if commit and restored else []
+
+    def work(ws: Workspace) -> GivenVerdicts:
+        ids = [one.id for one in stale_with(ws, drifts)] if reference is None else [reference]
+        return restore(ws, ids, commit=commit, reason=reason)
+
+    with opened() as facade:
+        given = facade.ask(work)
+        decisions = facade.graded(lookup.load, given.ids)
     if as_json:
-        shapes = [
-            decision.to_json() | {"overruled": one.overruled}
-            for decision, one in zip(decisions, restored, strict=True)
-        ]
+        shapes = [one.to_json() | {"overruled": given.overruled[one.id]} for one in decisions]
         print_json(shapes if drifts else shapes[0])
-    elif restored:
-        said = [f"This overrules: {printable(one.overruled)}" for one in restored if one.overruled]
+    elif decisions:
+        said = [f"This overrules: {printable(what)}" for what in given.overruled.values() if what]
+        made = [f"Committed as {given.commit[:7]}."] if given.commit else []
         print_text("\n".join([*decision_lines(decisions), *said, *made]))
     else:
         print_text(f"No STALE decision has {' or '.join(drifts)} drift.")

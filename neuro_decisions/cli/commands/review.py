@@ -4,15 +4,24 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import click
 
+from neuro_decisions.cli.printing.blocks import BLANK, Block, print_blocks
 from neuro_decisions.cli.printing.listing import decision_lines
-from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text, warn
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text, warn
+from neuro_decisions.cli.printing.record import record
+from neuro_decisions.cli.repository import located, opened
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.model.decision import DRIFTS, INCIDENTAL, STALE
+from neuro_decisions.facade import Facade
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import DRIFTS, INCIDENTAL, STALE, cite
 from neuro_decisions.model.text import counted, printable
+from neuro_decisions.review.evidence import culprits, stale_diff, with_evidence
+from neuro_decisions.status.lookup import get, load
+from neuro_decisions.status.verdicts import invalidate, restore
 
 if TYPE_CHECKING:
     from neuro_decisions.model.decision import Decision
@@ -45,46 +54,39 @@ def _choose() -> str:
     return _QUIT
 
 
-def _present(decision_id: str, position: str, full: bool) -> Decision | None:
-    """The workspace is opened for each step, as a person may take an hour over one."""
-    from neuro_decisions.cli.printing import record
-    from neuro_decisions.review.evidence import stale_diff, with_evidence
-    from neuro_decisions.status.lookup import load
-
-    with opened(quiet=True) as ws:
-        still_stale = [found for found in load(ws, [decision_id]) if found.status == STALE]
-        if not still_stale:
-            return None
-        decision = with_evidence(ws, still_stale[0])
-        changes = record.staleness(ws, decision, stale_diff(ws, decision, full=full), full)
+def _present(
+    ws: Workspace, decision_id: str, position: str, full: bool
+) -> tuple[Decision, Iterator[Block]] | None:
+    still_stale = [found for found in load(ws, [decision_id]) if found.status == STALE]
+    if not still_stale:
+        return None
+    decision = with_evidence(ws, still_stale[0])
     rows = [
         ("Subjects", [", ".join(decision.subjects)]),
         ("Rejected", decision.rejected),
         ("Constraints", decision.constraints),
-        ("Source", [decision.path or f"commit {(decision.commit or '')[:7]}"]),
+        ("Source", [cite(decision.commit, decision.path)]),
     ]
-    first, *rest = record.heading(decision)
-    print_text("\n".join(["", f"[{position}] {first}", *rest, *record.table(rows), *changes, ""]))
-    return decision
+    diff, commits = stale_diff(ws, decision, full=full), culprits(ws, decision)
+    return decision, record(decision, rows, diff, commits, full=full, lead=f"[{position}] ")
 
 
-def _give(seen: Decision, reason: str | None, commit: bool) -> None:
+def _give(ws: Workspace, seen: Decision, reason: str | None, commit: bool) -> None:
     """Retracts it for a reason; with none, accepts the code that was shown."""
-    from neuro_decisions.status.lookup import get
-    from neuro_decisions.status.verdicts import invalidate, restore
-
-    with opened(quiet=True) as ws:
-        if reason is not None:
-            invalidate(ws, seen.id, reason, commit=commit)
-        elif get(ws, seen.id).watched != seen.watched:
-            raise DecisionsError("its code changed while you were reading; here it is again")
-        else:
-            restore(ws, [seen.id], commit=commit)
+    if reason is not None:
+        invalidate(ws, seen.id, reason, commit=commit)
+    elif get(ws, seen.id).watched != seen.watched:
+        raise DecisionsError("its code changed while you were reading; here it is again")
+    else:
+        restore(ws, [seen.id], commit=commit)
 
 
 def _settle(decision_id: str, position: str, commit: bool) -> str:
-    full = False
-    while decision := _present(decision_id, position, full):
+    """Each step is a request of its own, as a person may take an hour over one."""
+    facade, full = Facade(located), False
+    while presented := facade.ask(_present, decision_id, position, full):
+        decision, blocks = presented
+        print_blocks([BLANK, *blocks, BLANK])
         choice = _choose()
         reason = _ask("Why does it no longer hold? ") if choice == _RETRACT else None
         if choice == _RETRACT and reason is None:
@@ -95,7 +97,7 @@ def _settle(decision_id: str, position: str, commit: bool) -> str:
             full = True
             continue
         try:
-            _give(decision, reason, commit)
+            facade.ask(_give, decision, reason, commit)
         except DecisionsError as error:
             warn(str(error))
         else:
@@ -146,10 +148,12 @@ def command(drifts: tuple[str, ...], limit: int | None, commit: bool, as_json: b
     """
     from neuro_decisions.review.evidence import to_review, with_commits
 
-    with opened() as ws:
+    def listed(ws: Workspace) -> list[Decision]:
         queue = to_review(ws, drifts)[:limit]
-        if as_json:
-            queue = with_commits(ws, queue)
+        return with_commits(ws, queue) if as_json else queue
+
+    with opened() as facade:
+        queue = facade.ask(listed)
     if as_json:
         print_json([decision.to_json() for decision in queue])
     elif queue:

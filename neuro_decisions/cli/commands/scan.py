@@ -2,12 +2,21 @@
 
 from __future__ import annotations
 
-import os
-
 import click
 
-from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text, warn
+from neuro_decisions.cli.repository import opened
+from neuro_decisions.index.problems import problems
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.text import counted
+from neuro_decisions.review.totals import Totals, totals
+from neuro_decisions.upkeep.worker import finish
+
+
+def _report(ws: Workspace) -> Totals | None:
+    for problem in problems(ws):
+        ws.warn(problem)
+    return totals(ws)
 
 
 @click.command("scan")
@@ -26,26 +35,19 @@ def command(path: str | None, rebuild: bool, quiet: bool, wait: bool, as_json: b
     Example:
       neuro-decisions scan --rebuild
     """
-    from neuro_decisions.review import totals
-
-    if wait:
-        from neuro_decisions.upkeep.worker import SWITCH
-
-        os.environ[SWITCH] = "0"
-    with opened(path, rebuild=rebuild, quiet=quiet) as ws:
+    warnings: dict[str, None] = {}
+    with opened(path, quiet=quiet) as facade:
+        facade = facade._replace(warn=warnings.setdefault, background=not wait)
+        report = _report if as_json or not quiet else lambda ws: None
+        found = facade._replace(rebuild=rebuild).ask(report)
         if wait:
-            from neuro_decisions.upkeep.worker import finish
-
-            finish(ws)
-            ws.renew_snapshot()
-        if quiet and not as_json:
-            return
-        found = totals.totals(ws)
-        for problem in totals.problems(ws):
-            ws.warn(problem)
-        if as_json:
-            print_json(found.to_json() | {"warnings": ws.warnings})
-            return
+            finish(facade)
+            found = found and facade.ask(totals)._replace(new=found.new)
+    if found and as_json:
+        print_json(found.to_json() | {"warnings": list(warnings)})
+    elif found:
         counts = ", ".join(f"{n:,} {status}" for status, n in found.statuses.items() if n)
         line = f"{counted(found.total, 'decision')} ({found.new:,} new)"
         print_text(f"{line}: {counts}" if counts else line)
+    for warning in () if quiet else warnings:
+        warn(warning)

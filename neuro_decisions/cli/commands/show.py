@@ -6,11 +6,15 @@ from typing import TYPE_CHECKING
 
 import click
 
-from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.blocks import print_blocks
+from neuro_decisions.cli.printing.output import json_option, print_json
+from neuro_decisions.cli.printing.record import record
+from neuro_decisions.cli.repository import opened
 from neuro_decisions.model.text import printable
+from neuro_decisions.review.show import show
 
 if TYPE_CHECKING:
-    from neuro_decisions.cli.printing.record import Row
+    from neuro_decisions.cli.printing.blocks import Row
     from neuro_decisions.model.decision import Decision
     from neuro_decisions.review.card import Card
     from neuro_decisions.status.moments import Moment
@@ -52,14 +56,10 @@ def command(reference: str, full: bool, as_json: bool) -> None:
     Example:
       neuro-decisions show 3fa9
     """
-    from neuro_decisions.cli.printing import record
-    from neuro_decisions.review.show import show
-
-    with opened() as ws:
-        shown = show(ws, reference, full=full)
-        changes = [] if as_json else record.staleness(ws, shown.decision, shown.diff, full)
+    with opened() as facade:
+        shown = facade.ask(show, reference, full=full)
     if as_json:
         print_json(shown.to_json())
     else:
-        rows = record.table(_rows(shown.decision, shown.card, shown.history, full))
-        print_text("\n".join([*record.heading(shown.decision), *rows, *changes]))
+        rows = _rows(shown.decision, shown.card, shown.history, full)
+        print_blocks(record(shown.decision, rows, shown.diff, shown.culprits, full=full))

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.repository import opened
 
 
 @click.command("suggest")
@@ -22,8 +23,8 @@ def command(as_json: bool) -> None:
     """
     from neuro_decisions.lint.suggest import Suggestion, suggest
 
-    with opened() as ws:
-        suggestion = suggest(ws)
+    with opened() as facade:
+        suggestion = facade.ask(suggest)
     if suggestion is None:
         click.echo("Nothing is staged; `git add` the change first.", err=True)
     if as_json:

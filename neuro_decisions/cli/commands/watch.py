@@ -7,7 +7,9 @@ from datetime import datetime
 
 import click
 
-from neuro_decisions.cli.printing.output import SHALLOW, in_colour, opened, warn
+from neuro_decisions.cli.printing.output import in_colour, warn
+from neuro_decisions.cli.repository import SHALLOW, opened
+from neuro_decisions.model.progress import silent
 
 
 @click.command("watch")
@@ -29,9 +31,11 @@ def command(poll: bool, as_json: bool) -> None:
     from neuro_decisions.watch.news import news
 
     with until_interrupted():
-        with opened() as ws:
-            ws.warnings = [w for w in ws.warnings if w == SHALLOW]  # the rest come as events
-        with Follower(ws.repo, poll=poll) as follower:
+        with opened() as facade:  # any other warning comes as an event
+            repo, shallow = facade._replace(on_open=silent).ask(lambda ws: (ws.repo, ws.shallow))
+        if shallow:
+            warn(SHALLOW)
+        with Follower(repo, poll=poll) as follower:
             latest = None
             for view in follower.views():
                 events, latest = news(latest, view), view

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import click
 
-from neuro_decisions.cli.printing.output import json_option, opened, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.repository import opened
 from neuro_decisions.model.text import counted, printable
 from neuro_decisions.recall import why
 from neuro_decisions.recall.rendering import HEADING, Match, Quoted, entry
@@ -49,8 +50,8 @@ def command(question: tuple[str, ...], limit: int, explain: bool, as_json: bool)
       neuro-decisions why "why does roundFee run on each line?"
       neuro-decisions why src/fees.ts:2
     """
-    with opened() as ws:
-        matches, more = why.why(ws, " ".join(question), limit)
+    with opened() as facade:
+        matches, more = facade.ask(why.why, " ".join(question), limit)
     rest = f"{counted(more, 'more decision')}; --limit {limit + more} shows all."
     if as_json:
         print_json([_as_json(match, explain) for match in matches])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
@@ -11,7 +10,9 @@ from typing import TYPE_CHECKING
 import click
 from click.shell_completion import CompletionItem
 
-from neuro_decisions.errors import Busy, DecisionsError
+from neuro_decisions.cli.repository import located
+from neuro_decisions.errors import DecisionsError
+from neuro_decisions.facade import Facade
 from neuro_decisions.git.refs import short_names
 from neuro_decisions.model.decision import IN_FORCE, PROPOSED, STATUSES, Decision
 
@@ -33,18 +34,9 @@ _ONLY_FILES = ("approve", "edit", "delete")
 _ONLY_THE_JOURNAL = ("promote", "complete", "abandon", "reopen")
 
 
-def _opened() -> Workspace:
-    from neuro_decisions.git.worktree import locate
-    from neuro_decisions.index.workspace import open_workspace
-
-    repository = locate(offline=True)
-    try:
-        return open_workspace(repository, deadline=time.monotonic() + _SECONDS)
-    except Busy:
-        from neuro_decisions.upkeep.worker import catch_up
-
-        catch_up(repository)  # for the next Tab
-        raise
+def _facade() -> Facade:
+    """Past the deadline, the index is caught up in the background for the next Tab."""
+    return Facade(lambda: located(offline=True), deadline=time.monotonic() + _SECONDS)
 
 
 def _journal(ws: Workspace, typed: str) -> Iterator[Offer]:
@@ -55,7 +47,7 @@ def _journal(ws: Workspace, typed: str) -> Iterator[Offer]:
 
 
 def _decisions(ws: Workspace, command: str | None, typed: str) -> Iterator[Offer]:
-    from neuro_decisions.model.titles import title_of
+    from neuro_decisions.model.decision import title_of
     from neuro_decisions.search import completions
 
     by_number = typed.startswith(("A", "adr"))
@@ -73,25 +65,22 @@ def _decisions(ws: Workspace, command: str | None, typed: str) -> Iterator[Offer
 
 def _argument_ids(context: click.Context, typed: str) -> Iterator[Offer]:
     command = context.command.name
-    with _opened() as ws:
-        if command not in _ONLY_THE_JOURNAL:
-            yield from _decisions(ws, command, typed)
-        if command in (*_ONLY_THE_JOURNAL, "show"):
-            yield from _journal(ws, typed)
+    if command not in _ONLY_THE_JOURNAL:
+        yield from _facade().ask(lambda ws: list(_decisions(ws, command, typed)))
+    if command in (*_ONLY_THE_JOURNAL, "show"):
+        yield from _facade().ask(_journal, typed)
 
 
 def _option_ids(context: click.Context, typed: str) -> Iterator[Offer]:
-    with _opened() as ws:
-        if " log " in f"{context.command_path} ":
-            yield from _journal(ws, typed)
-        yield from _decisions(ws, None, typed)
+    if " log " in f"{context.command_path} ":
+        yield from _facade().ask(_journal, typed)
+    yield from _facade().ask(lambda ws: list(_decisions(ws, None, typed)))
 
 
 def _subjects(_: click.Context, typed: str) -> Iterator[Offer]:
     from neuro_decisions.search.completions import subjects
 
-    with _opened() as ws:
-        return ((subject, "") for subject in subjects(ws, typed))
+    return ((subject, "") for subject in _facade().ask(subjects, typed))
 
 
 def _statuses(_: click.Context, typed: str) -> Iterator[Offer]:
@@ -102,10 +91,9 @@ def _statuses(_: click.Context, typed: str) -> Iterator[Offer]:
 
 
 def _revisions(_: click.Context, typed: str) -> Iterator[Offer]:
-    from neuro_decisions.git.worktree import locate
 
     start, dots, last = typed.rpartition("..")
-    names = short_names(locate(offline=True))
+    names = short_names(located(offline=True))
     return ((start + dots + name, "") for name in ("HEAD", *names) if name.startswith(last))
 
 
@@ -133,7 +121,7 @@ def _place(parameter: click.Parameter) -> str | None:
 def _attach(parameter: click.Parameter, completer: Completer | None, place: str | None) -> None:
     def complete(ctx: click.Context, incomplete: str) -> list[CompletionItem]:
         items = [CompletionItem(incomplete, type=place)] if place else []
-        with contextlib.suppress(DecisionsError, OSError, sqlite3.Error):
+        with contextlib.suppress(DecisionsError, OSError):
             offers = completer(ctx, incomplete) if completer else ()
             items += (CompletionItem(word, help=about) for word, about in offers)
         return items

@@ -1,27 +1,19 @@
-"""What the commands share: opening the repository, and printing for people and for scripts."""
+"""Printing for people and for scripts."""
 
 from __future__ import annotations
 
-import contextlib
 import json
 import os
 import sys
-from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
 import click
 
 from neuro_decisions.cli.printing.progress_bar import Bar
 from neuro_decisions.model.text import cells, printable
 
-if TYPE_CHECKING:
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.decision import Decision
-
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 
 _INTERRUPTED = 130
-SHALLOW = "this clone is shallow, so its history is partial; `git fetch --unshallow` completes it"
 
 
 def in_colour() -> bool:
@@ -30,34 +22,6 @@ def in_colour() -> bool:
 
 def warn(text: str) -> None:
     click.echo(f"warning: {printable(text)}", err=True)
-
-
-@contextlib.contextmanager
-def opened(
-    path: str | None = None, *, rebuild: bool = False, quiet: bool = False
-) -> Iterator[Workspace]:
-    """The workspace, with a progress bar on a terminal, and its warnings on stderr."""
-    from neuro_decisions.index.workspace import open_workspace
-
-    with Bar(enabled=not quiet) as bar, open_workspace(path, progress=bar, rebuild=rebuild) as ws:
-        bar.clear()
-        if ws.meta.get("shallow"):
-            ws.warn(SHALLOW)
-        if ws.moved:  # said when the files are read, and by `scan`; not by every command
-            from neuro_decisions.review.totals import unread
-
-            for problem in unread(ws, files_only=True):
-                ws.warn(problem)
-        yield ws
-        bar.clear()
-        for warning in () if quiet else ws.warnings:
-            warn(warning)
-
-
-def graded(ws: Workspace, decisions: Sequence[Decision]) -> list[Decision]:
-    from neuro_decisions.drift.grading import grade
-
-    return grade(ws, decisions, progress=ws.progress)
 
 
 def print_json(value: object) -> None:

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING
 import click
 
 from neuro_decisions.agents.hosts import HOSTS
-from neuro_decisions.cli.printing.output import opened
+from neuro_decisions.cli.repository import opened
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model.text import counted, printable
+from neuro_decisions.review.totals import count_decisions
 
 if TYPE_CHECKING:
     from neuro_decisions.agents.setup import agent_install as agents
@@ -23,10 +24,8 @@ def say(*lines: str) -> None:
 
 def scan_once(path: str | None) -> int:
     """Builds the index, so that no hook has to. Returns the number of decisions."""
-    from neuro_decisions.status.lookup import all_ids
-
-    with opened(path) as ws:
-        return len(all_ids(ws))
+    with opened(path) as facade:
+        return facade.ask(count_decisions)
 
 
 def say_total(total: int) -> None:

@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 import click
 
 from neuro_decisions.cli.printing.listing import status_text
-from neuro_decisions.model.decision import DIRECT, PARTIAL
+from neuro_decisions.model.decision import DIRECT, PARTIAL, title_of
 from neuro_decisions.model.text import counted, printable, shorten
-from neuro_decisions.model.titles import title_of
 from neuro_decisions.watch.news import News
 
 _MOST_OF_A_KIND = 5

@@ -4,27 +4,20 @@ from __future__ import annotations
 
 from neuro_decisions.adr import locations
 from neuro_decisions.adr.limits import Unreadable
-from neuro_decisions.git.checkout import unignored_files
 from neuro_decisions.index.adr_files.reader import AdrReader
-from neuro_decisions.index.adr_files.stamps import MARKDOWN, POINTER
+from neuro_decisions.index.adr_files.stamps import POINTER
 from neuro_decisions.model.tuples import NamedTuple
-from neuro_decisions.store.sql import each, loaded
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
-    from neuro_decisions.index.workspace import Workspace
     from neuro_decisions.model.settings import Settings
 
 DEEPEST = 4  # folders within a folder of decisions
 MOST_PACKAGES = 100
 
 _ON_THE_WAY = ("doc", "docs", "documentation", "architecture", "design", "source", ".github")
-_WORTH_A_LOOK = f"""
-    SELECT path FROM tree WHERE {MARKDOWN}
-    AND (CAST(path AS TEXT) LIKE '%adr%' OR CAST(path AS TEXT) LIKE '%decision%')
-"""
 
 
 class AdrFolders(NamedTuple):
@@ -43,8 +36,7 @@ def _join(folder: str, name: str) -> str:
 
 
 def _with_name(reader: AdrReader, *names: str) -> list[str]:
-    rows = each(reader.db, "SELECT path FROM tree WHERE name IN (*)", names)
-    return [path for (raw,) in rows if not locations.is_foreign(_parent(path := loaded(raw)))]
+    return [path for path in reader.tree.named(*names) if not locations.is_foreign(_parent(path))]
 
 
 def _near(reader: AdrReader, folder: str, depth: int = 0) -> Iterator[str]:
@@ -109,8 +101,10 @@ def survey(reader: AdrReader, settings: Settings) -> AdrFolders:
     manifests = {"", *map(_parent, _with_name(reader, *locations.MANIFESTS))}
     packages = sorted(manifests, key=lambda path: (path.count("/"), path))[:MOST_PACKAGES]
     named = list(dict.fromkeys(_named(reader, settings, packages)))
-    rows = reader.db.execute(_WORTH_A_LOOK)
-    likely = [path for (raw,) in rows if (path := loaded(raw)).lower().endswith(locations.SUFFIXES)]
+    markdown = (
+        path for path in reader.tree.markdown() if path.lower().endswith(locations.SUFFIXES)
+    )
+    likely = [path for path in markdown if "adr" in path.lower() or "decision" in path.lower()]
     found = {folder for package in packages for folder in _near(reader, package)}
     usual = sorted(found.union(filter(None, map(locations.usual_folder, likely))))
 
@@ -131,25 +125,3 @@ def survey(reader: AdrReader, settings: Settings) -> AdrFolders:
     return AdrFolders(
         named, usual, sorted(files | reader.not_checked_out(tracked - files)), packages
     )
-
-
-def unnoticed(ws: Workspace) -> list[str]:
-    """Warnings of new folders that `survey` misses. This does walk the tree: no read may ask."""
-    if ws.repo.root is None:
-        return []
-    folders: dict[str, list[str]] = {}
-    for path in unignored_files(ws.repo):
-        if path.lower().endswith(locations.SUFFIXES) and (folder := locations.usual_folder(path)):
-            folders.setdefault(folder, []).append(path)
-    if not folders:
-        return []
-    with AdrReader(ws.repo, ws.index) as reader:
-        found = survey(reader, ws.settings)
-    read = set(found.files)
-    return [
-        f"{folder} is new, and is not read until it is committed or named in decisions.adrDirs"
-        for folder, paths in sorted(folders.items())
-        if folder not in found.usual
-        and read.isdisjoint(paths)
-        and any(map(locations.is_record_name, paths))
-    ]

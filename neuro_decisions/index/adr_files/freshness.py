@@ -11,17 +11,17 @@ import os
 import time
 
 from neuro_decisions.index.adr_files.stamps import (
-    MARKDOWN,
     POINTER,
     checksum,
     listing_checksum,
     stamp,
 )
 from neuro_decisions.store.index.database import read_meta, write_meta
+from neuro_decisions.store.index.tree import Tree
+from neuro_decisions.store.sql import Connection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
     from collections.abc import Mapping
 
     from neuro_decisions.git.worktree import Worktree
@@ -34,7 +34,7 @@ def _basis(repository: Worktree, settings: Settings) -> str:
 
 
 def _looks_the_same(
-    repository: Worktree, db: sqlite3.Connection, settings: Settings, meta: Mapping[str, str]
+    repository: Worktree, db: Connection, settings: Settings, meta: Mapping[str, str]
 ) -> bool:
     """Whether all that the last refresh looked at is as it was."""
     if meta.get("adr_basis") != _basis(repository, settings):
@@ -42,8 +42,6 @@ def _looks_the_same(
     if meta["adr_unfetched"] and not repository.offline:
         return False
     if blobs := json.loads(meta["adr_blobs"]):
-        from neuro_decisions.store.index.tree import Tree
-
         tree = Tree(db)
         tree.prefetch(blobs)
         if any(tree.blob(path) != blob for path, blob in blobs.items()):
@@ -57,26 +55,21 @@ def _looks_the_same(
 
 
 def is_current(
-    repository: Worktree, db: sqlite3.Connection, settings: Settings, meta: Mapping[str, str]
+    repository: Worktree, db: Connection, settings: Settings, meta: Mapping[str, str]
 ) -> bool:
     same_files = meta.get("adr_listing") == meta.get("listing", "")
     return same_files and _looks_the_same(repository, db, settings, meta)
 
 
-def _telling_paths(db: sqlite3.Connection) -> str:
+def _telling_paths(db: Connection) -> str:
     """A checksum of those paths at HEAD that could show where decision files are."""
     from neuro_decisions.adr.locations import MANIFESTS
 
-    sql = (
-        f"SELECT hex(path) FROM tree WHERE {MARKDOWN} "
-        f"UNION ALL SELECT hex(path) FROM tree WHERE name IN {(POINTER, *MANIFESTS)}"
-    )
-    return str(checksum(sorted(path for (path,) in db.execute(sql))))
+    tree = Tree(db)
+    return str(checksum(sorted([*tree.markdown(), *tree.named(POINTER, *MANIFESTS)])))
 
 
-def refresh(
-    repository: Worktree, db: sqlite3.Connection, settings: Settings, progress: Progress
-) -> None:
+def refresh(repository: Worktree, db: Connection, settings: Settings, progress: Progress) -> None:
     """Reads the decision files that have changed. Call this inside a write transaction."""
     meta = read_meta(db)
     paths = _telling_paths(db)
@@ -97,6 +90,6 @@ def refresh(
         adr_basis=_basis(repository, settings),
         adr_stamps=json.dumps(list(reader.stamps.values())),
         adr_blobs=json.dumps(reader.blobs),
-        adr_unfetched="1" * reader.unfetched,
+        adr_unfetched="1" if reader.unfetched else "",
         adr_edition=str(time.time_ns()),  # for the keys of what is cached about them
     )

@@ -14,10 +14,10 @@ from neuro_decisions.git.checkout import left_out
 from neuro_decisions.git.trees import blob_sizes
 from neuro_decisions.index.adr_files import stamps
 from neuro_decisions.store.index.tree import Tree
+from neuro_decisions.store.sql import Connection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
     from collections.abc import Iterable
     from typing import Self
 
@@ -44,9 +44,8 @@ def read_plain_file(path: str) -> bytes:
 class AdrReader:
     """Notes all that it looks at, so that a later process can tell whether to look again."""
 
-    def __init__(self, repository: Worktree, db: sqlite3.Connection) -> None:
+    def __init__(self, repository: Worktree, db: Connection) -> None:
         self.repository = repository
-        self.db = db
         self.tree = Tree(db)
         self.stamps: dict[str, tuple[str, str | None, int | None]] = {}
         self.blobs: dict[str, str] = {}  # the files that are read from HEAD

@@ -6,8 +6,6 @@ import os
 import time
 
 POINTER = ".adr-dir"
-# Picks the Markdown files, and a few more, from the `tree` table. The first test is the quick one.
-MARKDOWN = "instr(name, '.m') AND name GLOB '*.m[da]*'"
 
 _SECOND = 1_000_000_000
 

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import json
-
 from neuro_decisions.adr.limits import Unreadable
 from neuro_decisions.git.config import remote_urls
 from neuro_decisions.index.adr_files.reader import fingerprint
 from neuro_decisions.model.identity import bare_reference, decision_id
-from neuro_decisions.store.index.records import (
+from neuro_decisions.store.index import contributions
+from neuro_decisions.store.index.contributions import (
     Contribution,
-    add_entries,
+    add_contributions,
     remove_owners,
     resolve_references,
 )
+from neuro_decisions.store.index.records import file_decisions, read_records
 from neuro_decisions.store.index.schema import FILE_OWNER
+from neuro_decisions.store.sql import Connection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Iterable
-
     from neuro_decisions.git.worktree import Worktree
     from neuro_decisions.index.adr_files.reader import AdrReader
     from neuro_decisions.model.progress import Progress
@@ -29,7 +27,6 @@ if TYPE_CHECKING:
     Versions = dict[str, tuple[str, str | None, str]]
 
 _BATCH = 200
-_OF_FILES = f"owner >= '{FILE_OWNER}' AND owner < '{FILE_OWNER}z'"
 
 
 def _entry(owner: str, path: str, content: bytes | str) -> Contribution:
@@ -57,7 +54,7 @@ def _storable(text: str) -> str:
 
 
 def update_records(
-    db: sqlite3.Connection, reader: AdrReader, paths: list[str], known: Versions, progress: Progress
+    db: Connection, reader: AdrReader, paths: list[str], known: Versions, progress: Progress
 ) -> Versions:
     owners: dict[str, str] = {}
     for path in paths:
@@ -94,19 +91,17 @@ def update_records(
             _replace(db, entries)
     _replace(db, entries)
 
-    db.execute("DELETE FROM warnings WHERE owner = ?", (FILE_OWNER,))
-    warnings = ((FILE_OWNER, _storable(text)) for text in dict.fromkeys(reader.warnings))
-    db.executemany("INSERT INTO warnings VALUES (?, ?)", warnings)
+    contributions.replace_folder_warnings(db, map(_storable, dict.fromkeys(reader.warnings)))
     if changed:
         _settle_names(db, reader.repository)
         resolve_references(db)
     return versions
 
 
-def _replace(db: sqlite3.Connection, entries: list[Contribution]) -> None:
+def _replace(db: Connection, entries: list[Contribution]) -> None:
     if entries:
         remove_owners(db, [entry.owner for entry in entries])
-        add_entries(db, entries)
+        add_contributions(db, entries)
         entries.clear()
 
 
@@ -119,33 +114,29 @@ def _hosted_here(repository: Worktree, targets: set[str]) -> dict[str, tuple[str
     return {target: file.paths for target, file in files.items() if file.repository in ours}
 
 
-def _settle_names(db: sqlite3.Connection, repository: Worktree) -> None:
+def _settle_names(db: Connection, repository: Worktree) -> None:
     """What a name means can depend on the other files."""
-    from neuro_decisions.model.statements import Record
-
-    sql = "SELECT decision, json_extract(body, ?, ?) FROM records WHERE " + _OF_FILES
-    columns = [f"$[{Record._fields.index(name)}]" for name in ("path", "aliases")]
-    files: dict[str, tuple[str, Iterable[str]]] = {}
-    for decision, pair in db.execute(sql, columns).fetchall():
-        path, aliases = json.loads(pair)
-        files[decision] = (path.rpartition("/")[0], set(map(bare_reference, aliases)))
+    files = {
+        record.id: (str(record.path).rpartition("/")[0], set(map(bare_reference, record.aliases)))
+        for said in read_records(db, file_decisions(db)).values()
+        for _, record in said
+        if record.path
+    }
 
     # A copy of a file keeps the `id:` of its original, and may not take that name from it.
-    rows = [(a, d, FILE_OWNER + d) for d, (_, names) in files.items() for a in names]
-    db.execute(f"DELETE FROM aliases WHERE {_OF_FILES}")
-    db.executemany("INSERT INTO aliases VALUES (?, ?, ?)", (r for r in rows if r[0] not in files))
+    rows = [(alias, decision) for decision, (_, names) in files.items() for alias in names]
+    contributions.replace_file_aliases(db, (row for row in rows if row[0] not in files))
 
     # Each package of a monorepo has its own ADR-7, and means that one.
     beside: dict[tuple[str, str], list[str]] = {}
-    for alias, decision, _ in rows:
+    for alias, decision in rows:
         if alias not in files:
             beside.setdefault((files[decision][0], alias), []).append(decision)
-    links = db.execute(f"SELECT rowid, holder, target FROM refs WHERE {_OF_FILES}").fetchall()
+    links = contributions.file_references(db)
     hosted = _hosted_here(repository, {target for _, _, target in links})
-    known = {alias for alias, _, _ in rows}
+    known = {alias for alias, _ in rows}
     for row, holder, target in links:
         paths = map(bare_reference, hosted.get(target, ()))
         bare = next((path for path in paths if path in known), bare_reference(target))
         near = beside.get((files[holder][0], bare), [])
-        sql = "UPDATE refs SET bare = ? WHERE rowid = ?"
-        db.execute(sql, (near[0] if len(near) == 1 else bare, row))
+        contributions.redirect_reference(db, row, near[0] if len(near) == 1 else bare)

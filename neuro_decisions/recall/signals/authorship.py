@@ -10,7 +10,7 @@ from zlib import crc32
 
 from neuro_decisions.drift import line_marks
 from neuro_decisions.recall.signals.focus import focus
-from neuro_decisions.store.sql import each, stored
+from neuro_decisions.store.index.changes import rewrites
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -81,13 +81,8 @@ def claims(ws: Workspace, path: str, at_stake: Focus, deadline: float) -> dict[s
 
     Each has its strongest claim on one line, and the sum of its claims.
     """
-    sql = (
-        "SELECT level, old, new, records.decision FROM changes JOIN records USING (owner) "
-        "WHERE changes.decision = '' AND new IS NOT NULL AND path IN (*) "
-        f"ORDER BY level DESC LIMIT {_MOST_CHANGES}"
-    )
     decisions: dict[Change, list[str]] = {}
-    for _, old, new, decision in each(ws.index, sql, map(stored, ws.tree.former_names([path]))):
+    for old, new, decision in rewrites(ws.index, ws.tree.former_names([path]), _MOST_CHANGES):
         decisions.setdefault((old, new), []).append(decision)
     key = ""
     if at_stake.whole:  # the dearest case, and one that comes again for the same text

@@ -11,15 +11,13 @@ from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import blame as git_lines
 from neuro_decisions.model.text import counted
 from neuro_decisions.recall.signals.by_path import path_hits
-from neuro_decisions.recall.signals.place import Place
+from neuro_decisions.recall.signals.place import LineRange
 from neuro_decisions.source.version import Version
 from neuro_decisions.status.lookup import load_ungraded
-from neuro_decisions.store.sql import each
+from neuro_decisions.store.index.records import stated_by
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
-
     from neuro_decisions.index.workspace import Workspace
     from neuro_decisions.model.decision import Decision
 
@@ -36,12 +34,7 @@ def _as_edited(ws: Workspace, path: str, committed: Version) -> Version:
     return committed
 
 
-def _carried_by(ws: Workspace, commits: Iterable[str]) -> set[str]:
-    sql = "SELECT decision FROM records WHERE owner IN (*)"
-    return {decision for (decision,) in each(ws.index, sql, commits)}
-
-
-def _closeness(measurer: Measurer, place: Place, decision: Decision, path: str) -> int:
+def _closeness(measurer: Measurer, place: LineRange, decision: Decision, path: str) -> int:
     origins = likely_origins(decision.watched)
     found = 0
     for file in decision.watched:
@@ -68,7 +61,7 @@ def decisions_at(ws: Workspace, path: str, first: int, last: int) -> list[str]:
         length = len(version.source.splitlines())
         if not 0 < first <= length:
             raise DecisionsError(f"{path} has {counted(length, 'line')}, and no line {first}")
-        place = Place(version, first, min(last, length))
+        place = LineRange(version, first, min(last, length))
 
         # Git sees lines that came from another file, and comments, which we leave out.
         closeness: dict[str, int] = {}
@@ -80,9 +73,9 @@ def decisions_at(ws: Workspace, path: str, first: int, last: int) -> list[str]:
             blamed = git_lines.blame(ws.repo, path, *span)
             for level in sorted(set(at_head.values())):
                 commits = {commit for n, commit in blamed.items() if at_head.get(n) == level}
-                closeness |= dict.fromkeys(_carried_by(ws, commits), level)
+                closeness |= dict.fromkeys(stated_by(ws.index, commits), level)
             if len(ids) > _MOST_READ_ONE_BY_ONE:
-                near = _carried_by(ws, git_lines.commits_behind(ws.repo, path, *span))
+                near = stated_by(ws.index, git_lines.commits_behind(ws.repo, path, *span))
             else:
                 near = set(ids)
         else:

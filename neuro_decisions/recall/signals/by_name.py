@@ -7,8 +7,8 @@ import re
 from neuro_decisions.model import keys
 from neuro_decisions.model.identity import bare_reference
 from neuro_decisions.recall.ranking import ASKED, Hit, rarity
-from neuro_decisions.store.index.records import decisions_named
-from neuro_decisions.store.sql import each
+from neuro_decisions.store.index.key_rows import filed_under, substring_keys
+from neuro_decisions.store.index.records import count_records, decisions_named
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -26,10 +26,8 @@ _OR_ONE_IN = 100
 
 
 def _substrings(ws: Workspace, text: str) -> dict[str, str]:
-    sql = "SELECT DISTINCT key FROM keys WHERE key > ? AND key < ?"
-    listed = ws.index.execute(sql, (keys.SUBSTRING, chr(ord(keys.SUBSTRING) + 1)))
     folded = keys.substring_form(text)
-    return {key: key[1:] for (key,) in listed if key[1:] in folded}
+    return {key: key[1:] for key in substring_keys(ws.index) if key[1:] in folded}
 
 
 def name_hits(ws: Workspace, text: str, *, as_code: bool = False) -> list[Hit]:
@@ -37,14 +35,13 @@ def name_hits(ws: Workspace, text: str, *, as_code: bool = False) -> list[Hit]:
     wanted = keys.question_keys(text, as_code=as_code)
     if not text.isascii():
         wanted |= _substrings(ws, text)
-    sql = "SELECT key, kind, decision, level FROM keys JOIN records ON number = record"
-    rows = list(each(ws.index, f"{sql} WHERE key IN (*)", wanted))
+    rows = filed_under(ws.index, wanted)
     sharing: dict[str, set[str]] = {}
     for key, _, decision, _ in rows:
         sharing.setdefault(wanted[key], set()).add(decision)
     common = {term for term, found in sharing.items() if len(found) > _MOST_SHARING_A_WORD}
     if common:
-        total = ws.index.execute("SELECT count(*) FROM records").fetchone()[0]
+        total = count_records(ws.index)
         common = {term for term in common if len(sharing[term]) * _OR_ONE_IN > total}
     hits = []
     for key, kind, decision, level in rows:

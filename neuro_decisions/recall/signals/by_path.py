@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from neuro_decisions.recall.ranking import AREA, FILE, Hit, rarity
-from neuro_decisions.status.standing import REVERTED_BY, in_force
-from neuro_decisions.store.index.tree import watchers
-from neuro_decisions.store.sql import bounds, each, loaded
+from neuro_decisions.status.standing import in_force
+from neuro_decisions.store.index.changes import changed_under, watchers
+from neuro_decisions.store.index.mentions import links_from
+from neuro_decisions.store.index.records import areas
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,9 +28,8 @@ def _by_commit(ws: Workspace, paths: Collection[str]) -> list[Hit]:
 
 
 def _by_area(ws: Workspace, paths: Collection[str]) -> list[Hit]:
-    sql = "SELECT areas.decision, glob, level FROM areas JOIN records USING (owner)"
     hits = []
-    for decision, glob, level in ws.index.execute(sql):
+    for decision, glob, level in areas(ws.index):
         from neuro_decisions.model.globs import matches
         from neuro_decisions.model.paths import literal_prefix
 
@@ -46,11 +46,8 @@ def _by_area(ws: Workspace, paths: Collection[str]) -> list[Hit]:
 
 def _overridden(ws: Workspace, hits: Sequence[Hit]) -> set[tuple[str, str]]:
     """Each decision and path where another decision in force overrides it."""
-    sql = (
-        "SELECT holder, resolved FROM refs said WHERE holder IN (*) AND type = 'overrides' "
-        f"AND resolved != holder AND {REVERTED_BY} IS NULL"
-    )
-    edges = set(each(ws.index, sql, {hit.decision for hit in hits}))
+    links = links_from(ws.index, {hit.decision for hit in hits})
+    edges = {(a, b) for _, a, kind, _, b, _ in links if kind == "overrides" and a and b and a != b}
     holding = in_force(ws, {holder for holder, _ in edges}) if edges else ()
     return {
         (broader, hit.term)
@@ -75,6 +72,4 @@ def path_hits(ws: Workspace, paths: Collection[str]) -> tuple[list[Hit], set[str
 def files_under(ws: Workspace, folder: str) -> list[str]:
     """The files in a folder ('' for the root): those at HEAD, and those a decision once changed."""
     prefix = f"{folder}/" if folder else ""
-    sql = "SELECT DISTINCT path FROM changes WHERE path >= ? AND path < ?"
-    once = ws.index.execute(sql, bounds(prefix))
-    return list({*ws.tree.starting_with(prefix), *(loaded(path) for (path,) in once)})
+    return list({*ws.tree.starting_with(prefix), *changed_under(ws.index, prefix)})

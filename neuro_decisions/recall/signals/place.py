@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 IN_THE_DEFINITION, ON_THE_LINES = 1, 2
 
 
-class Place:
+class LineRange:
     """Some lines, from 1, and the definitions around them."""
 
     def __init__(self, version: Version, first: int, last: int) -> None:

@@ -7,16 +7,14 @@ import os
 import sqlite3
 
 from neuro_decisions.store.index import schema
-from neuro_decisions.store.sql import each, is_damage
+from neuro_decisions.store.sql import exclusive, is_damage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
+    from collections.abc import Iterator
 
 FILE_NAME = "index.db"
-_MOST_CACHED = 200_000
-_CACHE_WAIT = 0.2
-_OWN_PATH = "SELECT CAST(file AS BLOB) FROM pragma_database_list WHERE name = 'main'"
+_CACHE_KIB = 40_000
 
 
 def connect(path: str, wait: float) -> sqlite3.Connection:
@@ -60,15 +58,6 @@ def _open_if_sound(path: str, wait: float) -> sqlite3.Connection | None:
         raise
 
 
-@contextlib.contextmanager
-def exclusive(path: str, wait: float) -> Iterator[None]:
-    """A lock between processes that works wherever SQLite does, and dies with its holder."""
-    with contextlib.closing(sqlite3.connect(path, timeout=wait, isolation_level=None)) as db:
-        db.execute("PRAGMA journal_mode = OFF")
-        db.execute("BEGIN IMMEDIATE")
-        yield
-
-
 def _remove(path: str) -> None:
     for suffix in ("-wal", "-shm", "-journal", ""):
         with contextlib.suppress(FileNotFoundError):
@@ -108,40 +97,40 @@ def write_meta(db: sqlite3.Connection, **values: str) -> None:
     db.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", values.items())
 
 
-class Cache:
-    """Results that their keys fully determine, such as a grade for given blob ids.
+def copy_in_memory(db: sqlite3.Connection) -> sqlite3.Connection:
+    copy = in_memory()
+    db.backup(copy)
+    return copy
 
-    It writes through a connection of its own, so that a reader keeps its snapshot, and it gives
-    up rather than wait: whatever is not kept can be worked out again.
-    """
 
-    def __init__(self, db: sqlite3.Connection) -> None:
-        self._db = db
-        self._recent: dict[str, str] = {}
-        self._unsaved: dict[str, str] = {}
+def hold_snapshot(db: sqlite3.Connection) -> None:
+    """Until `release_snapshot`, no other process can move what this connection sees."""
+    db.execute("BEGIN")
 
-    def get(self, keys: Sequence[str]) -> dict[str, str]:
-        found = {key: self._recent[key] for key in keys if key in self._recent}
-        sql = "SELECT key, value FROM cache WHERE key IN (*)"
-        return found | dict(each(self._db, sql, (key for key in keys if key not in found)))
 
-    def put(self, items: dict[str, str]) -> None:
-        self._recent.update(items)
-        self._unsaved.update(items)
-        if len(self._unsaved) > 1000:
-            self.save()
+def release_snapshot(db: sqlite3.Connection) -> None:
+    db.rollback()
 
-    def save(self) -> None:
-        if not self._unsaved:
-            return
-        items, self._unsaved = self._unsaved, {}
-        with contextlib.suppress(sqlite3.Error):
-            path = self._db.execute(_OWN_PATH).fetchone()[0]
-            if not path or not os.path.exists(path):
-                return
-            with contextlib.closing(connect(os.fsdecode(path), _CACHE_WAIT)) as db:
-                db.execute("BEGIN IMMEDIATE")
-                db.executemany("INSERT OR REPLACE INTO cache VALUES (?, ?)", items.items())
-                oldest = "(SELECT max(rowid) FROM cache) - ?"
-                db.execute(f"DELETE FROM cache WHERE rowid < {oldest}", (_MOST_CACHED,))
-                db.execute("COMMIT")
+
+@contextlib.contextmanager
+def transaction(db: sqlite3.Connection) -> Iterator[None]:
+    """Waits to be the only writer. What the block writes is kept whole, or not at all."""
+    with db:
+        db.execute("BEGIN IMMEDIATE")
+        yield
+
+
+def clear(db: sqlite3.Connection) -> None:
+    for table in (*schema.OWNED, *schema.OTHERS):
+        db.execute(f"DELETE FROM {table}")
+
+
+def expect_bulk(db: sqlite3.Connection) -> None:
+    """Rows come in no order, and the default cache would keep spilling pages."""
+    db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
+
+
+def has_work_left(db: sqlite3.Connection) -> bool:
+    """Whether a sync left definitions to read, or moves to verify."""
+    sql = "SELECT 1 FROM unparsed UNION ALL SELECT 1 FROM departures WHERE guessed"
+    return bool(db.execute(sql).fetchone())

@@ -1,11 +1,15 @@
-"""Text as the full-text index holds it, and any text as a query of it."""
+"""The full-text index: text as it holds it, and any text as a query of it."""
 
 from __future__ import annotations
 
+import contextlib
 import re
+import sqlite3
 import unicodedata
+from collections.abc import Sequence
 
-from neuro_decisions.model.keys import is_unspaced
+from neuro_decisions.model.text import is_unspaced
+from neuro_decisions.store.sql import Connection, column
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -59,3 +63,37 @@ def search_terms(text: str) -> list[str]:
                     term = f"({' OR '.join(forms)})"
             terms[term] = word.lower().rstrip("?") in _FILLERS
     return ([term for term, filler in terms.items() if not filler] or list(terms))[:_MOST_TERMS]
+
+
+def ranked_ids(db: Connection, text: str, *, any_word: bool = False) -> list[str]:
+    """The decisions of any status that have every word of `text`, or any, the best first."""
+    if not (terms := search_terms(text)):
+        return []
+    sql = (
+        "SELECT decision FROM search JOIN records ON number = search.rowid WHERE search MATCH ? "
+        "ORDER BY bm25(search, 3, 4, 1), level DESC, decision"
+    )
+    rows = db.execute(sql, ((" OR " if any_word else " AND ").join(terms),))
+    return list(dict.fromkeys(column(rows)))
+
+
+def worded_alike(db: Connection, rationale: str) -> list[str]:
+    """The decisions whose rationales share the most with this one."""
+    if not (terms := search_terms(rationale.replace('"', " ").replace("*", " "))):
+        return []
+    best = "SELECT rowid FROM search WHERE search MATCH ? ORDER BY rank LIMIT 100"
+    sql = f"SELECT decision FROM records JOIN ({best}) AS found ON number = found.rowid"
+    return column(db.execute(sql, (f"rationale : ({' OR '.join(terms)})",)))
+
+
+def search_among(records: Sequence[Record], text: str) -> list[int]:
+    """For records in no index: the places of those with every word, or else any, the best first."""
+    if not (terms := search_terms(text)):
+        return []
+    with contextlib.closing(sqlite3.connect(":memory:")) as db:
+        db.execute("CREATE VIRTUAL TABLE s USING fts5 (a, b, c, tokenize = 'porter unicode61')")
+        rows = ((number, *search_columns(record)) for number, record in enumerate(records))
+        db.executemany("INSERT INTO s (rowid, a, b, c) VALUES (?, ?, ?, ?)", rows)
+        sql = "SELECT rowid FROM s WHERE s MATCH ? ORDER BY bm25(s, 3, 1, 1), rowid DESC"
+        found = db.execute(sql, (" AND ".join(terms),)).fetchall()
+        return column(found or db.execute(sql, (" OR ".join(terms),)))

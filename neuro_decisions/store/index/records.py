@@ -1,88 +1,17 @@
-"""Writing and reading records, with the keys and search text that find them."""
+"""Reading records: each is one statement of a decision, by a commit or a decision file."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Iterable
 
-from neuro_decisions.model.identity import bare_reference, is_id_prefix
+from neuro_decisions.model.identity import is_id_prefix
 from neuro_decisions.model.statements import Record
-from neuro_decisions.model.tuples import NamedTuple
-from neuro_decisions.store.index import schema
-from neuro_decisions.store.sql import each
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Iterable, Sequence
-
-    from neuro_decisions.model.statements import Reference
+from neuro_decisions.store.index.schema import FILE_OWNER, REVERTED_BY
+from neuro_decisions.store.sql import Connection, column, each
 
 
-class Contribution(NamedTuple):
-    """What one commit, or one decision file, says."""
-
-    owner: str
-    level: int  # for ranking new over old: seconds since 1970
-    records: Sequence[Record]
-    references: Sequence[Reference] = ()
-    warnings: Sequence[str] = ()
-    breadth: int = 0  # how many files it changed
-
-
-def add_entries(db: sqlite3.Connection, entries: Sequence[Contribution]) -> None:
-    from neuro_decisions.model.keys import record_keys
-    from neuro_decisions.store.index.fulltext import search_columns
-
-    first = db.execute("SELECT coalesce(max(number), 0) + 1 FROM records").fetchone()[0]
-    numbered = list(enumerate(((e, record) for e in entries for record in e.records), first))
-    db.executemany(
-        "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?)",
-        (
-            (n, r.id, e.owner, r.section, e.level, e.breadth, json.dumps(r))
-            for n, (e, r) in numbered
-        ),
-    )
-    db.executemany(
-        "INSERT INTO keys VALUES (?, ?, ?)",
-        ((key, n, kind) for n, (_, r) in numbered for key, kind in record_keys(r).items()),
-    )
-    db.executemany(
-        "INSERT INTO search (rowid, rationale, subjects, rest) VALUES (?, ?, ?, ?)",
-        ((n, *search_columns(r)) for n, (_, r) in numbered),
-    )
-    db.executemany(
-        "INSERT INTO aliases VALUES (?, ?, ?)",
-        ((bare_reference(alias), r.id, e.owner) for _, (e, r) in numbered for alias in r.aliases),
-    )
-    db.executemany(
-        "INSERT INTO areas VALUES (?, ?, ?)",
-        ((e.owner, r.id, glob) for _, (e, r) in numbered for glob in r.areas),
-    )
-    db.executemany(
-        "INSERT INTO refs VALUES (?, ?, ?, ?, ?, ?, ?, NULL, 0)",
-        (
-            (e.owner, r.section, r.type, r.target, bare_reference(r.target), r.holder, r.reason)
-            for e in entries
-            for r in e.references
-        ),
-    )
-    db.executemany(
-        "INSERT INTO warnings VALUES (?, ?)", ((e.owner, w) for e in entries for w in e.warnings)
-    )
-
-
-def remove_owners(db: sqlite3.Connection, owners: Sequence[str]) -> bool:
-    """Forgets all that these commits or files said. Returns whether that was anything."""
-    before = db.total_changes
-    numbers = [n for (n,) in each(db, "SELECT number FROM records WHERE owner IN (*)", owners)]
-    list(each(db, "DELETE FROM keys WHERE record IN (*)", numbers))
-    list(each(db, "DELETE FROM search WHERE rowid IN (*)", numbers))
-    for table in schema.OWNED:
-        list(each(db, f"DELETE FROM {table} WHERE owner IN (*)", owners))
-    return db.total_changes != before
-
-
-def read_records(db: sqlite3.Connection, ids: Iterable[str]) -> dict[str, list[tuple[str, Record]]]:
+def read_records(db: Connection, ids: Iterable[str]) -> dict[str, list[tuple[str, Record]]]:
     """The owner and record of each statement of these decisions."""
     found: dict[str, list[tuple[str, Record]]] = {}
     sql = "SELECT owner, body FROM records WHERE decision IN (*) ORDER BY number"
@@ -95,7 +24,7 @@ def read_records(db: sqlite3.Connection, ids: Iterable[str]) -> dict[str, list[t
     return found
 
 
-def decisions_named(db: sqlite3.Connection, bare: str) -> list[str]:
+def decisions_named(db: Connection, bare: str) -> list[str]:
     """Every decision that an id, a prefix of one or an alias could mean."""
     found = {d for (d,) in db.execute("SELECT decision FROM aliases WHERE alias = ?", (bare,))}
     if is_id_prefix(bare):
@@ -104,11 +33,89 @@ def decisions_named(db: sqlite3.Connection, bare: str) -> list[str]:
     return sorted(found)
 
 
-def resolve_references(db: sqlite3.Connection) -> None:
-    """Call this once records have come or gone: any of them may change what a reference names."""
-    rows = db.execute("SELECT rowid, bare, resolved, matches FROM refs").fetchall()
-    for row, bare, *before in rows:
-        named = decisions_named(db, bare)
-        now = [named[0] if len(named) == 1 else None, len(named)]
-        if now != before:
-            db.execute("UPDATE refs SET resolved = ?, matches = ? WHERE rowid = ?", (*now, row))
+def places(db: Connection, ids: Iterable[str]) -> list[tuple[str, str, int, str | None]]:
+    """Each statement of these decisions: the id, its owner and section, and what reverted it."""
+    sql = f"SELECT decision, owner, section, {REVERTED_BY} FROM records said WHERE decision IN (*)"
+    return list(each(db, sql, ids))
+
+
+def count_records(db: Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM records").fetchone()[0])
+
+
+def all_ids(db: Connection) -> list[str]:
+    """The newest first."""
+    sql = "SELECT decision FROM records GROUP BY decision ORDER BY max(level) DESC, decision"
+    return column(db.execute(sql))
+
+
+def ids_starting(db: Connection, prefix: str, most: int, *, files_only: bool) -> list[str]:
+    """The newest first."""
+    sql = (
+        "SELECT decision FROM records WHERE decision BETWEEN ?1 AND ?1 || 'z' AND owner LIKE ?2 "
+        "GROUP BY decision ORDER BY max(level) DESC, decision LIMIT ?3"
+    )
+    return column(db.execute(sql, (prefix, f"{FILE_OWNER}%" if files_only else "%", most)))
+
+
+def present(db: Connection, ids: Iterable[str]) -> set[str]:
+    return set(column(each(db, "SELECT decision FROM records WHERE decision IN (*)", ids)))
+
+
+def stated_by(db: Connection, owners: Iterable[str]) -> set[str]:
+    return set(column(each(db, "SELECT decision FROM records WHERE owner IN (*)", owners)))
+
+
+def stated_by_prefix(db: Connection, prefix: str) -> list[str]:
+    sql = "SELECT decision FROM records WHERE owner BETWEEN ?1 AND ?1 || 'z'"
+    return column(db.execute(sql, (prefix,)))
+
+
+def file_decisions(db: Connection) -> set[str]:
+    return set(stated_by_prefix(db, FILE_OWNER))
+
+
+def in_stated_order(db: Connection) -> list[tuple[str, str]]:
+    """Each owner with each of its decisions."""
+    return db.execute("SELECT owner, decision FROM records ORDER BY number").fetchall()
+
+
+def opens_with_a_record(db: Connection, commit: str) -> bool:
+    sql = "SELECT 1 FROM records WHERE owner = ? AND section = 0"
+    return bool(db.execute(sql, (commit,)).fetchone())
+
+
+def newest_among(db: Connection, ids: Iterable[str], most: int, *, rejecting: bool) -> list[str]:
+    """With `rejecting`, only those that name an option that was turned down."""
+    sql = f"SELECT decision FROM records WHERE decision IN (*) AND rejects >= {rejecting:d}"
+    return column(each(db, f"{sql} ORDER BY level DESC LIMIT {most}", ids))
+
+
+def subjects_starting(db: Connection, prefix: str) -> list[tuple[str, str]]:
+    """Each decision, with each such subject."""
+    sql = "SELECT decision, value FROM records, json_each(subjects) WHERE instr(value, ?) = 1"
+    return db.execute(sql, (prefix,)).fetchall()
+
+
+def adr_numbers(db: Connection) -> dict[str, str]:
+    """For each decision file whose number no other has, its name as `ADR-7`."""
+    sql = (
+        "SELECT decision, upper(alias) FROM aliases WHERE alias GLOB 'adr-[0-9]*' "
+        "AND alias NOT GLOB 'adr-*[^0-9]*' GROUP BY alias HAVING count(DISTINCT decision) = 1"
+    )
+    return dict(db.execute(sql))
+
+
+def areas(db: Connection) -> list[tuple[str, str, int]]:
+    """Each decision file with each of its globs, and its level."""
+    sql = "SELECT areas.decision, glob, level FROM areas JOIN records USING (owner)"
+    return db.execute(sql).fetchall()
+
+
+def unread(db: Connection, *, files_only: bool = False) -> list[str]:
+    """What was skipped or cut, and where."""
+    return [
+        text if owner.startswith(FILE_OWNER) else f"commit {owner[:7]}: {text}"
+        for owner, text in db.execute("SELECT owner, text FROM warnings ORDER BY rowid")
+        if owner.startswith(FILE_OWNER) or not files_only
+    ]

@@ -3,8 +3,10 @@
 A path is a BLOB, as git allows bytes in one that are not text.
 """
 
+from neuro_decisions.model.statements import WHOLE_COMMIT
+
 # Raise this whenever a table, or what is harvested into one, changes: the index is then rebuilt.
-VERSION = 6
+VERSION = 7
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -21,9 +23,11 @@ CREATE TABLE tree (path BLOB PRIMARY KEY, blob TEXT NOT NULL, name TEXT NOT NULL
 CREATE INDEX tree_name ON tree (name);
 
 -- In the tables below, `owner` is a commit's hash, or FILE_OWNER and an ADR's id.
+-- No query looks into `body`: whether it `rejects` anything, and its `subjects`, stand beside it.
 CREATE TABLE records (
     number INTEGER PRIMARY KEY, decision TEXT NOT NULL, owner TEXT NOT NULL,
-    section INTEGER NOT NULL, level INTEGER NOT NULL, breadth INTEGER NOT NULL, body TEXT NOT NULL
+    section INTEGER NOT NULL, level INTEGER NOT NULL, breadth INTEGER NOT NULL,
+    rejects INTEGER NOT NULL, subjects TEXT NOT NULL, body TEXT NOT NULL
 );
 CREATE INDEX records_decision ON records (decision);
 CREATE INDEX records_owner ON records (owner, decision, level, breadth);
@@ -90,6 +94,12 @@ CREATE VIRTUAL TABLE search USING fts5 (
 
 FILE_OWNER = "file:"
 
+# For a query of a table that has `owner` and `section`, and is called `said`.
+REVERTED_BY = (
+    "(SELECT by FROM reverted WHERE reverted.owner = said.owner "
+    f"AND reverted.section IN ({WHOLE_COMMIT}, said.section) ORDER BY reverted.section)"
+)
+OTHERS = ("meta", "commits", "tree", "keys", "reverted", "departures", "cache", "search")
 OWNED = (
     *("records", "changes", "areas", "unparsed", "aliases", "refs", "sections", "reverts"),
     "warnings",

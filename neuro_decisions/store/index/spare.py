@@ -9,9 +9,10 @@ import sqlite3
 import stat
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 
 from neuro_decisions.store.index import database
-from neuro_decisions.store.sql import read_only_uri
+from neuro_decisions.store.sql import damage_in
 
 
 def _is_private(folder: str) -> bool:
@@ -46,7 +47,7 @@ def seed(db: sqlite3.Connection, index_folder: str) -> None:
     """Starts an empty spare index from the real one, which spares it the first scan."""
     if database.read_meta(db):
         return
-    uri = read_only_uri(os.path.join(index_folder, database.FILE_NAME), "immutable=1")
+    uri = f"{Path(index_folder, database.FILE_NAME).absolute().as_uri()}?mode=ro&immutable=1"
     with (
         contextlib.suppress(sqlite3.Error),
         contextlib.closing(sqlite3.connect(uri, uri=True)) as real,
@@ -54,8 +55,5 @@ def seed(db: sqlite3.Connection, index_folder: str) -> None:
     ):
         # Without locks, a writer outside the sandbox could tear the copy.
         real.backup(copy)
-        if (
-            database.is_this_version(copy)
-            and copy.execute("PRAGMA quick_check").fetchone()[0] == "ok"
-        ):
+        if database.is_this_version(copy) and not damage_in(copy):
             copy.backup(db)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from neuro_decisions.model.globs import matches
 from neuro_decisions.model.paths import file_name, literal_prefix
-from neuro_decisions.store.sql import bounds, each, loaded, stored
+from neuro_decisions.store.sql import bounds, each, loaded, paths_in, stored
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Iterator, Mapping
 
 _LONGEST_TRAIL = 100
+# Picks the Markdown files, and a few more. The first test is the quick one.
+_MARKDOWN = "instr(name, '.m') AND name GLOB '*.m[da]*'"
 
 
 def write_tree(db: sqlite3.Connection, blobs: Mapping[str, str | None]) -> None:
@@ -21,16 +23,6 @@ def write_tree(db: sqlite3.Connection, blobs: Mapping[str, str | None]) -> None:
     )
     gone = ((stored(path),) for path, blob in blobs.items() if not blob)
     db.executemany("DELETE FROM tree WHERE path = ?", gone)
-
-
-def watchers(db: sqlite3.Connection, paths: Iterable[str]) -> Iterator[tuple[str, str, int, int]]:
-    """Each path with a decision whose commit changed it, and that commit's level and breadth."""
-    sql = (
-        "SELECT path, records.decision, level, breadth FROM changes JOIN records USING (owner) "
-        "WHERE changes.decision IN ('', records.decision) AND path IN (*)"
-    )
-    for path, decision, level, breadth in each(db, sql, map(stored, paths)):
-        yield loaded(path), decision, level, breadth
 
 
 class Tree:
@@ -89,6 +81,19 @@ class Tree:
                 if loaded(path) not in found.setdefault(name, []):
                     found[name].append(loaded(path))
         return found
+
+    def named(self, *names: str) -> dict[str, str]:
+        """The blob of each file at HEAD with one of these `file_name`s."""
+        rows = each(self._db, "SELECT path, blob FROM tree WHERE name IN (*)", names)
+        return {loaded(path): blob for path, blob in rows}
+
+    def everything(self) -> dict[str, str]:
+        return {
+            loaded(path): blob for path, blob in self._db.execute("SELECT path, blob FROM tree")
+        }
+
+    def markdown(self) -> list[str]:
+        return paths_in(self._db.execute(f"SELECT path FROM tree WHERE {_MARKDOWN}"))
 
     def starting_with(self, prefix: str) -> Iterator[str]:
         sql = "SELECT path FROM tree WHERE path >= ? AND path < ?"

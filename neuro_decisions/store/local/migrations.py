@@ -1,9 +1,14 @@
 """The migrations of status.db, in order. Once one is released it is never edited: add another."""
 
-from sqlite_utils import Database
+from sqlite_utils import Database, Migrations
+
+MIGRATIONS = Migrations("status")
 
 
-def _verdicts_and_journal(db: Database) -> None:
+@MIGRATIONS()
+def verdicts_and_journal(db: Database) -> None:
+    if db.table("verdicts").exists():  # a store of format 1 need not list its migrations
+        return
     verdicts = db.create_table(
         "verdicts",
         {
@@ -59,6 +64,3 @@ def _verdicts_and_journal(db: Database) -> None:
     )
     changes.create_index(["uid"], unique=True)
     changes.create_index(["entry"])
-
-
-MIGRATIONS = (_verdicts_and_journal,)

@@ -1,4 +1,4 @@
-"""Reading status.db: the verdicts and the journal, which nothing else can reproduce."""
+"""Opening status.db. Each write is one transaction, and leaves a backup beside it."""
 
 from __future__ import annotations
 
@@ -9,16 +9,19 @@ import sqlite3
 
 from neuro_decisions.errors import Busy, StoreError
 from neuro_decisions.model.rulings import INVALIDATE, RESTORE, Ruling, Verdict
-from neuro_decisions.store.sql import is_busy, is_damage
+from neuro_decisions.store.sql import damage_in, exclusive, is_busy, is_damage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator
 
+    from neuro_decisions.store.local.writer import Writer
+
 FILE_NAME = "status.db"
 BACKUP_NAME = "status.db.backup"
 APPLICATION_ID = 0x6E444543  # "nDEC"
-VERSION = 1  # the number of migrations in status_schema.py
+VERSION = 1  # the number of migrations in migrations.py
+_WAIT = 30
 
 
 def damaged(path: str, cause: object) -> StoreError:
@@ -67,11 +70,70 @@ def reading(folder: str, wait: float = 10) -> Iterator[sqlite3.Connection | None
         return
     with explained(path), contextlib.closing(sqlite3.connect(path, timeout=wait)) as db:
         if stored_version(db, path) < VERSION:
-            from neuro_decisions.store.local.writes import writing
-
             with writing(folder):
                 pass
+        db.execute("BEGIN")
         yield db
+
+
+def _draft(path: str) -> str:
+    """A name beside `path` to build a file under, cleared of what a killed writer left."""
+    for leftover in (f"{path}.new", f"{path}.new-journal"):
+        with contextlib.suppress(FileNotFoundError):
+            os.remove(leftover)
+    return f"{path}.new"
+
+
+def _back_up(path: str, backup: str) -> None:
+    draft = _draft(backup)
+    with (
+        contextlib.closing(sqlite3.connect(path, timeout=_WAIT)) as db,
+        contextlib.closing(sqlite3.connect(draft)) as copy,
+    ):
+        db.backup(copy)
+    os.replace(draft, backup)
+
+
+@contextlib.contextmanager
+def _transaction(path: str, *, new: bool) -> Iterator[Writer]:
+    from neuro_decisions.store.local.writer import Writer
+
+    with contextlib.closing(sqlite3.connect(path, timeout=_WAIT, isolation_level=None)) as db:
+        db.execute("BEGIN IMMEDIATE")
+        if not new:
+            stored_version(db, path)
+        # SQLite would write around damage in the pages that this transaction does not touch.
+        if cause := damage_in(db):
+            raise damaged(path, cause)
+        yield Writer(db, APPLICATION_ID)
+        db.execute("COMMIT")
+
+
+@contextlib.contextmanager
+def writing(folder: str) -> Iterator[Writer]:
+    """The store at the current version, inside a transaction that commits when the block ends."""
+    path = os.path.join(folder, FILE_NAME)
+    os.makedirs(folder, exist_ok=True)
+    with explained(path), exclusive(os.path.join(folder, "status.lock"), _WAIT):
+        new = not os.path.exists(path)
+        target = _draft(path) if new else path
+        with _transaction(target, new=new) as writer:
+            yield writer
+        if new:
+            os.replace(target, path)
+        # The write is done. A disk too full for the copy must not make it look refused.
+        with contextlib.suppress(OSError, sqlite3.OperationalError):
+            _back_up(path, os.path.join(folder, BACKUP_NAME))
+
+
+def verified_count(folder: str) -> int | None:
+    """How many verdicts there are, once all of the file has been checked. None with no file."""
+    with reading(folder) as db:
+        if db is None:
+            return None
+        if cause := damage_in(db):
+            raise damaged(os.path.join(folder, FILE_NAME), cause)
+        return int(db.execute("SELECT count(*) FROM verdicts").fetchone()[0])
 
 
 class Verdicts:

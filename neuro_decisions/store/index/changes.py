@@ -1,0 +1,71 @@
+"""The files that the commits of decisions changed."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from neuro_decisions.store.sql import Connection, bounds, column, each, loaded, paths_in, stored
+
+# A commit, the one decision that it is for (or ''), a path, and its blobs before and after.
+ChangeRow = tuple[str, str, str, str | None, str | None]
+
+
+def add_changes(db: Connection, rows: Iterable[ChangeRow]) -> None:
+    db.executemany(
+        "INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?, ?)",
+        ((commit, only, stored(path), old, new) for commit, only, path, old, new in rows),
+    )
+
+
+def changes_of(db: Connection, commits: Iterable[str]) -> Iterator[ChangeRow]:
+    sql = "SELECT owner, decision, path, old, new FROM changes WHERE owner IN (*)"
+    for commit, only, path, old, new in each(db, sql, commits):
+        yield commit, only, loaded(path), old, new
+
+
+def watchers(db: Connection, paths: Iterable[str]) -> Iterator[tuple[str, str, int, int]]:
+    """Each path with a decision whose commit changed it, and that commit's level and breadth."""
+    sql = (
+        "SELECT path, records.decision, level, breadth FROM changes JOIN records USING (owner) "
+        "WHERE changes.decision IN ('', records.decision) AND path IN (*)"
+    )
+    for path, decision, level, breadth in each(db, sql, map(stored, paths)):
+        yield loaded(path), decision, level, breadth
+
+
+def rewrites(db: Connection, paths: Iterable[str], most: int) -> list[tuple[str | None, str, str]]:
+    """The newest changes to these files: the blobs before and after, and the decision."""
+    sql = (
+        "SELECT old, new, records.decision FROM changes JOIN records USING (owner) "
+        "WHERE changes.decision = '' AND new IS NOT NULL AND path IN (*) "
+        f"ORDER BY level DESC LIMIT {most}"
+    )
+    return list(each(db, sql, map(stored, paths)))
+
+
+def any_changed(db: Connection, paths: Iterable[str]) -> bool:
+    return any(each(db, "SELECT 1 FROM changes WHERE path IN (*) LIMIT 1", map(stored, paths)))
+
+
+def any_moved_to(db: Connection, paths: Iterable[str]) -> bool:
+    sql = "SELECT 1 FROM departures WHERE successor IN (*) LIMIT 1"
+    return any(each(db, sql, map(stored, paths)))
+
+
+def changed_under(db: Connection, prefix: str) -> list[str]:
+    sql = "SELECT DISTINCT path FROM changes WHERE path >= ? AND path < ?"
+    return paths_in(db.execute(sql, bounds(prefix)))
+
+
+def decisions_under(db: Connection, prefix: str, most: int) -> list[str]:
+    """The latest read of those whose commits changed a path with this start."""
+    sql = (
+        "SELECT records.decision FROM changes JOIN records USING (owner) "
+        "WHERE path >= ? AND path < ? GROUP BY number ORDER BY number DESC LIMIT ?"
+    )
+    return column(db.execute(sql, (*bounds(prefix), most)))
+
+
+def watched_at_head(db: Connection) -> list[str]:
+    once = "SELECT path FROM changes UNION SELECT successor FROM departures"
+    return paths_in(db.execute(f"SELECT path FROM tree WHERE path IN ({once})"))

@@ -1,0 +1,116 @@
+"""Writing what a commit or a decision file says, with the keys and search text that find it."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterable, Sequence
+
+from neuro_decisions.model.identity import bare_reference
+from neuro_decisions.model.statements import Record, Reference
+from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.store.index import schema
+from neuro_decisions.store.index.records import decisions_named
+from neuro_decisions.store.index.schema import FILE_OWNER
+from neuro_decisions.store.sql import Connection, column, each
+
+_OF_FILES = f"owner >= '{FILE_OWNER}' AND owner < '{FILE_OWNER}z'"
+
+
+class Contribution(NamedTuple):
+    """What one commit, or one decision file, says."""
+
+    owner: str
+    level: int  # for ranking new over old: seconds since 1970
+    records: Sequence[Record]
+    references: Sequence[Reference] = ()
+    warnings: Sequence[str] = ()
+    breadth: int = 0  # how many files it changed
+
+
+def _contents(record: Record) -> tuple[bool, str, str]:
+    return bool(record.rejected), json.dumps(record.stated + record.mentioned), json.dumps(record)
+
+
+def add_contributions(db: Connection, entries: Sequence[Contribution]) -> None:
+    from neuro_decisions.model.keys import record_keys
+    from neuro_decisions.store.index.fulltext import search_columns
+
+    first = db.execute("SELECT coalesce(max(number), 0) + 1 FROM records").fetchone()[0]
+    numbered = list(enumerate(((e, record) for e in entries for record in e.records), first))
+    db.executemany(
+        "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            (n, r.id, e.owner, r.section, e.level, e.breadth, *_contents(r))
+            for n, (e, r) in numbered
+        ),
+    )
+    db.executemany(
+        "INSERT INTO keys VALUES (?, ?, ?)",
+        ((key, n, kind) for n, (_, r) in numbered for key, kind in record_keys(r).items()),
+    )
+    db.executemany(
+        "INSERT INTO search (rowid, rationale, subjects, rest) VALUES (?, ?, ?, ?)",
+        ((n, *search_columns(r)) for n, (_, r) in numbered),
+    )
+    db.executemany(
+        "INSERT INTO aliases VALUES (?, ?, ?)",
+        ((bare_reference(alias), r.id, e.owner) for _, (e, r) in numbered for alias in r.aliases),
+    )
+    db.executemany(
+        "INSERT INTO areas VALUES (?, ?, ?)",
+        ((e.owner, r.id, glob) for _, (e, r) in numbered for glob in r.areas),
+    )
+    db.executemany(
+        "INSERT INTO refs VALUES (?, ?, ?, ?, ?, ?, ?, NULL, 0)",
+        (
+            (e.owner, r.section, r.type, r.target, bare_reference(r.target), r.holder, r.reason)
+            for e in entries
+            for r in e.references
+        ),
+    )
+    db.executemany(
+        "INSERT INTO warnings VALUES (?, ?)", ((e.owner, w) for e in entries for w in e.warnings)
+    )
+
+
+def remove_owners(db: Connection, owners: Sequence[str]) -> bool:
+    """Forgets all that these commits or files said. Returns whether that was anything."""
+    before = db.total_changes
+    numbers = column(each(db, "SELECT number FROM records WHERE owner IN (*)", owners))
+    list(each(db, "DELETE FROM keys WHERE record IN (*)", numbers))
+    list(each(db, "DELETE FROM search WHERE rowid IN (*)", numbers))
+    for table in schema.OWNED:
+        list(each(db, f"DELETE FROM {table} WHERE owner IN (*)", owners))
+    return db.total_changes != before
+
+
+def resolve_references(db: Connection) -> None:
+    """Call this once records have come or gone: any of them may change what a reference names."""
+    rows = db.execute("SELECT rowid, bare, resolved, matches FROM refs").fetchall()
+    for row, bare, *before in rows:
+        named = decisions_named(db, bare)
+        now = [named[0] if len(named) == 1 else None, len(named)]
+        if now != before:
+            db.execute("UPDATE refs SET resolved = ?, matches = ? WHERE rowid = ?", (*now, row))
+
+
+def replace_folder_warnings(db: Connection, warnings: Iterable[str]) -> None:
+    """Those about decision files that belong to no one file."""
+    db.execute("DELETE FROM warnings WHERE owner = ?", (FILE_OWNER,))
+    db.executemany("INSERT INTO warnings VALUES (?, ?)", ((FILE_OWNER, text) for text in warnings))
+
+
+def replace_file_aliases(db: Connection, aliases: Iterable[tuple[str, str]]) -> None:
+    """Each is a name, and the decision file that answers to it."""
+    db.execute(f"DELETE FROM aliases WHERE {_OF_FILES}")
+    rows = ((alias, decision, FILE_OWNER + decision) for alias, decision in aliases)
+    db.executemany("INSERT INTO aliases VALUES (?, ?, ?)", rows)
+
+
+def file_references(db: Connection) -> list[tuple[int, str, str]]:
+    """The number, holder and target of each link in a decision file."""
+    return db.execute(f"SELECT rowid, holder, target FROM refs WHERE {_OF_FILES}").fetchall()
+
+
+def redirect_reference(db: Connection, number: int, bare: str) -> None:
+    db.execute("UPDATE refs SET bare = ? WHERE rowid = ?", (bare, number))

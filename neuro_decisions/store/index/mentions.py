@@ -1,0 +1,74 @@
+"""The links and verdicts that commits and decision files state."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from neuro_decisions.model.decision import LINK_TYPES
+from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS, SUPERSEDES, VERDICT_TYPES
+from neuro_decisions.store.index.schema import REVERTED_BY
+from neuro_decisions.store.sql import Connection, column, each
+
+# The owner, holder, type and target as written; the decision that it names, and how many it could.
+LinkRow = tuple[str, str | None, str, str, str | None, int]
+
+_STANDING = (
+    "SELECT owner, holder, type, target, resolved, matches FROM refs said "
+    f"WHERE {REVERTED_BY} IS NULL"
+)
+_LINKS = f"{_STANDING} AND type IN {(*LINK_TYPES, 'superseded_by')}"
+
+
+def all_links(db: Connection) -> list[LinkRow]:
+    """A reverted commit states none."""
+    return db.execute(_LINKS).fetchall()
+
+
+def links_from(db: Connection, ids: Iterable[str]) -> list[LinkRow]:
+    return list(each(db, f"{_LINKS} AND holder IN (*)", ids))
+
+
+def links_to(db: Connection, ids: Iterable[str]) -> list[LinkRow]:
+    return list(each(db, f"{_LINKS} AND resolved IN (*)", ids))
+
+
+def links_in(db: Connection, commits: Iterable[str]) -> list[LinkRow]:
+    return list(each(db, f"{_LINKS} AND owner IN (*)", commits))
+
+
+def unresolved(db: Connection) -> list[LinkRow]:
+    """The links and verdicts that name no decision, or several."""
+    return db.execute(f"{_STANDING} AND resolved IS NULL ORDER BY rowid").fetchall()
+
+
+def verdicts_on(db: Connection, ids: Iterable[str]) -> list[tuple[str, str, str, str, str]]:
+    """The decision, type, owner, holder and reason of each that is not reverted."""
+    sql = (
+        "SELECT resolved, type, owner, holder, reason FROM refs said WHERE resolved IN (*) "
+        f"AND type IN {VERDICT_TYPES} AND {REVERTED_BY} IS NULL ORDER BY section, rowid"
+    )
+    return list(each(db, sql, ids))
+
+
+def held_by(db: Connection, ids: Iterable[str]) -> list[tuple[str, str, str, str]]:
+    """The holder, owner, type and far end of each link, in the order written, reverted or not."""
+    sql = (
+        "SELECT holder, owner, type, coalesce(resolved, target) FROM refs WHERE holder IN (*) "
+        f"AND type NOT IN {INVALIDATES, REAFFIRMS} ORDER BY rowid"
+    )
+    return list(each(db, sql, ids))
+
+
+def naming(db: Connection, ids: Iterable[str]) -> list[tuple[str, str, str]]:
+    """The owner, type and written target of all that names these decisions, reverted or not."""
+    return list(each(db, "SELECT owner, type, target FROM refs WHERE resolved IN (*)", ids))
+
+
+def retires_nothing_yet(db: Connection, bare: str) -> bool:
+    """Whether history would retire a decision with this name, if there came to be one."""
+    sql = "SELECT 1 FROM refs WHERE bare = ? AND matches = 0 AND type IN (?, ?)"
+    return bool(db.execute(sql, (bare, SUPERSEDES, INVALIDATES)).fetchone())
+
+
+def cited_sources(db: Connection) -> set[str]:
+    return set(column(db.execute("SELECT target FROM refs WHERE type = 'derives_from'")))

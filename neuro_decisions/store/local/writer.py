@@ -1,0 +1,64 @@
+"""Every write to status.db."""
+
+import json
+import sqlite3
+import uuid
+from collections.abc import Iterable
+
+from sqlite_utils import Database
+
+from neuro_decisions.model.journal import Entry, Mark
+from neuro_decisions.model.rulings import Verdict
+from neuro_decisions.store.local.journal_rows import COLUMNS
+from neuro_decisions.store.local.migrations import MIGRATIONS
+from neuro_decisions.store.local.verdict_rows import Row
+
+
+class Writer:
+    """Works inside its caller's transaction, and first brings the store to the current format."""
+
+    def __init__(self, connection: sqlite3.Connection, application_id: int) -> None:
+        self.connection = connection
+        self._db = Database(connection, execute_plugins=False)
+        MIGRATIONS.apply(self._db)
+        # A hook learns the format from these, without loading sqlite-utils.
+        self._db.execute(f"PRAGMA application_id = {application_id}")
+        self._db.execute(f"PRAGMA user_version = {len(MIGRATIONS.applied(self._db))}")
+
+    def _add_verdicts(self, decision: str, rows: Iterable[Row]) -> None:
+        self._db.table("verdicts").insert_all(
+            row
+            | {"decision": decision}
+            | {key: json.dumps(row[key]) for key in ("seen", "accepted")}
+            for row in rows
+        )
+
+    def add_verdict(self, verdict: Verdict, uid: str | None = None) -> bool:
+        """Appends a verdict, unless one with this `uid` is there already."""
+        if uid and self._db.table("verdicts").count_where("uid = ?", [uid]):
+            return False
+        keys = ("path", "baseline", "blob")
+        row = verdict._asdict() | {
+            "uid": uid or uuid.uuid4().hex,
+            "seen": [event._asdict() for event in verdict.seen],
+            "accepted": [dict(zip(keys, file, strict=True)) for file in verdict.accepted],
+        }
+        self._add_verdicts(verdict.decision, [row])
+        return True
+
+    def replace_verdicts(self, decision: str, rows: Iterable[Row]) -> None:
+        """Stores a decision's verdicts again, in this order."""
+        self._db.table("verdicts").delete_where("decision = ?", [decision])
+        self._add_verdicts(decision, rows)
+
+    def add_entry(self, entry: Entry) -> None:
+        self._db.table("journal").insert({column: getattr(entry, column) for column in COLUMNS})
+        self.add_marks(entry.id, entry.changes)
+
+    def add_marks(self, entry: str, marks: Iterable[Mark]) -> None:
+        self._db.table("journal_changes").insert_all({"entry": entry} | m._asdict() for m in marks)
+
+    def replace_marks(self, entry: Entry) -> None:
+        """Stores an entry's marks again, in the order that it has them."""
+        self._db.table("journal_changes").delete_where("entry = ?", [entry.id])
+        self.add_marks(entry.id, entry.changes)
