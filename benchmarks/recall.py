@@ -20,7 +20,7 @@ from neuro_decisions.agents.protocol import read_event
 from neuro_decisions.git.worktree import locate
 from neuro_decisions.index import defined_names
 from neuro_decisions.index.opening import open_workspace
-from neuro_decisions.recall.signals.by_path import path_hits
+from neuro_decisions.recall.signals.by_path import path_signals
 from neuro_decisions.status.standing import in_force
 from neuro_decisions.store.index.records import all_ids, stated_by
 
@@ -67,7 +67,7 @@ class Tally:
 
 def newest(ws, paths, told):
     """The baseline: the files' newest decisions in force, whatever is done to the files."""
-    hits = sorted(path_hits(ws, paths)[0], key=lambda hit: (-hit.level, hit.decision))
+    hits = sorted(path_signals(ws, paths)[0], key=lambda hit: (-hit.level, hit.decision))
     ids = list(dict.fromkeys(hit.decision for hit in hits))
     holding = in_force(ws, ids) - told
     return [one for one in ids if one in holding][: ws.settings.max_decisions]

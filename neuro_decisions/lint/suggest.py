@@ -11,7 +11,8 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import DIRECT, IN_FORCE, PARTIAL, Decision, title_of
 from neuro_decisions.model.keys import MENTIONED
 from neuro_decisions.model.text import printable
-from neuro_decisions.recall.signals.by_name import name_hits
+from neuro_decisions.recall.features import SharedName
+from neuro_decisions.recall.signals.by_name import name_signals
 from neuro_decisions.review.check import check
 from neuro_decisions.review.pending import Pending
 from neuro_decisions.status import lookup
@@ -70,9 +71,9 @@ def _candidates(ws: Workspace, names: Sequence[str]) -> list[Replaceable]:
     """Those that the change rewrites, those about the same names, then those that it only nicks."""
     touches = check(ws, Pending(ws.repo, None, staged=True))
     because = {t.decision.id: t.change.evidence for t in touches if t.change.drift == DIRECT}
-    for hit in name_hits(ws, " ".join(names), as_code=True):
-        if hit.tier <= MENTIONED:
-            because.setdefault(hit.decision, hit.because)
+    for signal in name_signals(ws, " ".join(names), as_code=True):
+        if isinstance(signal.feature, SharedName) and signal.feature.kind <= MENTIONED:
+            because.setdefault(signal.decision, signal.because)
     for touch in touches:
         if touch.change.drift == PARTIAL:
             because.setdefault(touch.decision.id, touch.change.evidence)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from neuro_decisions.model.keys import excerpt
 from neuro_decisions.model.paths import file_name, named_files, path_words
 from neuro_decisions.recall.selection import Recalled, select
-from neuro_decisions.recall.signals.by_name import id_hits, name_hits
+from neuro_decisions.recall.signals.by_name import id_signals, name_signals
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -39,10 +39,10 @@ def recall(
 ) -> Recalled:
     """With `as_code`, the question is a name, even if it is also an ordinary word."""
     text = excerpt(question).encode(errors="replace").decode()
-    hits = name_hits(ws, text, as_code=as_code) + id_hits(ws, text)
+    signals = name_signals(ws, text, as_code=as_code) + id_signals(ws, text)
     if paths := _paths_in(ws, text):
-        from neuro_decisions.recall.signals.by_path import path_hits
+        from neuro_decisions.recall.signals.by_path import path_signals
 
-        by_path, overridden = path_hits(ws, paths)
-        hits = [hit for hit in hits if hit.decision not in overridden] + by_path
-    return select(ws, hits, limit, skip, deadline)
+        by_path, overridden = path_signals(ws, paths)
+        signals = [signal for signal in signals if signal.decision not in overridden] + by_path
+    return select(ws, signals, limit, skip, deadline)

@@ -3,68 +3,87 @@ rewritten, new over old."""
 
 from __future__ import annotations
 
-from neuro_decisions.model.decision import DIRECT, INCIDENTAL, PARTIAL
-from neuro_decisions.model.keys import WORD
+from collections.abc import Iterable
+
+from neuro_decisions.model.decision import DIRECT, INCIDENTAL, PARTIAL, Decision
+from neuro_decisions.model.keys import DEFINED, MENTIONED, STATED, WORD
 from neuro_decisions.model.tuples import NamedTuple
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from neuro_decisions.model.decision import Decision
+from neuro_decisions.recall import features
+from neuro_decisions.recall.features import Feature, Signal
 
 # The tiers, around those of `keys`: asked for outright; by a file; by an area of the tree.
-ASKED = -1
-FILE = WORD + 1
-AREA = FILE + 1
-
-_SWEEPING = 30  # files; a commit this wide says little about any one of them
-_DOUBT = {INCIDENTAL: 1, PARTIAL: 2, None: 2, DIRECT: 3}
-
-
-class Hit(NamedTuple):
-    """One reason to recall one decision."""
-
-    decision: str
-    tier: int
-    term: str  # the name or path that matched; a term counts once for each decision
-    weight: float  # from 1 for a term that no other decision has, towards 0
-    because: str
-    level: int  # seconds since 1970
-    breadth: int = 0
+_ASKED, _FILE, _AREA = -1, WORD + 1, WORD + 2
 
 
 class Candidate(NamedTuple):
     decision: str
     relevance: tuple[float, ...]  # the lower, the better
     level: int
-    hits: list[Hit]
+    because: tuple[str, ...]  # the strongest reason first
 
 
-def rarity(sharing: int) -> float:
-    return float(sharing**-0.5)
+def weigh(feature: Feature) -> tuple[int, bool, float]:
+    """Every weight is here. A feature's tier, whether it goes last in that, and its weight."""
+    match feature:
+        case features.ChangedFile(sharing, breadth):
+            # A commit of over 30 files says little about any one of them.
+            return _FILE, breadth > 30, sharing**-0.5
+        case features.SharedName(kind, sharing, last_part):
+            # The last part of a qualified name may well belong to something else.
+            return kind, False, sharing**-0.5 / (2 if last_part else 1)
+        case features.InArea(literal):
+            # The narrower the area, the more it has to say about a file in it.
+            return _AREA, False, 1 - (literal + 2) ** -0.5
+        case features.InFolder(by):
+            return *weigh(by)[:2], 1
+        case features.BehindLines(them, around, innermost, outer, nothing, age):
+            # Each outweighs all after it. Of one commit's decisions, one about another
+            # definition goes after the rest.
+            near = 32 * them + 16 * innermost + 8 * around + 4 * outer + 2 * nothing
+            return _ASKED, False, near + 1 / age
+        case features.Touched(lines, names, whole_file, age):
+            strongest = total = 0.0
+            for (stake, sole, previous, following, latest), count in lines.items():
+                # The next line says less: whoever appends a block gives the last one a neighbour.
+                sure = 1.0 if sole else 0.1 + 0.6 * previous + 0.3 * following
+                at_stake = {features.CHANGED: 1.0, features.READ: 0.5, features.BESIDE: 0.25}[stake]
+                claim = at_stake * sure * (1 if latest else 0.3)
+                strongest, total = max(strongest, claim), total + claim * count
+            # Of a file that is read whole, the newest lines are the likeliest to change. Otherwise
+            # one line that is surely its own counts for more than many that may be.
+            wrote = 0.01 * total**0.5 / age if whole_file else strongest + 0.3 * total**0.5
+            worth = {STATED: 1.0, MENTIONED: 0.5, DEFINED: 0.2, WORD: 0.1}
+            named = max((worth[kind] * weight for kind, _, weight in map(weigh, names)), default=0)
+            return _ASKED, False, 1000 * (wrote + named)  # which outweighs any file
+        case features.NamedOutright():
+            return _ASKED, False, 1
 
 
-def candidates(hits: Iterable[Hit]) -> list[Candidate]:
+def _candidate(decision: str, signals: list[Signal]) -> Candidate:
+    """Its strongest signal gives its tier, and each term adds its weight."""
+    if len(signals) == 1:  # as nearly all are, of the hundreds on a busy file
+        tier, last, weight = weigh(signals[0].feature)
+        return Candidate(decision, (tier, last, -weight), signals[0].level, (signals[0].because,))
+    weighed = [(*weigh(signal.feature), signal) for signal in signals]
+    weighed.sort(key=lambda one: (one[0], -one[2], one[3].term))
+    by_term: dict[str, tuple[float, str]] = {}
+    for _, _, weight, signal in weighed:
+        by_term.setdefault(signal.term, (weight, signal.because))
+    weights, reasons = zip(*by_term.values(), strict=True)
+    total = round(sum(weights), 9) if len(weights) > 1 else weights[0]
+    return Candidate(decision, (*weighed[0][:2], -total), max(s.level for s in signals), reasons)
+
+
+def candidates(signals: Iterable[Signal]) -> list[Candidate]:
     """Best first, as far as that can be told without looking at the code."""
-    grouped: dict[str, list[Hit]] = {}
-    for hit in hits:
-        grouped.setdefault(hit.decision, []).append(hit)
-    found = []
-    for decision, own in grouped.items():
-        level = own[0].level
-        if len(own) > 1:
-            level = max(hit.level for hit in own)
-            own.sort(key=lambda hit: (hit.tier, -hit.weight))
-            own = list({hit.term: hit for hit in reversed(own)}.values())
-            own.sort(key=lambda hit: (hit.tier, -hit.weight, hit.term))
-        best = own[0]
-        weight = best.weight if len(own) == 1 else round(sum(hit.weight for hit in own), 9)
-        sweeping = best.tier >= FILE and best.breadth > _SWEEPING
-        found.append(Candidate(decision, (best.tier, sweeping, -weight), level, own))
+    grouped: dict[str, list[Signal]] = {}
+    for signal in signals:
+        grouped.setdefault(signal.decision, []).append(signal)
+    found = (_candidate(decision, own) for decision, own in grouped.items())
     return sorted(found, key=lambda one: (one.relevance, -one.level, one.decision))
 
 
 def doubt(decision: Decision) -> int:
-    """0 while its files are untouched, and highest once its own code has been rewritten."""
-    return _DOUBT[decision.stale.drift] if decision.stale else 0
+    """Breaks ties: 0 while its files are untouched, and most once its own code is rewritten."""
+    drift = (decision.stale.drift or PARTIAL) if decision.stale else None
+    return (None, INCIDENTAL, PARTIAL, DIRECT).index(drift)

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.recall import ranking
+from neuro_decisions.recall.features import (
+    Signal,
+)
 from neuro_decisions.recall.rendering import Match
 from neuro_decisions.status.lookup import load
 from neuro_decisions.status.standing import in_force
@@ -51,13 +54,13 @@ def _contenders(
 
 def select(
     ws: Workspace,
-    hits: Iterable[ranking.Hit],
+    signals: Iterable[Signal],
     limit: int,
     skip: Skip | None = None,
     deadline: float | None = None,
 ) -> Recalled:
     """The best `limit` decisions in force, leaving out those that `skip` is true of."""
-    ranked = ranking.candidates(hits)
+    ranked = ranking.candidates(signals)
     if not ranked:
         return Recalled([], 0)
     holding = in_force(ws, [candidate.decision for candidate in ranked])
@@ -73,8 +76,5 @@ def select(
     from neuro_decisions.graph.conflicts import flags
 
     conflicts = flags(ws, decisions)
-    matches = [
-        Match(d, tuple(hit.because for hit in matched[d.id].hits), conflicts.get(d.id, ""))
-        for d in decisions
-    ]
+    matches = [Match(d, matched[d.id].because, conflicts.get(d.id, "")) for d in decisions]
     return Recalled(matches, len(ranked) - skipped - len(matches))

@@ -7,8 +7,13 @@ import re
 
 from neuro_decisions.index.opening import open_workspace
 from neuro_decisions.model.identity import bare_reference
-from neuro_decisions.recall.ranking import ASKED, Hit, rarity
+from neuro_decisions.recall.features import (
+    InFolder,
+    NamedOutright,
+    Signal,
+)
 from neuro_decisions.recall.selection import Recalled, select
+from neuro_decisions.recall.signals.by_path import path_signals
 from neuro_decisions.store.index.changes import any_changed
 from neuro_decisions.store.index.key_rows import unparsed
 from neuro_decisions.store.index.records import decisions_named
@@ -52,27 +57,24 @@ def _only_file_named(ws: Workspace, typed: str) -> str | None:
 
 
 def _about_files(ws: Workspace, paths: list[str], limit: int) -> Recalled:
-    from neuro_decisions.recall.files import recall_files
-
-    return recall_files(ws, paths, limit=limit)
+    return select(ws, path_signals(ws, paths)[0], limit)
 
 
 def _about_lines(ws: Workspace, path: str, first: int, last: int, limit: int) -> Recalled:
-    from neuro_decisions.recall.signals.by_line import decisions_at
+    from neuro_decisions.recall.signals.by_line import line_signals
 
-    because = f"it is behind {path}:{first}{f'-{last}' if last != first else ''}"
-    found = enumerate(decisions_at(ws, path, first, last), 1)
-    return select(ws, [Hit(one, ASKED, path, rarity(n), because, 0) for n, one in found], limit)
+    return select(ws, line_signals(ws, path, first, last), limit)
 
 
 def _about_folder(ws: Workspace, typed: str, limit: int) -> Recalled | None:
-    from neuro_decisions.recall.signals.by_path import files_under, path_hits
+    from neuro_decisions.recall.signals.by_path import files_under, path_signals
 
     for folder in _spellings(ws, typed):
         if files := files_under(ws, folder):
-            hits, _ = path_hits(ws, files)
+            signals, _ = path_signals(ws, files)
             # One folder is one term, however many of its files a commit changed.
-            return select(ws, [hit._replace(term=folder, weight=1) for hit in hits], limit)
+            whole = (one._replace(feature=InFolder(one.feature), term=folder) for one in signals)
+            return select(ws, whole, limit)
     return None
 
 
@@ -80,7 +82,7 @@ def _about_id(ws: Workspace, typed: str, limit: int) -> Recalled | None:
     named = decisions_named(ws.index, bare_reference(typed)) if typed.isascii() else []
     if len(named) != 1:
         return None
-    return select(ws, [Hit(named[0], ASKED, typed, 1, f"{typed} is its name", 0)], limit)
+    return select(ws, [Signal(named[0], NamedOutright(), typed, f"{typed} is its name")], limit)
 
 
 def _about_names(ws: Workspace, question: str, limit: int) -> Recalled:

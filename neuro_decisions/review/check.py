@@ -19,7 +19,7 @@ from neuro_decisions.model.identity import bare_reference
 from neuro_decisions.model.rulings import Ruling
 from neuro_decisions.model.statements import REAFFIRMS, VERDICT_TYPES
 from neuro_decisions.model.text import counted
-from neuro_decisions.recall.signals.by_path import path_hits
+from neuro_decisions.recall.signals.by_path import path_signals
 from neuro_decisions.review.evidence import diffs
 from neuro_decisions.review.pending import Pending
 from neuro_decisions.review.touch import Touch, outcome
@@ -97,8 +97,10 @@ def _touch_of_area(
 
 def _touches(base: Workspace, measurer: Measurer, pending: Pending) -> Iterator[Touch | None]:
     paths: dict[str, set[str]] = {}
-    for hit in sorted(path_hits(base, pending.paths)[0], key=lambda h: (-h.level, h.decision)):
-        paths.setdefault(hit.decision, set()).add(hit.term)
+    for signal in sorted(
+        path_signals(base, pending.paths)[0], key=lambda h: (-h.level, h.decision)
+    ):
+        paths.setdefault(signal.decision, set()).add(signal.term)
     for done, decision in enumerate(load_ungraded(base, list(paths), base.tree)):
         base.progress("Grading drift", done, len(paths))
         if decision.status not in IN_FORCE:

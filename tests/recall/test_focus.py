@@ -4,8 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from neuro_decisions.agents.tool_calls import touches
-from neuro_decisions.drift.line_marks import claims, fingerprint
-from neuro_decisions.recall.signals.focus import CHANGED, FileAccess, focus, wording
+from neuro_decisions.drift.line_marks import fingerprint
+from neuro_decisions.recall.features import CHANGED
+from neuro_decisions.recall.signals.authorship import claims
+from neuro_decisions.recall.signals.focus import FileAccess, focus, wording
 
 PIECES = ["a", "b", " ", "\n", "\r\n", "\r", "\ud83d", "-", "+", "@@", "'", "cat ", "{", "}"]
 texts = st.lists(st.sampled_from([*PIECES, "*** Update File: f\n"]), max_size=15).map("".join)
@@ -27,17 +29,18 @@ calls = texts | st.fixed_dictionaries(
 def test_any_call_on_any_file_weighs_only_lines_that_are_there(call, source):
     for touch in touches(call):
         found = focus(touch, source)
-        assert all(0 <= number < len(found.lines) for number in found.weights)
+        assert all(0 <= number < len(found.lines) for number in found.stakes)
         assert set(wording(found).split("\n")) <= {"", *found.lines}
-        assert claims(found.lines, found.weights, [fingerprint(b"a\n", b"a\n")]) == [[]]
+        assert claims(found.lines, found.stakes, [fingerprint(b"a\n", b"a\n")]) == [{}]
 
 
 def test_an_edit_puts_at_stake_what_it_changes_and_not_what_it_only_quotes():
     found = focus(FileAccess("f", (("b\nc\nd", "b\nC\nd"),)), "a\nb\nc\nd\ne\n")
-    assert sorted(found.weights) == [1, 2, 3]
-    assert [number for number, weight in found.weights.items() if weight == CHANGED] == [2]
+    assert sorted(found.stakes) == [1, 2, 3]
+    assert [number for number, weight in found.stakes.items() if weight == CHANGED] == [2]
 
 
 def test_indenting_a_line_does_not_take_it_from_its_author():
     newer, older = fingerprint(b"a()\n", b"if b:\n  a()\n"), fingerprint(b"", b"a()\n")
-    assert claims(["if b:", "  a()"], {1: CHANGED}, [newer, older]) == [[], [CHANGED]]
+    nothing, sole = claims(["if b:", "  a()"], {1: CHANGED}, [newer, older])
+    assert (nothing, sole) == ({}, {(CHANGED, True, False, False, True): 1})

@@ -6,9 +6,13 @@ import json
 import os
 import stat
 import time
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from zlib import crc32
 
 from neuro_decisions.drift import line_marks
+from neuro_decisions.drift.line_marks import checksums, marks_of
+from neuro_decisions.recall.features import Claim
 from neuro_decisions.recall.signals.focus import focus
 from neuro_decisions.store.index.changes import rewrites
 
@@ -76,11 +80,39 @@ def fingerprints_of(ws: Workspace, changes: Collection[Change], deadline: float)
     return [known.get(_key(change), "") for change in changes]
 
 
-def claims(ws: Workspace, path: str, at_stake: Focus, deadline: float) -> dict[str, list[float]]:
-    """The decisions whose commits wrote any of these lines, the newest first.
+def claims(
+    lines: Sequence[str], stakes: Mapping[int, str], fingerprints: Sequence[str]
+) -> list[Counter[Claim]]:
+    """For each fingerprint, given the newest first, its claims on the lines at stake."""
+    numbers = [number for number, line in enumerate(lines) if line.strip()]
+    singles, pairs = checksums([lines[n].encode("utf-8", "replace").strip() for n in numbers])
+    repeats = Counter(singles)
+    wanted: dict[int, list[int]] = {}
+    for place, number in enumerate(numbers):
+        if number in stakes:
+            wanted.setdefault(singles[place], []).append(place)
+    taken: dict[int, tuple[bool, ...]] = {}
+    found = []
+    for text in fingerprints:
+        marks = marks_of(text)
+        own: Counter[Claim] = Counter()
+        for single in marks.intersection(wanted):
+            for place in wanted[single]:
+                fit = (True, False, False)
+                if repeats[single] > 1:
+                    previous = place > 0 and pairs[place - 1] in marks
+                    fit = (False, previous, place < len(pairs) and pairs[place] in marks)
+                rival = taken.get(place, ())
+                taken[place] = max(rival, fit)
+                own[stakes[numbers[place]], *fit, fit > rival] += 1
+        found.append(own)
+    return found
 
-    Each has its strongest claim on one line, and the sum of its claims.
-    """
+
+def authors(
+    ws: Workspace, path: str, at_stake: Focus, deadline: float
+) -> dict[str, dict[Claim, int]]:
+    """The decisions whose commits wrote any of these lines, the newest first."""
     decisions: dict[Change, list[str]] = {}
     for old, new, decision in rewrites(ws.index, ws.tree.former_names([path]), _MOST_CHANGES):
         decisions.setdefault((old, new), []).append(decision)
@@ -89,14 +121,12 @@ def claims(ws: Workspace, path: str, at_stake: Focus, deadline: float) -> dict[s
         text = "\n".join(at_stake.lines).encode("utf-8", "replace")
         key = f"claims {len(text)} {crc32(text)} {crc32(ascii(decisions).encode())}"
         if known := ws.cache.get([key]):
-            return dict(json.loads(known[key]))
-    prints = fingerprints_of(ws, decisions, deadline)
-    claimed = line_marks.claims(at_stake.lines, at_stake.weights, prints)
-    found: dict[str, list[float]] = {}
+            return {one: {tuple(c): n for c, n in own} for one, own in json.loads(known[key])}
+    claimed = claims(at_stake.lines, at_stake.stakes, fingerprints_of(ws, decisions, deadline))
+    found: dict[str, dict[Claim, int]] = {}
     for ids, own in zip(decisions.values(), claimed, strict=True):
         for decision in ids if own else ():
-            found.setdefault(decision, []).extend(own)
-    summed = {decision: [max(own), sum(own)] for decision, own in found.items()}
+            found[decision] = own + Counter(found.get(decision))
     if key and time.monotonic() <= deadline:  # past it, some fingerprints may be lacking
-        ws.cache.put({key: json.dumps(summed)})
-    return summed
+        ws.cache.put({key: json.dumps([(one, [*own.items()]) for one, own in found.items()])})
+    return found

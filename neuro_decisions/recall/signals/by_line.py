@@ -10,7 +10,8 @@ from neuro_decisions.drift.origins import likely_origins
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import blame as git_lines
 from neuro_decisions.model.text import counted
-from neuro_decisions.recall.signals.by_path import path_hits
+from neuro_decisions.recall.features import Signal
+from neuro_decisions.recall.signals.by_path import path_signals
 from neuro_decisions.recall.signals.place import LineRange
 from neuro_decisions.source.version import Version
 from neuro_decisions.status.lookup import load_ungraded
@@ -46,8 +47,8 @@ def _closeness(measurer: Measurer, place: LineRange, decision: Decision, path: s
     return found
 
 
-def decisions_at(ws: Workspace, path: str, first: int, last: int) -> list[str]:
-    """Ids, whatever their status, the closest first. `path` is from the repository's root."""
+def line_signals(ws: Workspace, path: str, first: int, last: int) -> list[Signal]:
+    """Whatever their status. `path` is from the repository's root."""
     with Measurer(ws) as measurer:
         try:
             committed = measurer.version(path, ws.tree.blob(path))
@@ -65,8 +66,8 @@ def decisions_at(ws: Workspace, path: str, first: int, last: int) -> list[str]:
 
         # Git sees lines that came from another file, and comments, which we leave out.
         closeness: dict[str, int] = {}
-        hits = sorted(path_hits(ws, [path])[0], key=lambda hit: -hit.level)
-        ids = list(dict.fromkeys(hit.decision for hit in hits))
+        signals = sorted(path_signals(ws, [path])[0], key=lambda signal: -signal.level)
+        ids = list(dict.fromkeys(signal.decision for signal in signals))
         at_head = place.within(committed)
         if at_head and not version.binary:
             span = min(at_head), max(at_head)
@@ -81,11 +82,11 @@ def decisions_at(ws: Workspace, path: str, first: int, last: int) -> list[str]:
         else:
             near = set(ids[:_MOST_READ_ONE_BY_ONE])
         ids += sorted(closeness.keys() - set(ids))
-        ranks = {}
-        for decision in load_ungraded(ws, ids, ws.tree):
+        found, because = [], f"it is behind {path}:{first}{f'-{last}' if last != first else ''}"
+        for age, decision in enumerate(load_ungraded(ws, ids, ws.tree), 1):
             level = closeness.get(decision.id, 0)
             if decision.id in near:
                 level = max(level, _closeness(measurer, place, decision, path))
-            if rank := place.rank(level, decision.subjects):
-                ranks[decision.id] = rank
-    return sorted(ranks, key=ranks.__getitem__, reverse=True)
+            if feature := place.behind(level, decision.subjects, age):
+                found.append(Signal(decision.id, feature, path, because))
+    return found

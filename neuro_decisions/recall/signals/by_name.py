@@ -6,7 +6,11 @@ import re
 
 from neuro_decisions.model import keys
 from neuro_decisions.model.identity import bare_reference
-from neuro_decisions.recall.ranking import ASKED, Hit, rarity
+from neuro_decisions.recall.features import (
+    NamedOutright,
+    SharedName,
+    Signal,
+)
 from neuro_decisions.store.index.key_rows import filed_under, substring_keys
 from neuro_decisions.store.index.records import count_records, decisions_named
 
@@ -30,7 +34,7 @@ def _substrings(ws: Workspace, text: str) -> dict[str, str]:
     return {key: key[1:] for key in substring_keys(ws.index) if key[1:] in folded}
 
 
-def name_hits(ws: Workspace, text: str, *, as_code: bool = False) -> list[Hit]:
+def name_signals(ws: Workspace, text: str, *, as_code: bool = False) -> list[Signal]:
     """With `as_code`, even an ordinary word is taken for a name."""
     wanted = keys.question_keys(text, as_code=as_code)
     if not text.isascii():
@@ -43,23 +47,22 @@ def name_hits(ws: Workspace, text: str, *, as_code: bool = False) -> list[Hit]:
     if common:
         total = count_records(ws.index)
         common = {term for term in common if len(sharing[term]) * _OR_ONE_IN > total}
-    hits = []
+    signals = []
     for key, kind, decision, level in rows:
         term = wanted[key]
         weak = kind == keys.WORD or (kind == keys.DEFINED and key[0] in "`.=")  # every `main`
         # Someone who asks about that one word wants them, however many they are.
         if not weak or term not in common or as_code:
-            # The last part of a qualified name may well belong to something else.
-            weight = rarity(len(sharing[term])) / (2 if key[0] == "." else 1)
-            hits.append(Hit(decision, kind, term, weight, _BECAUSE[kind].format(term), level))
-    return hits
+            feature = SharedName(kind, len(sharing[term]), last_part=key[0] == ".")
+            signals.append(Signal(decision, feature, term, _BECAUSE[kind].format(term), level))
+    return signals
 
 
-def id_hits(ws: Workspace, text: str) -> list[Hit]:
+def id_signals(ws: Workspace, text: str) -> list[Signal]:
     """The decisions that a text names by a whole id, or as `ADR-7`."""
-    hits = []
+    signals = []
     for word in set(re.findall(r"\b(?:[0-9a-f]{12}|ADR[- ]?\d{1,9})\b", text)):
         named = decisions_named(ws.index, bare_reference(word))
         if len(named) == 1:
-            hits.append(Hit(named[0], ASKED, word, 1, f"{word} is its name", 0))
-    return hits
+            signals.append(Signal(named[0], NamedOutright(), word, f"{word} is its name"))
+    return signals

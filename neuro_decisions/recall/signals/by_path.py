@@ -2,7 +2,11 @@
 
 from __future__ import annotations
 
-from neuro_decisions.recall.ranking import AREA, FILE, Hit, rarity
+from neuro_decisions.recall.features import (
+    ChangedFile,
+    InArea,
+    Signal,
+)
 from neuro_decisions.status.standing import in_force
 from neuro_decisions.store.index.changes import changed_under, watchers
 from neuro_decisions.store.index.mentions import links_from
@@ -15,58 +19,56 @@ if TYPE_CHECKING:
     from neuro_decisions.index.workspace import Workspace
 
 
-def _by_commit(ws: Workspace, paths: Collection[str]) -> list[Hit]:
+def _by_commit(ws: Workspace, paths: Collection[str]) -> list[Signal]:
     names = ws.tree.former_names(paths)
     rows: dict[str, list[tuple[str, int, int]]] = {}
     for name, decision, level, breadth in watchers(ws.index, names):
         rows.setdefault(names[name], []).append((decision, level, breadth))
-    hits = []
+    signals = []
     for path, own in rows.items():
-        weight, because = rarity(len({row[0] for row in own})), f"its commit changed {path}"
-        hits += [Hit(d, FILE, path, weight, because, level, breadth) for d, level, breadth in own]
-    return hits
+        sharing, because = len({row[0] for row in own}), f"its commit changed {path}"
+        signals += [Signal(d, ChangedFile(sharing, n), path, because, level) for d, level, n in own]
+    return signals
 
 
-def _by_area(ws: Workspace, paths: Collection[str]) -> list[Hit]:
-    hits = []
+def _by_area(ws: Workspace, paths: Collection[str]) -> list[Signal]:
+    signals = []
     for decision, glob, level in areas(ws.index):
         from neuro_decisions.model.globs import matches
         from neuro_decisions.model.paths import literal_prefix
 
         prefix = literal_prefix(glob)
-        # The narrower the area, the more it has to say about a file in it.
-        weight = 1 - rarity(len(prefix) + 2)
-        hits += [
-            Hit(decision, AREA, path, weight, f"its area {glob} covers {path}", level)
+        signals += [
+            Signal(decision, InArea(len(prefix)), path, f"its area {glob} covers {path}", level)
             for path in paths
             if path.startswith(prefix) and matches(glob, path)
         ]
-    return hits
+    return signals
 
 
-def _overridden(ws: Workspace, hits: Sequence[Hit]) -> set[tuple[str, str]]:
+def _overridden(ws: Workspace, signals: Sequence[Signal]) -> set[tuple[str, str]]:
     """Each decision and path where another decision in force overrides it."""
-    links = links_from(ws.index, {hit.decision for hit in hits})
+    links = links_from(ws.index, {signal.decision for signal in signals})
     edges = {(a, b) for _, a, kind, _, b, _ in links if kind == "overrides" and a and b and a != b}
     holding = in_force(ws, {holder for holder, _ in edges}) if edges else ()
     return {
-        (broader, hit.term)
+        (broader, signal.term)
         for holder, broader in edges
         # Two that override each other are a conflict to show, not a reason to hide both.
         if holder in holding and (broader, holder) not in edges
-        for hit in hits
-        if hit.decision == holder
+        for signal in signals
+        if signal.decision == holder
     }
 
 
-def path_hits(ws: Workspace, paths: Collection[str]) -> tuple[list[Hit], set[str]]:
-    """The hits, whose `term` is the path, and the decisions overridden at all of these paths."""
-    hits = _by_commit(ws, paths) + _by_area(ws, paths) if paths else []
-    overridden = _overridden(ws, hits) if hits else ()
+def path_signals(ws: Workspace, paths: Collection[str]) -> tuple[list[Signal], set[str]]:
+    """The signals, whose `term` is the path, and the decisions overridden at all of these paths."""
+    signals = _by_commit(ws, paths) + _by_area(ws, paths) if paths else []
+    overridden = _overridden(ws, signals) if signals else ()
     if not overridden:
-        return hits, set()
-    kept = [hit for hit in hits if (hit.decision, hit.term) not in overridden]
-    return kept, {decision for decision, _ in overridden} - {hit.decision for hit in kept}
+        return signals, set()
+    kept = [signal for signal in signals if (signal.decision, signal.term) not in overridden]
+    return kept, {decision for decision, _ in overridden} - {signal.decision for signal in kept}
 
 
 def files_under(ws: Workspace, folder: str) -> list[str]:

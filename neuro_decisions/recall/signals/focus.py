@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.recall.features import BESIDE, CHANGED, READ
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterator, Sequence
 
-CHANGED = 1.0
-_BESIDE = 0.25  # a line that an edit quotes, and leaves as it is
-_READ = 0.5
 _MOST_EDITS = 200
 _MOST_LINES_FOR_NAMES = 200
 _FARTHEST_HEADING = 1000
@@ -27,7 +25,7 @@ class FileAccess(NamedTuple):
 
 class Focus(NamedTuple):
     lines: list[str]  # the file before the call
-    weights: dict[int, float]  # how much each line, counted from 0, is at stake
+    stakes: dict[int, str]  # what the call does to each line, counted from 0
     whole: bool = False  # the call singles out no part of the file
 
 
@@ -47,17 +45,17 @@ def _edited(text: str, edits: Sequence[tuple[str, str]]) -> Focus:
     for old, new in reversed(edits):
         if new and (old not in text or (old in new and new in text)):
             text = text.replace(new, old, 1)
-    weights: dict[int, float] = {}
+    stakes: dict[int, str] = {}
     for old, new in edits:
         if (start := text.find(old)) < 0:
             start, text = len(text) + 1, f"{text}\n{old}"
         first = text.count("\n", 0, start)
         quoted = old.removesuffix("\n").split("\n")
         for number in range(first, first + len(quoted)):
-            weights.setdefault(number, _BESIDE)
+            stakes.setdefault(number, BESIDE)
         lost = _lost(quoted, new.removesuffix("\n").split("\n"))
-        weights.update((first + number, CHANGED) for number in lost)
-    return Focus(text.split("\n"), weights)
+        stakes.update((first + number, CHANGED) for number in lost)
+    return Focus(text.split("\n"), stakes)
 
 
 def _plain(text: str) -> str:
@@ -74,7 +72,7 @@ def focus(touch: FileAccess, source: str) -> Focus:
         return Focus(lines, dict.fromkeys(lost, CHANGED))
     first, last = touch.lines or (1, len(lines))
     read = range(max(first - 1, 0), min(last, len(lines)))
-    return Focus(lines, dict.fromkeys(read, _READ), whole=len(read) == len(lines))
+    return Focus(lines, dict.fromkeys(read, READ), whole=len(read) == len(lines))
 
 
 def _depth(line: str) -> int:
@@ -97,8 +95,7 @@ def wording(found: Focus) -> str:
     """The text at stake, under the headings of the definitions that hold it."""
     if found.whole:
         return ""
-    heaviest = max(found.weights.values(), default=0)
-    at_stake = [n for n, weight in found.weights.items() if weight == heaviest]
+    at_stake = [n for n, stake in found.stakes.items() if stake == CHANGED] or list(found.stakes)
     numbers = [n for n in at_stake if found.lines[n].strip()][:_MOST_LINES_FOR_NAMES]
     starts = [n for n in numbers if n - 1 not in numbers]
     over = [line for n in starts for line in _headings(found.lines, n)]

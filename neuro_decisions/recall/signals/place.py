@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from neuro_decisions.drift.file_drift import added_lines
+from neuro_decisions.recall.features import BehindLines
 from neuro_decisions.source.alignment import align
 from neuro_decisions.source.definitions import changed_definitions
 from neuro_decisions.source.grammars import FUNCTION, SCOPE
@@ -63,12 +64,12 @@ class LineRange:
         names = changed_definitions(decided.path, before.source, decided.source)
         return IN_THE_DEFINITION if any(d.name in names for d in self._innermost) else 0
 
-    def rank(self, closeness: int, subjects: Sequence[str]) -> tuple[int, ...]:
-        """Greater is closer; empty for a decision that has nothing to do with these lines."""
+    def behind(self, closeness: int, subjects: Sequence[str], age: int) -> BehindLines | None:
+        """None for a decision that has nothing to do with these lines."""
         named = [d for subject in subjects for d in self._version.defining(subject)]
         innermost = any(definition in named for definition in self._innermost)
         outer = any(definition in named for definition in self._around)
         if not (closeness or outer):
-            return ()
-        # A commit may carry several decisions; one about another definition goes after the rest.
-        return closeness == ON_THE_LINES, innermost, closeness, outer, not named
+            return None
+        wrote = closeness == ON_THE_LINES, closeness >= IN_THE_DEFINITION
+        return BehindLines(*wrote, innermost, outer, not named, age)
