@@ -6,14 +6,22 @@ import os
 from collections.abc import Iterable
 from datetime import datetime
 
+from neuro_decisions.authoring.decision_files import approve
+from neuro_decisions.authoring.proposals import propose
 from neuro_decisions.errors import Busy, DecisionsError, NotARepository, StoreError, UnknownDecision
 from neuro_decisions.facade import Facade
 from neuro_decisions.git.worktree import locate
 from neuro_decisions.graph.conflict_rules import Conflict
+from neuro_decisions.graph.conflicts import conflicts
+from neuro_decisions.graph.impact import impact
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import IN_FORCE, SOURCES, STATUSES, Decision, Link, Staleness
 from neuro_decisions.model.journal import one_of
+from neuro_decisions.recall.governance import governed_by
 from neuro_decisions.recall.why import why
+from neuro_decisions.review.check import check
+from neuro_decisions.review.evidence import with_evidence
+from neuro_decisions.review.pending import Pending
 from neuro_decisions.review.touch import Touch
 from neuro_decisions.search.query import MODES, Filters, query
 from neuro_decisions.status import lookup, verdicts
@@ -90,33 +98,22 @@ class Repository:
 
     def get(self, id: str) -> Decision:
         """One decision of any status, with the commits that made it STALE."""
-        from neuro_decisions.review.evidence import with_evidence
-
         return self._facade.ask(lambda ws: with_evidence(ws, lookup.get(ws, id)))
 
     def governed_by(self, paths: str | Iterable[str]) -> dict[str, list[Decision]]:
         """The decisions in force for each file, under the path as it was given."""
-        from neuro_decisions.recall.governance import governed_by
-
         return self._facade.graded(governed_by, _several(paths))
 
     def check(self, range: str | None = None, *, staged: bool = False) -> list[Touch]:
         """What a range, the staged change or else all uncommitted edits touch, the worst first."""
-        from neuro_decisions.review.check import check
-        from neuro_decisions.review.pending import Pending
-
         return self._facade.ask(lambda ws: check(ws, Pending(ws.repo, range, staged=staged)))
 
     def impact(self, id: str, *, depth: int = 3) -> dict[str, object]:
         """What revisiting a decision would touch, as `impact --json` prints it."""
-        from neuro_decisions.graph.impact import impact
-
         return self._facade.graded(impact, id, depth=depth).to_json()
 
     def conflicts(self) -> list[Conflict]:
         """Decisions that contradict each other, and links that lead nowhere."""
-        from neuro_decisions.graph.conflicts import conflicts
-
         return self._facade.ask(conflicts)
 
     def invalidate(self, id: str, reason: str, *, commit: bool = False) -> Decision:
@@ -143,8 +140,6 @@ class Repository:
         supersedes: str | Iterable[str] = (),
     ) -> Decision:
         """Writes a PROPOSED decision file. Refuses no reason, no alternative, or a repeat."""
-        from neuro_decisions.authoring.proposals import propose
-
         written = self._facade.ask(
             propose,
             title,
@@ -160,6 +155,4 @@ class Repository:
 
     def approve(self, id: str) -> Decision:
         """Puts a PROPOSED decision in force."""
-        from neuro_decisions.authoring.decision_files import approve
-
         return self._facade.graded(lookup.get, self._facade.ask(approve, id).id)

@@ -3,22 +3,17 @@
 from __future__ import annotations
 
 import time
+from collections.abc import Mapping
 
-from neuro_decisions.agents.protocol import COMPACT, FILE, PROMPT
+from neuro_decisions.agents.protocol import COMPACT, FILE, PROMPT, HookEvent
 from neuro_decisions.facade import Facade
+from neuro_decisions.git.worktree import Worktree
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.recall.rendering import for_agents
 from neuro_decisions.store import conversations
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from neuro_decisions.agents.protocol import HookEvent
-    from neuro_decisions.git.worktree import Worktree
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.decision import Decision
-    from neuro_decisions.store.conversations import Injection
+from neuro_decisions.store.conversations import Injection
 
 _MOST_BYTES = 9500  # past 10,000, hosts cut the text or put a file's name in its place
 _SECONDS_TO_GRADE = 2.0

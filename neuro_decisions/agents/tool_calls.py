@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import json
 import os
 
@@ -106,7 +107,6 @@ def _in_command(command: str) -> list[FileAccess]:
     """The words after `cat`, `sed` and their like. One that is no file matches no decision."""
     if not any(reader in command.lower() for reader in _READERS):
         return []
-    import contextlib
     import shlex
 
     # The line breaks stay, as they end comments.

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from neuro_decisions.authoring import decision_files, proposals
 from neuro_decisions.errors import DecisionsError, StoreError
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.journal import logbook, wording
@@ -82,8 +83,6 @@ def to_file(
     ws: Workspace, prepared: Promotion, *, areas: Sequence[str] = (), force: bool = False
 ) -> str:
     """Writes it as a PROPOSED decision file, and returns its id."""
-    from neuro_decisions.authoring import decision_files, proposals
-
     entry = prepared.entry
     if not force:
         replaced = [link.to for link in prepared.links if link.type == "supersedes"]

@@ -12,6 +12,7 @@ import sys
 import click
 
 from neuro_decisions import __version__
+from neuro_decisions.cli.completion.offers import complete
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model.text import printable
 
@@ -95,8 +96,6 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     if line := os.environ.get("_NEURO_DECISIONS_LINE"):
-        from neuro_decisions.cli.completion.offers import complete
-
         complete(program, line)
         return
     # A scan makes a million small objects and no cycles; looking for some slows it by a fifth.

@@ -4,18 +4,15 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
-from neuro_decisions.authoring.decision_files import read_back
+from neuro_decisions.authoring.decision_files import Written, read_back
 from neuro_decisions.cli.printing.listing import decision_lines
 from neuro_decisions.cli.printing.output import print_json, print_text
 from neuro_decisions.facade import Facade
 from neuro_decisions.model.text import printable
-
-if TYPE_CHECKING:
-    from neuro_decisions.authoring.decision_files import Written
 
 _ONE = (
     ("--context", "TEXT", "What called for a decision."),

@@ -3,21 +3,15 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Iterable, Iterator, Sequence
 
-from neuro_decisions.drift.measurer import MissingBlob
-from neuro_decisions.git.diffs import commit_changes
+from neuro_decisions.drift.judge import Grade
+from neuro_decisions.drift.measurer import Measurer, MissingBlob
+from neuro_decisions.git.diffs import FileChange, commit_changes
 from neuro_decisions.git.edits import Edit, common_ancestor, edits, lineage
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import WatchedFile
 from neuro_decisions.source.languages import has_definitions
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
-
-    from neuro_decisions.drift.judge import Grade
-    from neuro_decisions.drift.measurer import Measurer
-    from neuro_decisions.git.diffs import FileChange
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.decision import WatchedFile
 
 _HURRIED_COMMITS = 200
 _HURRIED_VERSIONS = 5

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
 from neuro_decisions.drift.judge import (
     DELETED,
     EDITED,
@@ -9,18 +12,12 @@ from neuro_decisions.drift.judge import (
     REFORMATTED,
     FileDrift,
     Redefinition,
+    Span,
 )
-from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.source.canonical import Code
 from neuro_decisions.source.heirs import heirs
 from neuro_decisions.source.survival import arrivals, follow, gained, locate, runs
 from neuro_decisions.source.version import Version
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from neuro_decisions.drift.judge import Span
-    from neuro_decisions.source.canonical import Code
 
 _MOST_SPANS = 200
 

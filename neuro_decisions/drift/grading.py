@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import json
 import time
+from collections.abc import Sequence
 
 from neuro_decisions.drift.cache_keys import attribute_files, cache_key
 from neuro_decisions.drift.judge import LOST_AREAS, Grade
-from neuro_decisions.model.decision import DIRECT
-from neuro_decisions.model.progress import silent
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import DIRECT, Decision, WatchedFile
+from neuro_decisions.model.progress import Progress, silent
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     from neuro_decisions.drift.measurer import Measurer
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.decision import Decision, WatchedFile
-    from neuro_decisions.model.progress import Progress
 
 _NOT_FOUND, _NOT_FOUND_YET = "", "?"
 

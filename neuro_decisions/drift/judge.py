@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping, Sequence
+
 from neuro_decisions.model.decision import DIRECT, DRIFTS, INCIDENTAL, PARTIAL
 from neuro_decisions.model.text import counted, shorten
 from neuro_decisions.model.tuples import NamedTuple
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Mapping, Sequence
-
-    Span = Sequence[int]  # a first and a last line, from 1
+Span = Sequence[int]  # a first and a last line, from 1
 
 # The kinds of change to a file.
 EDITED = "edited"

@@ -8,11 +8,8 @@ from __future__ import annotations
 
 import sys
 from collections import Counter
+from collections.abc import Sequence
 from zlib import crc32
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
 
 
 def checksums(lines: Sequence[bytes]) -> tuple[list[int], list[int]]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import time
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 
 from neuro_decisions.drift import file_drift
@@ -13,16 +14,10 @@ from neuro_decisions.drift.origins import likely_origins
 from neuro_decisions.git.blobs import Blobs
 from neuro_decisions.git.process import decode
 from neuro_decisions.git.trees import is_submodule
-from neuro_decisions.model.decision import DIRECT
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import DIRECT, WatchedFile
 from neuro_decisions.source import generated
 from neuro_decisions.source.version import Version
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
-
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.decision import WatchedFile
 
 _MOST_BYTES_KEPT = 12 << 20  # of source; read as code, it takes a few times as much
 

@@ -2,13 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+
+from neuro_decisions.model.decision import WatchedFile
 from neuro_decisions.source.languages import extension
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
-
-    from neuro_decisions.model.decision import WatchedFile
 
 # What an added file may share with the one it came from, the most telling first.
 _LIKENESSES: tuple[Callable[[WatchedFile], object], ...] = (

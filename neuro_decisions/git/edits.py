@@ -2,15 +2,12 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence, Set
+from typing import NamedTuple
+
 from neuro_decisions.git.diffs import raw_changes
 from neuro_decisions.git.process import decode
-from neuro_decisions.model.tuples import NamedTuple
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence, Set
-
-    from neuro_decisions.git.worktree import Worktree
+from neuro_decisions.git.worktree import Worktree
 
 _MOST_ARGUMENTS = 200
 

@@ -8,10 +8,7 @@ import time
 from functools import cached_property
 
 from neuro_decisions.git.process import decode
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from neuro_decisions.git.worktree import Worktree
+from neuro_decisions.git.worktree import Worktree
 
 # With this much context the diff usually holds a subject, which spares a search of every file.
 _PLAIN_DIFF = ("-p", "-U30", "--no-renames", "--no-color", "--no-ext-diff", "--no-textconv")

@@ -2,16 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 
 from neuro_decisions.git.process import decode, encode
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.model.text import decoded
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from neuro_decisions.git.worktree import Worktree
 
 
 def read_commits(

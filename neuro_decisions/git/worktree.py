@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Callable, Iterator
 
 from neuro_decisions.errors import GitError, NotARepository
 from neuro_decisions.git import process
 from neuro_decisions.model.tuples import NamedTuple
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator
 
 STORE_FOLDER = "neuro-decisions"
 

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import time
 
+from neuro_decisions.errors import Busy
 from neuro_decisions.git.history import decode_message
+from neuro_decisions.git.worktree import Worktree
+from neuro_decisions.model.text import counted, printable
 from neuro_decisions.trailers.drafts import above_scissors, worth_checking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from neuro_decisions.git.worktree import Worktree
     from neuro_decisions.lint.text_checks import Finding, MessageText
 
 _SECONDS_FOR_THE_TREE = 1.0
@@ -24,7 +26,6 @@ def _against_the_index(repository: Worktree, text: MessageText) -> tuple[list[Fi
     """The findings, and whether time ran out."""
     if not (text.read.references or any(r.source == "trailer" for r in text.read.records)):
         return [], False
-    from neuro_decisions.errors import Busy
     from neuro_decisions.facade import Facade
     from neuro_decisions.lint.repository_checks import index_findings
 
@@ -43,7 +44,6 @@ def check_message(repository: Worktree, file: str) -> tuple[list[str], bool]:
         return [], False
     from neuro_decisions.lint.repository_checks import read_draft, tree_findings
     from neuro_decisions.lint.text_checks import in_order, text_findings
-    from neuro_decisions.model.text import counted, printable
 
     text = read_draft(repository, written)
     found = text_findings(text)

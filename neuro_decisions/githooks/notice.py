@@ -2,20 +2,16 @@
 
 from __future__ import annotations
 
-from neuro_decisions.githooks.operation import edited_files
-from neuro_decisions.model.decision import DRIFTS, INCIDENTAL
+from collections.abc import Iterator
+
+from neuro_decisions.git.history import commits_between
+from neuro_decisions.githooks.operation import Side, edited_files
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import DRIFTS, INCIDENTAL, Decision
 from neuro_decisions.model.text import counted, printable, shorten
 from neuro_decisions.status.lookup import load_ungraded
 from neuro_decisions.store.index.changes import watchers
 from neuro_decisions.store.index.tree import Tree
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from neuro_decisions.githooks.operation import Side
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.decision import Decision
 
 _FEW = 3
 _MOST_GRADED = 20
@@ -34,8 +30,6 @@ def _new_commits(ws: Workspace, side: Side) -> set[str]:
     head = str(ws.repo.head)
     if side.commit in ws.graph:
         return {commit.hash for commit in ws.graph.walk(head, hide=side.commit)}
-    from neuro_decisions.git.history import commits_between
-
     return commits_between(ws.repo, side.commit, head)
 
 

@@ -3,18 +3,14 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from neuro_decisions.git import refs
+from neuro_decisions.git.diffs import FileChange, tree_changes
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import Decision, WatchedFile
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.store.index.changes import any_changed, any_moved_to
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from neuro_decisions.git.diffs import FileChange
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.decision import Decision, WatchedFile
 
 _LONGEST_LOG_LINE = 4096
 
@@ -70,8 +66,6 @@ def _starts(ws: Workspace, hook: str, arguments: list[str], head: str) -> list[s
 def _side(ws: Workspace, commit: str, head: str) -> Side:
     if ws.moved and ws.moved.old_head == commit and ws.moved.changes is not None:
         return Side(commit, ws.moved.changes)
-    from neuro_decisions.git.diffs import tree_changes
-
     return Side(commit, tree_changes(ws.repo, commit, head))
 
 

@@ -6,20 +6,16 @@ Grading them all would take a commit seconds, and nearly all are about other par
 from __future__ import annotations
 
 import time
+from collections.abc import Sequence
 
 from neuro_decisions.drift.line_marks import fingerprint, marks_of
 from neuro_decisions.git.blobs import Blobs
 from neuro_decisions.githooks.operation import edited_files
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import Decision
 from neuro_decisions.recall.signals.authorship import fingerprints_of
 from neuro_decisions.source.generated import is_generated_path
 from neuro_decisions.source.names import name_parts
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.decision import Decision
 
 _SECONDS = 0.3
 _MOST_LOOKED_AT = 200

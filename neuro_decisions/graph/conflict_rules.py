@@ -2,27 +2,24 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from neuro_decisions.model.citations import CLOSED_LINKS, looks_like_decision
 from neuro_decisions.model.decision import (
     DEPRECATED,
     IN_FORCE,
     INVALIDATED,
     PROPOSED,
     SUPERSEDED,
+    Decision,
     cite,
 )
 from neuro_decisions.model.globs import matches
 from neuro_decisions.model.keys import fold
-from neuro_decisions.model.links import SUPERSEDED_BY, cycles
+from neuro_decisions.model.links import SUPERSEDED_BY, Edge, cycles
 from neuro_decisions.model.statements import SUPERSEDES
 from neuro_decisions.model.text import shorten
-from neuro_decisions.model.tuples import NamedTuple
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping, Sequence
-
-    from neuro_decisions.model.decision import Decision
-    from neuro_decisions.model.links import Edge
 
 _ONE_WAY = (SUPERSEDES, "overrides", "constrains", "motivates", "implements", "derives_from")
 _WITHDRAWN = (INVALIDATED, DEPRECATED)
@@ -86,8 +83,6 @@ def _cycles(edges: Sequence[Edge], status: Mapping[str, str]) -> Iterator[Confli
 
 
 def _dangles(edge: Edge) -> bool:
-    from neuro_decisions.model.citations import CLOSED_LINKS, looks_like_decision
-
     if edge.source and edge.type in (*CLOSED_LINKS, SUPERSEDED_BY):
         return not edge.target.startswith(("http://", "https://", "#"))
     return looks_like_decision(edge.target, strictly=edge.type in ("derives_from", "affects"))

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Collection, Iterable, Iterator, Sequence
 
-from neuro_decisions.model.decision import ACTIVE, IN_FORCE
+from neuro_decisions.graph.neighbours import neighbours
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import ACTIVE, IN_FORCE, Decision
+from neuro_decisions.model.statements import Record
 from neuro_decisions.status import lookup
 from neuro_decisions.status.standing import standings
 from neuro_decisions.store.index.mentions import naming
@@ -12,13 +16,8 @@ from neuro_decisions.store.index.records import all_ids, read_records
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Iterator, Sequence
-
     from neuro_decisions.graph.conflict_rules import Conflict
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.decision import Decision
     from neuro_decisions.model.links import Edge
-    from neuro_decisions.model.statements import Record
 
     Echo = tuple[str, str, str]  # who chooses, who rejected, and what
 
@@ -63,8 +62,6 @@ def _echoes_of(ws: Workspace, decisions: Sequence[Decision]) -> set[Echo]:
     key = f"echoes {ws.meta.get('head')} {ws.meta.get('adr_edition')} {ids}"
     if known := ws.cache.get([key]):
         return set(map(tuple, json.loads(known[key])))
-    from neuro_decisions.graph.neighbours import neighbours
-
     if not (around := neighbours(ws, decisions)):
         return set()
     from neuro_decisions.graph.contradictions import echoes

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
+from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.similarity import chosen_part, option_name, terms
+from neuro_decisions.model.statements import Record
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from neuro_decisions.model.decision import Decision
-    from neuro_decisions.model.statements import Record
-
-    Stated = Decision | Record
+Stated = Decision | Record
 
 
 def _choice(stated: Stated) -> frozenset[str]:

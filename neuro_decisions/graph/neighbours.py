@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.paths import literal_prefix
 from neuro_decisions.store.index.changes import decisions_under
 from neuro_decisions.store.index.key_rows import on_subject, subject_keys_of
 from neuro_decisions.store.index.records import areas, newest_among
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
-
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.decision import Decision
 
 MOST = 50  # for each subject or area, the latest read
 

@@ -2,18 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Iterable
+
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.links import SUPERSEDED_BY, Edge, Graph, ends
 from neuro_decisions.model.statements import SUPERSEDES
 from neuro_decisions.status import lookup
 from neuro_decisions.store.index.mentions import LinkRow, all_links, links_from, links_in, links_to
 from neuro_decisions.store.index.records import all_ids, file_decisions, read_records
 from neuro_decisions.store.index.schema import FILE_OWNER
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable
-
-    from neuro_decisions.index.workspace import Workspace
 
 
 def _edges(ws: Workspace, rows: Iterable[LinkRow]) -> list[Edge]:

@@ -11,11 +11,11 @@ import os
 import re
 import time
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from neuro_decisions.git import trees
 from neuro_decisions.git.blobs import Blobs
 from neuro_decisions.git.worktree import Worktree
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.keys import definition_keys
 from neuro_decisions.model.statements import Record
 from neuro_decisions.source.definitions import changed_definitions, defines
@@ -25,9 +25,6 @@ from neuro_decisions.store.index import database
 from neuro_decisions.store.index.changes import changes_of
 from neuro_decisions.store.index.key_rows import add_definitions, unparsed, unparsed_changing
 from neuro_decisions.store.sql import Connection
-
-if TYPE_CHECKING:
-    from neuro_decisions.index.workspace import Workspace
 
 _MOST_CANDIDATES = 200  # files that mention a subject
 _MOST_FILES = 100  # a wider commit is a sweep, and says little about any one definition

@@ -3,16 +3,12 @@
 from __future__ import annotations
 
 import itertools
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
 from neuro_decisions.git import diffs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable, Mapping, Sequence
-
-    from neuro_decisions.git.worktree import Worktree
-    from neuro_decisions.model.progress import Progress
-    from neuro_decisions.store.index.commits import CommitGraph
+from neuro_decisions.git.worktree import Worktree
+from neuro_decisions.model.progress import Progress
+from neuro_decisions.store.index.commits import CommitGraph
 
 _MOST_PATHSPECS = 64
 _LARGEST_BATCH = 4096

@@ -6,7 +6,10 @@ import re
 import zlib
 
 from neuro_decisions.git import diffs, history
+from neuro_decisions.git.worktree import Worktree
+from neuro_decisions.model.progress import Progress
 from neuro_decisions.store.index.changes import add_changes
+from neuro_decisions.store.index.commits import CommitGraph, NewCommits
 from neuro_decisions.store.index.contributions import Contribution, add_contributions
 from neuro_decisions.store.index.key_rows import add_unparsed
 from neuro_decisions.store.index.revert_rows import add_titles
@@ -18,9 +21,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from concurrent.futures import Future, ThreadPoolExecutor
 
-    from neuro_decisions.git.worktree import Worktree
-    from neuro_decisions.model.progress import Progress
-    from neuro_decisions.store.index.commits import CommitGraph, NewCommits
     from neuro_decisions.trailers.message import Message
 
 _KEYS = "|".join((DECISION, *REASON_KEYS, *VERDICT_KEYS, *LINK_KEYS)).lower().replace("-", ".")

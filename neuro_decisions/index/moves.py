@@ -9,19 +9,16 @@ several times as long as the rest of a first scan. There it is guessed, and `ver
 
 from __future__ import annotations
 
+from collections.abc import Iterable
+
 from neuro_decisions.git import diffs
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index import deletions
+from neuro_decisions.model.progress import Progress
 from neuro_decisions.store.index import database, departures
+from neuro_decisions.store.index.commits import CommitGraph
 from neuro_decisions.store.index.tree import Tree
 from neuro_decisions.store.sql import Connection
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from neuro_decisions.git.worktree import Worktree
-    from neuro_decisions.model.progress import Progress
-    from neuro_decisions.store.index.commits import CommitGraph
 
 LONG_HISTORY = 5000  # commits
 _RECENT = 200

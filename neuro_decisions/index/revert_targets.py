@@ -6,17 +6,13 @@ stored once.
 
 from __future__ import annotations
 
-from neuro_decisions.model.statements import REQUEST, WHOLE_COMMIT
+from neuro_decisions.model.statements import REQUEST, WHOLE_COMMIT, Place, Revert
 from neuro_decisions.store.index import revert_rows
+from neuro_decisions.store.index.commits import CommitGraph
 from neuro_decisions.store.index.records import opens_with_a_record
 from neuro_decisions.store.sql import Connection
 from neuro_decisions.trailers.reverts import reverted_places
 from neuro_decisions.trailers.subject_line import plain_title, title_checksum
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from neuro_decisions.model.statements import Place, Revert
-    from neuro_decisions.store.index.commits import CommitGraph
 
 
 def _by_hash(graph: CommitGraph, owner: str, revert: Revert) -> Place | None:

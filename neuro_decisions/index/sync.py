@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from neuro_decisions.errors import GitError
 from neuro_decisions.git import diffs, trees
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index import moves
-from neuro_decisions.index.harvest import read_history, store_messages
+from neuro_decisions.index.harvest import Harvest, read_history, store_messages
 from neuro_decisions.index.workspace import Moved
+from neuro_decisions.model.progress import Progress
 from neuro_decisions.model.statements import REQUEST
 from neuro_decisions.store.index import database, departures
 from neuro_decisions.store.index.commits import CommitGraph
@@ -15,12 +17,6 @@ from neuro_decisions.store.index.records import present
 from neuro_decisions.store.index.revert_rows import add_titles
 from neuro_decisions.store.index.tree import Tree, write_tree
 from neuro_decisions.store.sql import Connection
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from neuro_decisions.git.worktree import Worktree
-    from neuro_decisions.index.harvest import Harvest
-    from neuro_decisions.model.progress import Progress
 
 
 def _move_tree(repository: Worktree, db: Connection, old: str | None) -> list[diffs.FileChange]:

@@ -6,18 +6,13 @@ import json
 import os
 import stat
 
-from neuro_decisions.model.settings import FILE_NAME, read_settings
+from neuro_decisions.git.worktree import Worktree
+from neuro_decisions.model.settings import FILE_NAME, Settings, read_settings
 from neuro_decisions.model.text import decoded
 from neuro_decisions.store.index.cache import Cache
 from neuro_decisions.store.index.database import in_memory
 from neuro_decisions.store.index.tree import Tree, write_tree
 from neuro_decisions.store.sql import Connection
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from neuro_decisions.git.worktree import Worktree
-    from neuro_decisions.model.settings import Settings
-    from neuro_decisions.store.index.cache import Cache
 
 _LARGEST = 64 * 1024
 _PREFIX = "decisions."

@@ -20,7 +20,7 @@ from neuro_decisions.status.moments import Moment
 from neuro_decisions.store.index.fulltext import search_among
 from neuro_decisions.store.index.records import decisions_named, present
 from neuro_decisions.store.local import journal_rows as rows
-from neuro_decisions.store.local.status_db import reading
+from neuro_decisions.store.local.status_db import reading, writing
 
 
 def entry_named(ws: Workspace, reference: str) -> str | None:
@@ -122,8 +122,6 @@ def log(
     status: str = ACTIVE,
 ) -> Entry:
     """Adds an entry, under `parent` if one is given: another entry, or any decision."""
-    from neuro_decisions.store.local.status_db import writing
-
     rules.one_of("edge_type", edge_type, rules.EDGE_TYPES)
     rules.one_of("status", status, rules.STATES)
     branch = refs.branch(ws.repo)
@@ -147,8 +145,6 @@ def log(
 
 
 def record(ws: Workspace, entry: str, kind: str, note: str) -> None:
-    from neuro_decisions.store.local.status_db import writing
-
     change = _change(ws, kind, note)
     with writing(ws.repo.status_folder) as writer:
         writer.add_marks(entry, [change])

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Sequence
 
 from neuro_decisions.trailers.vocabulary import (
     DECISION,
@@ -12,10 +13,6 @@ from neuro_decisions.trailers.vocabulary import (
     VERDICT_KEYS,
     known_key,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
 
 _LINE = re.compile(r"([ \t]*(?:[-*] )?\**)([A-Za-z][A-Za-z_ -]{2,18}?)\** ?[:：]\**(.*)")
 # The others are short or everyday words, too near to `Limits:`, `Test:` and `Warning:`.

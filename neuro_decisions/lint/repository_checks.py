@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+from collections.abc import Iterator
 
 from neuro_decisions.git.checkout import nothing_staged
 from neuro_decisions.git.config import comment_setting
 from neuro_decisions.git.history import last_authored
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.lint import text_checks
 from neuro_decisions.lint.text_checks import Finding, MessageText, quoted
 from neuro_decisions.model.citations import CLOSED_LINKS, looks_like_decision
@@ -19,9 +21,6 @@ from neuro_decisions.trailers.vocabulary import DECISION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from neuro_decisions.git.worktree import Worktree
     from neuro_decisions.index.workspace import Workspace
     from neuro_decisions.model.decision import Decision
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator, Mapping
 
 from neuro_decisions.lint.misspellings import misspelt_keys
 from neuro_decisions.model.text import printable, shorten
@@ -11,10 +12,6 @@ from neuro_decisions.trailers.message import LONGEST_MESSAGE, read_message
 from neuro_decisions.trailers.reasons import may_give_reason
 from neuro_decisions.trailers.squashes import message_lines, split_sections
 from neuro_decisions.trailers.vocabulary import DECISION, SUBJECTS, VERDICT_KEYS, known_key
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Mapping
 
 MISSPELT_KEY = "misspelt-key"
 EMPTY_TRAILER = "empty-trailer"

@@ -4,18 +4,14 @@ from __future__ import annotations
 
 import contextlib
 import re
+from collections.abc import Iterator
+from difflib import get_close_matches
 
 from neuro_decisions.git.grep import Contents, Unanswered
-from neuro_decisions.lint.text_checks import UNKNOWN_SUBJECT, Finding
+from neuro_decisions.lint.text_checks import UNKNOWN_SUBJECT, Finding, MessageText
 from neuro_decisions.model.globs import matches
 from neuro_decisions.model.keys import code_names, fold
 from neuro_decisions.trailers.vocabulary import SUBJECTS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from neuro_decisions.lint.text_checks import MessageText
 
 _MOST_SUBJECTS = 50  # each may cost a search of every file
 _LONGEST_DIFF_FOR_A_GUESS = 200_000
@@ -52,8 +48,6 @@ def is_present(contents: Contents, subject: str) -> bool:
 
 def _guess(contents: Contents, subject: str) -> str | None:
     """The name in the change that was probably meant."""
-    from difflib import get_close_matches
-
     words = re.findall(r"\w[\w./-]*\w|\w+", contents.diff[:_LONGEST_DIFF_FOR_A_GUESS])
     parts = (part for word in words for part in re.split(r"[./-]", word))
     names = {fold(name): name for name in (*(re.sub("^[ab]/", "", w) for w in words), *parts)}

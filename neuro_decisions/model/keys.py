@@ -15,15 +15,11 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterable, Iterator
 
 from neuro_decisions.model.paths import is_generic
+from neuro_decisions.model.statements import Record
 from neuro_decisions.model.text import is_unspaced
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator
-
-    from neuro_decisions.model.statements import Record
 
 # How a key ties a decision to a question, the strongest first.
 STATED, MENTIONED, DEFINED, WORD = range(4)

@@ -2,14 +2,10 @@
 
 from __future__ import annotations
 
-from neuro_decisions.model.decision import cite, title_of
-from neuro_decisions.model.tuples import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Iterator, Sequence
-
-    from neuro_decisions.model.decision import Decision
+from neuro_decisions.model.decision import Decision, cite, title_of
 
 SUPERSEDED_BY = "superseded_by"
 

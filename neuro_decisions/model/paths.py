@@ -3,10 +3,7 @@
 from __future__ import annotations
 
 import re
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+from collections.abc import Iterable
 
 _MOST_FILES_FOR_A_PARTIAL_PATH = 3
 _STEMS_THAT_NAME_NOTHING = "__init__ __main__ index main mod lib utils types readme changelog"

@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+
 from neuro_decisions.model.decision import DEPRECATED, INVALIDATED, PROPOSED, SUPERSEDED
 from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS, SUPERSEDES
 from neuro_decisions.model.tuples import NamedTuple
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
 
 REVERTED = "reverted"
 INVALIDATE = "invalidate"

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from neuro_decisions.model.tuples import NamedTuple
+from collections.abc import Iterable
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
+from neuro_decisions.model.tuples import NamedTuple
 
 FILE_NAME = ".decisions.toml"
 

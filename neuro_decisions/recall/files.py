@@ -3,25 +3,18 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.keys import excerpt
 from neuro_decisions.recall.features import (
     Feature,
     Signal,
     Touched,
 )
-from neuro_decisions.recall.selection import Recalled, select
+from neuro_decisions.recall.selection import Recalled, Skip, select
 from neuro_decisions.recall.signals.by_path import path_signals
-from neuro_decisions.recall.signals.focus import wording
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Sequence
-
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.recall.selection import Skip
-    from neuro_decisions.recall.signals.focus import FileAccess
+from neuro_decisions.recall.signals.focus import FileAccess, wording
 
 _SECONDS_FOR_FINGERPRINTS = 1.0
 _MOST_FILES_LOOKED_INTO = 40

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.keys import excerpt
 from neuro_decisions.model.paths import file_name, named_files, path_words
-from neuro_decisions.recall.selection import Recalled, select
+from neuro_decisions.recall.selection import Recalled, Skip, select
 from neuro_decisions.recall.signals.by_name import id_signals, name_signals
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.recall.selection import Skip
 
 _MOST_PATHS = 200
 

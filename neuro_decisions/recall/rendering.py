@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Sequence
+
 from neuro_decisions.model.decision import STALE, Decision
 from neuro_decisions.model.text import counted, printable, shorten
 from neuro_decisions.model.tuples import NamedTuple
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Sequence
 
 HEADING = "## Decision provenance"
 STALE_MARK = "[STALE: its code changed after this was decided; check it still holds]"

@@ -2,6 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
+
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.recall import ranking
 from neuro_decisions.recall.features import (
@@ -11,14 +15,7 @@ from neuro_decisions.recall.rendering import Match
 from neuro_decisions.status.lookup import load
 from neuro_decisions.status.standing import in_force
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Callable, Iterable
-
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.decision import Decision
-
-    Skip = Callable[[Decision], bool]
+Skip = Callable[[Decision], bool]
 
 # Among equally relevant decisions, only the newest few times the limit are compared by drift.
 _CONTENDERS_FOR_EACH_PLACE = 3

@@ -5,22 +5,24 @@ from __future__ import annotations
 import os
 import re
 
+from neuro_decisions.index.defined_names import parse_about
 from neuro_decisions.index.opening import open_workspace
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.identity import bare_reference
+from neuro_decisions.model.keys import code_names
+from neuro_decisions.model.paths import file_name
 from neuro_decisions.recall.features import (
     InFolder,
     NamedOutright,
     Signal,
 )
+from neuro_decisions.recall.prompt import recall
 from neuro_decisions.recall.selection import Recalled, select
-from neuro_decisions.recall.signals.by_path import path_signals
+from neuro_decisions.recall.signals.by_line import line_signals
+from neuro_decisions.recall.signals.by_path import files_under, path_signals
 from neuro_decisions.store.index.changes import any_changed
 from neuro_decisions.store.index.key_rows import unparsed
 from neuro_decisions.store.index.records import decisions_named
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from neuro_decisions.index.workspace import Workspace
 
 DEFAULT_LIMIT = 10
 _SECONDS_TO_READ_AHEAD = 3
@@ -49,8 +51,6 @@ def _file(ws: Workspace, typed: str) -> str | None:
 
 
 def _only_file_named(ws: Workspace, typed: str) -> str | None:
-    from neuro_decisions.model.paths import file_name
-
     named = ws.tree.with_name([file_name(typed)]).get(file_name(typed), ())
     ending = [path for path in named if path.endswith(f"/{typed}") and ws.tree.blob(path)]
     return ending[0] if len(ending) == 1 else None
@@ -61,14 +61,10 @@ def _about_files(ws: Workspace, paths: list[str], limit: int) -> Recalled:
 
 
 def _about_lines(ws: Workspace, path: str, first: int, last: int, limit: int) -> Recalled:
-    from neuro_decisions.recall.signals.by_line import line_signals
-
     return select(ws, line_signals(ws, path, first, last), limit)
 
 
 def _about_folder(ws: Workspace, typed: str, limit: int) -> Recalled | None:
-    from neuro_decisions.recall.signals.by_path import files_under, path_signals
-
     for folder in _spellings(ws, typed):
         if files := files_under(ws, folder):
             signals, _ = path_signals(ws, files)
@@ -86,15 +82,10 @@ def _about_id(ws: Workspace, typed: str, limit: int) -> Recalled | None:
 
 
 def _about_names(ws: Workspace, question: str, limit: int) -> Recalled:
-    from neuro_decisions.recall.prompt import recall
-
     one_word = len(question.split(None, 1)) == 1
     as_code = one_word and "/" not in question
     found = recall(ws, question, limit=limit, as_code=as_code)
     if not (found.matches or found.more) and unparsed(ws.index, 1):
-        from neuro_decisions.index.defined_names import parse_about
-        from neuro_decisions.model.keys import code_names
-
         names = code_names(question, as_code=as_code)[:_MOST_WORDS_TO_READ_AHEAD]
         if parse_about(ws, names, _SECONDS_TO_READ_AHEAD):
             with open_workspace(ws.repo, progress=ws.progress, deadline=ws.deadline) as later:

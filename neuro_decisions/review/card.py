@@ -3,18 +3,15 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
+from neuro_decisions.adr.markdown import opening
 from neuro_decisions.graph import conflicts, traversal
-from neuro_decisions.model.decision import IN_FORCE, SUPERSEDED, cite, title_of
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import IN_FORCE, SUPERSEDED, Decision, cite, title_of
 from neuro_decisions.model.links import ends
 from neuro_decisions.model.text import shorten
-from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.status import lookup
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.decision import Decision
 
 _LONGEST_REASON = 600
 
@@ -44,8 +41,6 @@ def _reason(decision: Decision) -> str:
         return stated[1]
     if decision.path is None:
         return decision.rationale.partition(" — ")[2] if decision.source == "trailer" else ""
-    from neuro_decisions.adr.markdown import opening
-
     context = opening(dict(decision.details).get("Context", ""))
     return context or decision.rationale.removeprefix(title_of(decision)).removeprefix(" — ")
 

@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import STATUSES
 from neuro_decisions.status.lookup import load
 from neuro_decisions.store.index.records import all_ids
-
-if TYPE_CHECKING:
-    from neuro_decisions.index.workspace import Workspace
 
 _BATCH = 500
 

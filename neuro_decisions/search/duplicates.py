@@ -2,18 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model import similarity
-from neuro_decisions.model.decision import IN_FORCE
+from neuro_decisions.model.decision import IN_FORCE, Decision
 from neuro_decisions.status import lookup
 from neuro_decisions.store.index.fulltext import worded_alike
 from neuro_decisions.store.index.records import read_records
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection
-
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.decision import Decision
 
 
 def near_duplicates(

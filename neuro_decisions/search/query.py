@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.journal import logbook
+from neuro_decisions.journal.wording import EntryTree
 from neuro_decisions.model.decision import IN_FORCE, STATUSES, Decision
 from neuro_decisions.model.globs import matches
 from neuro_decisions.search.passages import LEAST_SIMILARITY, WIDEST_GAP, fuse, passage
+from neuro_decisions.search.semantic.model_files import require_extra
 from neuro_decisions.status.lookup import load
 from neuro_decisions.store.index.fulltext import ranked_ids, search_terms
 from neuro_decisions.store.index.records import all_ids, read_records
-
-if TYPE_CHECKING:
-    from neuro_decisions.index.workspace import Workspace
 
 KEYWORD, SEMANTIC, HYBRID = MODES = ("keyword", "semantic", "hybrid")
 
@@ -106,8 +107,6 @@ def _index(ws: Workspace, statuses: Collection[str], filters: Filters) -> _Colle
 
 def _by_meaning(ws: Workspace, among: _Collection, text: str, limit: int | None) -> list[Decision]:
     """Only the ids come from the vectors. Whether a decision stands is asked as for any other."""
-    from neuro_decisions.search.semantic.model_files import require_extra
-
     require_extra()
     from neuro_decisions.search.semantic.vectors import similarities
 
@@ -136,9 +135,6 @@ def _search(
 
 
 def _journal(ws: Workspace, statuses: Collection[str], filters: Filters) -> _Collection:
-    from neuro_decisions.journal import logbook
-    from neuro_decisions.journal.wording import EntryTree
-
     entries = logbook.read(ws)
     outline = EntryTree(entries)
     shaped = {one: logbook.as_decision(entry, outline) for one, entry in entries.items()}

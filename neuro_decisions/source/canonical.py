@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import re
 import sys
+from collections.abc import Iterable
 from functools import cache, lru_cache
 from itertools import compress
+from typing import NamedTuple
 
-from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.source import indentation
 from neuro_decisions.source.alignment import leading
 from neuro_decisions.source.markdown_lists import without_list_markers
@@ -25,10 +26,6 @@ from neuro_decisions.source.syntax import (
     Syntax,
     syntax_of,
 )
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
 
 LARGEST_READ_AS_CODE = 1 << 20  # bytes; a longer file is compared as plain lines
 

@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
 
-from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.source import grammars
 from neuro_decisions.source.canonical import LARGEST_READ_AS_CODE, canonical, decode
 from neuro_decisions.source.grammars import FUNCTION, SCOPE, VALUE
 from neuro_decisions.source.languages import has_definitions, language_of
 from neuro_decisions.source.names import declared, name_parts
 
-TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
     from ast_grep_py import SgNode
 
 __all__ = [

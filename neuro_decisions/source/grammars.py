@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from neuro_decisions.model.tuples import NamedTuple
+from typing import NamedTuple
 
 FUNCTION = "function"
 TYPE = "type"

@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Set
 from itertools import takewhile
 
+from neuro_decisions.source.canonical import Code
 from neuro_decisions.source.survival import arrivals, follow, runs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Set
-
-    from neuro_decisions.source.canonical import Code
 
 _MOST_COMPARISONS = 40_000
 _ALIKE = 0.3  # the share of their words that an edited line and its original have in common

@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import re
 from itertools import islice
+from typing import NamedTuple
 
-from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.source.masking import CLOSES
 
 ONE_TUPLE = "¹"  # stands for the comma of Python's `(x,)`, which is no trailing comma

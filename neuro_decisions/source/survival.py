@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator, Sequence, Set
 from itertools import chain, filterfalse
 
 from neuro_decisions.source.alignment import align, leading
 from neuro_decisions.source.canonical import Code
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence, Set
 
 DISTINCTIVE = 20  # characters; less than this turns up elsewhere by chance
 _FIRM_RUN = 3  # equal lines in a row; fewer may be a coincidence of wrapping

@@ -6,7 +6,8 @@ backtracks, so that time stays linear on broken input.
 
 from __future__ import annotations
 
-from neuro_decisions.model.tuples import NamedTuple
+from typing import NamedTuple
+
 from neuro_decisions.source.languages import extension, language_of
 
 

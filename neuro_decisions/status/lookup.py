@@ -2,28 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+
 from neuro_decisions.errors import UnknownDecision
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import ACTIVE, DRIFTS, STALE, Decision, Link, Staleness
 from neuro_decisions.model.identity import SHORTEST_PREFIX, bare_reference
 from neuro_decisions.model.rulings import reason_for
-from neuro_decisions.model.statements import SUPERSEDES
+from neuro_decisions.model.statements import SUPERSEDES, Record
 from neuro_decisions.model.text import shorten
 from neuro_decisions.status import watched_files
 from neuro_decisions.status.lost_areas import has_lost_its_areas
-from neuro_decisions.status.standing import UNREMARKED, standings
+from neuro_decisions.status.standing import UNREMARKED, Standing, standings
 from neuro_decisions.store.index.mentions import held_by
 from neuro_decisions.store.index.records import all_ids, decisions_named, read_records
+from neuro_decisions.store.index.tree import Tree
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.statements import Record
-    from neuro_decisions.status.standing import Standing
-    from neuro_decisions.store.index.tree import Tree
-
-    Statements = list[tuple[str, Record]]  # a commit or a file, and what it says
+Statements = list[tuple[str, Record]]  # a commit or a file, and what it says
 
 
 def resolve(ws: Workspace, reference: str) -> str:

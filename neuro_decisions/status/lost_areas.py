@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Sequence
 
-from neuro_decisions.model.statements import REAFFIRMS
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.statements import Record
-    from neuro_decisions.status.standing import Standing
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.globs import matches
+from neuro_decisions.model.paths import literal_prefix
+from neuro_decisions.model.statements import REAFFIRMS, Record
+from neuro_decisions.status.standing import Standing
 
 _BATCH = 2000
 _MOST_FOR_A_HOOK = 5000  # commits
@@ -29,7 +26,6 @@ def _covered(ws: Workspace, areas: Sequence[str], commit: str | None = None) -> 
     if not (known := ws.cache.get([key])):
         if commit:
             from neuro_decisions.git.trees import tree_files
-            from neuro_decisions.model.globs import matches
 
             paths = tree_files(ws.repo, commit)
             covered = any(matches(glob, path) for glob in areas for path in paths)
@@ -44,8 +40,6 @@ def _deleted_from(ws: Workspace, areas: Sequence[str], since: str | None) -> str
     """A commit that deleted a file of these areas, among those that `since` does not reach."""
     from neuro_decisions.git.diffs import deletions
     from neuro_decisions.git.history import commits_touching
-    from neuro_decisions.model.globs import matches
-    from neuro_decisions.model.paths import literal_prefix
 
     folders = {literal_prefix(glob).rpartition("/")[0] for glob in areas}
     within = sorted(folders) if all(map(_is_plain_folder, folders)) else []

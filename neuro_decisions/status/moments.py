@@ -2,16 +2,14 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from neuro_decisions.git.history import signatures
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model import rulings
+from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS, SUPERSEDES
 from neuro_decisions.status.standing import UNREMARKED, standings
-
-if TYPE_CHECKING:
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.decision import Decision
 
 DECIDED = "decided"
 _NAMES = {

@@ -3,21 +3,16 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Collection, Sequence
 
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import ACTIVE, DEPRECATED, PROPOSED
-from neuro_decisions.model.rulings import REVERTED, Ruling, ruling
+from neuro_decisions.model.rulings import REVERTED, Ruling, Verdict, ruling
 from neuro_decisions.model.statements import REAFFIRMS, SUPERSEDES
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.store.index.mentions import verdicts_on
 from neuro_decisions.store.index.records import places, read_records
 from neuro_decisions.store.index.schema import FILE_OWNER
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Sequence
-
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.rulings import Verdict
 
 
 class Standing(NamedTuple):

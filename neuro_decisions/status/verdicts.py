@@ -4,10 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from neuro_decisions.errors import DecisionsError, GitError
 from neuro_decisions.git import checkout, config
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import PROPOSED, Decision
 from neuro_decisions.model.rulings import INVALIDATE, RESTORE, Verdict
 from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS
@@ -16,10 +17,8 @@ from neuro_decisions.status.lookup import load_ungraded, resolve
 from neuro_decisions.status.lost_areas import areas_mark
 from neuro_decisions.status.moments import describe
 from neuro_decisions.status.standing import UNREMARKED, Standing, standings
+from neuro_decisions.store.local.status_db import writing
 from neuro_decisions.trailers.message import LONGEST_VALUE, read_message
-
-if TYPE_CHECKING:
-    from neuro_decisions.index.workspace import Workspace
 
 
 class GivenVerdicts(NamedTuple):
@@ -38,8 +37,6 @@ def _accepted(decision: Decision) -> tuple[tuple[str, str | None, str | None], .
 
 
 def _record(ws: Workspace, kind: str, reason: str, decisions: Sequence[Decision]) -> None:
-    from neuro_decisions.store.local.status_db import writing
-
     author = printable(config.user_name(ws.repo))
     date = datetime.now().astimezone().isoformat(timespec="seconds")
     remarked = standings(ws, [decision.id for decision in decisions])

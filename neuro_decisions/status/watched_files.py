@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Sequence
+
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import WatchedFile
 from neuro_decisions.model.rulings import arrivals, baseline
 from neuro_decisions.model.statements import REAFFIRMS
-from neuro_decisions.status.standing import blobs_at
+from neuro_decisions.status.standing import Standing, blobs_at
 from neuro_decisions.store.index.changes import changes_of
+from neuro_decisions.store.index.tree import Tree
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable, Sequence
-
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.status.standing import Standing
-    from neuro_decisions.store.index.tree import Tree
-
-    # commit -> the one decision that it is for (or ''), path, blob before, blob after
-    Changes = dict[str, list[tuple[str, str, str | None, str | None]]]
+# commit -> the one decision that it is for (or ''), path, blob before, blob after
+Changes = dict[str, list[tuple[str, str, str | None, str | None]]]
 
 
 def read_changes(ws: Workspace, tree: Tree, commits: Iterable[str]) -> Changes:

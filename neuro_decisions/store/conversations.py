@@ -6,14 +6,11 @@ import contextlib
 import json
 import os
 import sqlite3
+from collections.abc import Iterator
 
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.store.hook_log import log_fault
 from neuro_decisions.store.sql import is_damage
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 FILE_NAME = "conversations.db"
 _KEPT = 5000

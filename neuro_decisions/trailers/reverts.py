@@ -3,16 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from neuro_decisions.model.statements import WHOLE_COMMIT, Place, Revert
+from neuro_decisions.trailers.squashes import MessageSection
 from neuro_decisions.trailers.subject_line import reverted_title
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterable
-
-    from neuro_decisions.trailers.squashes import MessageSection
-
 
 _HASH = r"[0-9a-f]{7,64}\b"
 # Groups: the hashes, the subject that `revert --reference` gives, the parent that was kept.

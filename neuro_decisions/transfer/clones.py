@@ -18,7 +18,7 @@ from neuro_decisions.model.journal import Entry
 from neuro_decisions.model.text import counted, decoded
 from neuro_decisions.store.index.records import all_ids
 from neuro_decisions.store.local import journal_rows as journal_rows
-from neuro_decisions.store.local.status_db import reading
+from neuro_decisions.store.local.status_db import reading, writing
 from neuro_decisions.store.local.verdict_rows import Row, read_verdicts
 from neuro_decisions.store.local.writer import Writer
 from neuro_decisions.store.sql import IntegrityError
@@ -159,8 +159,6 @@ def _merge_entry(writer: Writer, ours: Entry | None, theirs: Entry) -> Entry:
 
 
 def _store(ws: Workspace, parcels: Sequence[Parcel]) -> CloneImport:
-    from neuro_decisions.store.local.status_db import writing
-
     with writing(ws.repo.status_folder) as writer:
         had_verdicts, had_entries = (
             read_verdicts(writer.connection),

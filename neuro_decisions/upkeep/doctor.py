@@ -5,13 +5,14 @@ from __future__ import annotations
 import time
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from neuro_decisions.errors import DecisionsError, StoreError
 from neuro_decisions.facade import Facade
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.problems import problems
 from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.progress import Progress
 from neuro_decisions.model.text import counted
 from neuro_decisions.store import conversations
 from neuro_decisions.store.conversations import Injection as Injection
@@ -21,9 +22,6 @@ from neuro_decisions.store.index.records import all_ids
 from neuro_decisions.store.local import status_db
 from neuro_decisions.store.sql import damage_in
 from neuro_decisions.userfiles import display
-
-if TYPE_CHECKING:
-    from neuro_decisions.model.progress import Progress
 
 OK = "ok"
 OFF = "off"  # never set up, which is the user's choice

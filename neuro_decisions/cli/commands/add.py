@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from neuro_decisions.authoring import decision_files
+from neuro_decisions.authoring.documents import snapshot
 from neuro_decisions.cli.printing.output import json_option
 from neuro_decisions.cli.record_options import field_options, given, report
 from neuro_decisions.cli.repository import located, opened
@@ -32,9 +34,6 @@ def command(title: str, folder: str | None, force: bool, as_json: bool, **fields
         --context "Postings must balance." --decision "One database, because of transactions." \\
         --consequences "We run PostgreSQL." --alternative "DynamoDB: no joins"
     """
-    from neuro_decisions.authoring import decision_files
-    from neuro_decisions.authoring.documents import snapshot
-
     fields = given(fields)
     links = [Link(kind, to) for kind in LINK_TYPES for to in fields.pop(kind, ())]
     repo = located()

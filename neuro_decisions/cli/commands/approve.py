@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from neuro_decisions.authoring import decision_files
 from neuro_decisions.cli.printing.output import json_option
 from neuro_decisions.cli.record_options import report
 from neuro_decisions.cli.repository import opened
@@ -22,7 +23,5 @@ def command(reference: str, by: tuple[str, ...], as_json: bool) -> None:
     Example:
       neuro-decisions approve ADR-7 --by "B. Lead"
     """
-    from neuro_decisions.authoring import decision_files
-
     with opened() as facade:
         report(facade, "Approved", facade.ask(decision_files.approve, reference, by), as_json)

@@ -2,26 +2,21 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import click
 
+from neuro_decisions.authoring.backfill import Explanation, candidates, record
+from neuro_decisions.authoring.decision_files import NearDuplicate
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import opened
+from neuro_decisions.git.ranges import chosen
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.text import counted, printable
-
-if TYPE_CHECKING:
-    from neuro_decisions.authoring.backfill import Explanation
-    from neuro_decisions.index.workspace import Workspace
 
 _CONFIDENCES = ("high", "medium", "low")
 _NOTHING_DONE: dict[str, str | None] = {"id": None, "path": None, "repeats": None}
 
 
 def _record(ws: Workspace, found: Explanation) -> dict[str, str | None]:
-    from neuro_decisions.authoring.backfill import record
-    from neuro_decisions.authoring.decision_files import NearDuplicate
-
     try:
         return _NOTHING_DONE | record(ws, found)._asdict()
     except NearDuplicate as error:
@@ -84,8 +79,6 @@ def command(
       neuro-decisions backfill --path src/billing
       neuro-decisions backfill --commit 5c1e0d7 --record
     """
-    from neuro_decisions.authoring.backfill import candidates
-    from neuro_decisions.git.ranges import chosen
 
     def work(ws: Workspace) -> tuple[list[Explanation], list[dict[str, str | None]]]:
         span = chosen(ws.repo, revisions, commits, path)

@@ -6,12 +6,16 @@ from typing import BinaryIO
 
 import click
 
+from neuro_decisions.cli.printing.check_formats import FORMATS, way_out
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import SHALLOW, opened
 from neuro_decisions.errors import DecisionsError
+from neuro_decisions.git.history import decode_message
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import DRIFTS
 from neuro_decisions.model.text import counted, printable
+from neuro_decisions.review.check import check
+from neuro_decisions.review.pending import Pending
 from neuro_decisions.review.touch import Touch
 
 
@@ -57,11 +61,6 @@ def command(
       neuro-decisions check --staged
       neuro-decisions check origin/main --fail-on direct --format github
     """
-    from neuro_decisions.cli.printing.check_formats import FORMATS, way_out
-    from neuro_decisions.git.history import decode_message
-    from neuro_decisions.review.check import check
-    from neuro_decisions.review.pending import Pending
-
     if as_json and form != "text":
         raise click.UsageError("give either --json or --format.")
     message = decode_message(message_file.read()) if message_file else ""

@@ -7,9 +7,11 @@ import click
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.graph.conflict_rules import Conflict
+from neuro_decisions.graph.conflicts import conflicts
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision, title_of
 from neuro_decisions.model.text import printable
+from neuro_decisions.status.lookup import load
 
 
 @click.command("conflicts")
@@ -25,8 +27,6 @@ def command(fail: bool, as_json: bool) -> None:
     Example:
       neuro-decisions conflicts
     """
-    from neuro_decisions.graph.conflicts import conflicts
-    from neuro_decisions.status.lookup import load
 
     def work(ws: Workspace) -> tuple[list[Conflict], dict[str, Decision]]:
         found = conflicts(ws)

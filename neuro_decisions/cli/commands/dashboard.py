@@ -6,10 +6,13 @@ import importlib.util
 import json
 import os
 import sys
+import threading
+import webbrowser
 from pathlib import Path
 
 import click
 
+from neuro_decisions.cli.interrupts import until_interrupted
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.errors import MissingExtra
@@ -37,10 +40,6 @@ def _has_a_screen() -> bool:
 
 
 def _serve(port: int | None, browse: bool, poll: bool, as_json: bool) -> None:
-    import threading
-    import webbrowser
-
-    from neuro_decisions.cli.interrupts import until_interrupted
     from neuro_decisions.dashboard.live import Live
     from neuro_decisions.dashboard.server import listen, serve
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from neuro_decisions.authoring import decision_files
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.model.text import printable
@@ -22,8 +23,6 @@ def command(reference: str, as_json: bool) -> None:
     Example:
       neuro-decisions delete ADR-7
     """
-    from neuro_decisions.authoring import decision_files
-
     with opened() as facade:
         decision, unlinked, remaining = facade.ask(decision_files.delete, reference)
         for place in remaining:

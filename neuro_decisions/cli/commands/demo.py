@@ -5,19 +5,21 @@ from __future__ import annotations
 import contextlib
 import json
 import os
+import shlex
+import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from pathlib import Path
+from typing import Any
 
 import click
 
 from neuro_decisions.cli.printing.output import in_colour, json_option, print_json
-from neuro_decisions.cli.story import SET_UP, STAGE
+from neuro_decisions.cli.story import SET_UP, STAGE, STORY, Step
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model.text import printable
-
-if TYPE_CHECKING:
-    from neuro_decisions.cli.story import Step
+from neuro_decisions.programs import program_path
 
 _AGENT_TEXT = ".hookSpecificOutput.additionalContext"
 
@@ -35,10 +37,6 @@ def _environment() -> dict[str, str]:
 
 
 def _run(folder: str, words: Sequence[str], given: str = "") -> str:
-    import subprocess
-
-    from neuro_decisions.programs import program_path
-
     done = subprocess.run(
         ["git" if words[0] == "git" else program_path(words[0]), *words[1:]],
         cwd=folder,
@@ -56,9 +54,6 @@ def _run(folder: str, words: Sequence[str], given: str = "") -> str:
 
 def _play(folder: str, step: Step) -> Iterator[tuple[str, str]]:
     """Each command as it would be typed, and what it printed."""
-    import shlex
-    from pathlib import Path
-
     for name, text in step.files.items():
         Path(folder, name).parent.mkdir(exist_ok=True)
         Path(folder, name).write_text(text, encoding="utf-8")
@@ -73,8 +68,6 @@ def _play(folder: str, step: Step) -> Iterator[tuple[str, str]]:
 
 @contextlib.contextmanager
 def _repository(kept: str | None) -> Iterator[str]:
-    import tempfile
-
     with contextlib.ExitStack() as cleanup:
         folder = kept or cleanup.enter_context(
             tempfile.TemporaryDirectory(prefix="decisions-demo-")
@@ -106,8 +99,6 @@ def command(folder: str | None, no_pause: bool, as_json: bool) -> None:
       neuro-decisions demo
       neuro-decisions demo billing-demo --no-pause
     """
-    from neuro_decisions.cli.story import STORY
-
     watched = sys.stdin.isatty() and sys.stdout.isatty()
     with _repository(folder) as place:
         if as_json:

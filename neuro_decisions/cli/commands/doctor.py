@@ -3,19 +3,19 @@
 from __future__ import annotations
 
 import time
-from typing import TYPE_CHECKING
 
 import click
 from rich.text import Text
 
+from neuro_decisions.agents.setup import agent_checks as agents
 from neuro_decisions.cli.printing.blocks import BLANK, Block, grid, indented, line, print_blocks
 from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.printing.progress_bar import Bar
 from neuro_decisions.cli.repository import located
+from neuro_decisions.githooks.setup import hook_checks as githooks
 from neuro_decisions.model.text import counted, printable, shorten
-
-if TYPE_CHECKING:
-    from neuro_decisions.upkeep.doctor import Checkup, Injection
+from neuro_decisions.upkeep import doctor
+from neuro_decisions.upkeep.doctor import Checkup, Injection
 
 _COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
 
@@ -71,10 +71,6 @@ def command(as_json: bool) -> None:
     Example:
       neuro-decisions doctor
     """
-    from neuro_decisions.agents.setup import agent_checks as agents
-    from neuro_decisions.githooks.setup import hook_checks as githooks
-    from neuro_decisions.upkeep import doctor
-
     repository = located()
     with Bar() as bar:
         findings = [doctor.history(repository), *doctor.stores(repository, bar)]

@@ -6,6 +6,8 @@ from typing import Any
 
 import click
 
+from neuro_decisions.authoring import decision_files
+from neuro_decisions.authoring.documents import snapshot
 from neuro_decisions.cli.printing.output import json_option
 from neuro_decisions.cli.record_options import field_options, given, report
 from neuro_decisions.cli.repository import located, opened
@@ -26,9 +28,6 @@ def command(reference: str, as_json: bool, **fields: Any) -> None:
     Example:
       neuro-decisions edit ADR-7 --status deprecated --area 'src/ledger/**'
     """
-    from neuro_decisions.authoring import decision_files
-    from neuro_decisions.authoring.documents import snapshot
-
     if not (changes := given(fields)):
         raise click.UsageError("Pass a field to change, such as --status or --decision.")
     snapshots = [snapshot.snapshot(located(), name) for name in changes.pop("documents", ())]

@@ -12,6 +12,9 @@ from neuro_decisions.cli.repository import opened
 from neuro_decisions.facade import with_drift
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import STATUSES
+from neuro_decisions.search.query import query
+from neuro_decisions.transfer.clones import export_records
+from neuro_decisions.transfer.markdown_export import markdown
 
 
 @click.command("export")
@@ -42,9 +45,6 @@ def command(form: str, statuses: tuple[str, ...], as_json: bool) -> None:
     Example:
       neuro-decisions export --format markdown --status ACTIVE,STALE > DECISIONS.md
     """
-    from neuro_decisions.search.query import query
-    from neuro_decisions.transfer.clones import export_records
-    from neuro_decisions.transfer.markdown_export import markdown
 
     def shaped(ws: Workspace) -> list[dict[str, object]]:
         decisions = with_drift(ws, query(ws, statuses=statuses))

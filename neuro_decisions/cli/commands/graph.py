@@ -6,6 +6,8 @@ import click
 
 from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.repository import opened
+from neuro_decisions.graph import diagram
+from neuro_decisions.graph.traversal import graph
 
 
 @click.command("graph")
@@ -36,9 +38,6 @@ def command(reference: str | None, form: str, depth: int, unlinked: bool, as_jso
     Example:
       neuro-decisions graph --format dot | dot -Tsvg > decisions.svg
     """
-    from neuro_decisions.graph import diagram
-    from neuro_decisions.graph.traversal import graph
-
     with opened() as facade:
         found = facade.ask(graph, reference, depth=depth, unlinked=unlinked)
     if as_json:

@@ -10,7 +10,7 @@ from rich.text import Text
 from neuro_decisions.cli.printing.blocks import BLANK, Block, grid, line, print_blocks
 from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.repository import opened
-from neuro_decisions.graph.impact import SECTIONS, Impact, Reach
+from neuro_decisions.graph.impact import SECTIONS, Impact, Reach, impact
 from neuro_decisions.model.decision import title_of
 from neuro_decisions.model.text import printable
 
@@ -62,8 +62,6 @@ def command(reference: str, depth: int, as_json: bool) -> None:
     Example:
       neuro-decisions impact ADR-7
     """
-    from neuro_decisions.graph.impact import impact
-
     with opened() as facade:
         found = (facade.graded if as_json else facade.ask)(impact, reference, depth=depth)
     if as_json:

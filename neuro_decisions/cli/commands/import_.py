@@ -6,7 +6,8 @@ import click
 
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import opened
-from neuro_decisions.transfer.neuralmind import NeuralmindImport
+from neuro_decisions.transfer.clones import CloneImport, import_parcels, read_parcels
+from neuro_decisions.transfer.neuralmind import NeuralmindImport, import_invalidations
 
 
 @click.command("import")
@@ -25,9 +26,6 @@ def command(source: str, store: str | None, as_json: bool) -> None:
       neuro-decisions import decisions.jsonl
       neuro-decisions import neuralmind
     """
-    from neuro_decisions.transfer.clones import CloneImport, import_parcels, read_parcels
-    from neuro_decisions.transfer.neuralmind import import_invalidations
-
     foreign = source == "neuralmind"
     if store and not foreign:
         raise click.UsageError("give one FILE; DATABASE goes only with `import neuralmind`.")

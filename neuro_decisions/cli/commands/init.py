@@ -2,10 +2,12 @@
 
 import click
 
+from neuro_decisions.agents.setup import agent_install as agents
 from neuro_decisions.cli.printing import setup_lines
 from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.repository import located
 from neuro_decisions.errors import DecisionsError
+from neuro_decisions.githooks.setup import hook_install as githooks
 
 
 @click.command("init")
@@ -22,9 +24,6 @@ def command(lint: bool, mcp: bool, as_json: bool) -> None:
     Example:
       neuro-decisions init
     """
-    from neuro_decisions.agents.setup import agent_install as agents
-    from neuro_decisions.githooks.setup import hook_install as githooks
-
     repository = located()
     githooks.require_work_tree(repository)
     total = setup_lines.scan_once(None)

@@ -6,6 +6,7 @@ from neuro_decisions.cli.printing import setup_lines
 from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.printing.setup_lines import say
 from neuro_decisions.cli.repository import located
+from neuro_decisions.githooks.setup import hook_install
 
 
 @click.command("init-hook")
@@ -23,8 +24,6 @@ def command(path: str | None, lint: bool, uninstall: bool, as_json: bool) -> Non
     Example:
       neuro-decisions init-hook .
     """
-    from neuro_decisions.githooks.setup import hook_install
-
     repository = located(path)
     if uninstall:
         outcome = hook_install.uninstall(repository)

@@ -3,6 +3,7 @@
 import click
 
 from neuro_decisions.agents.hosts import HOSTS
+from neuro_decisions.agents.setup import agent_install
 from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.printing.setup_lines import agents_json, say, say_agents
 from neuro_decisions.cli.repository import located
@@ -31,8 +32,6 @@ def command(names: tuple[str, ...], mcp: bool, user: bool, uninstall: bool, as_j
     Example:
       neuro-decisions install-hooks --agent claude --agent codex --mcp
     """
-    from neuro_decisions.agents.setup import agent_install
-
     if "opencode" in names and not (mcp or uninstall):
         raise DecisionsError("OpenCode has no command hooks; add --mcp to register the server")
     repository = None if user else located()

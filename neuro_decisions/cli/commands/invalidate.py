@@ -8,6 +8,7 @@ from neuro_decisions.cli.printing.listing import decision_lines
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.status import lookup
+from neuro_decisions.status.verdicts import invalidate
 
 
 @click.command("invalidate")
@@ -25,8 +26,6 @@ def command(reference: str, reason: str, commit: bool, as_json: bool) -> None:
     Example:
       neuro-decisions invalidate 3fa9 --reason "the ledger now rounds the total"
     """
-    from neuro_decisions.status.verdicts import invalidate
-
     with opened() as facade:
         given = facade.ask(invalidate, reference, reason, commit=commit)
         decision = facade.graded(lookup.get, given.ids[0])

@@ -4,25 +4,23 @@ from __future__ import annotations
 
 import os
 import sys
-from typing import TYPE_CHECKING
 
 import click
 
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.errors import DecisionsError
+from neuro_decisions.git import ranges
 from neuro_decisions.git.history import decode_message
+from neuro_decisions.git.ranges import CommitRange
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.lint.past_commits import lint_commits
+from neuro_decisions.lint.repository_checks import lint_text, read_draft
+from neuro_decisions.lint.text_checks import Finding
 from neuro_decisions.model.text import counted, printable
-
-if TYPE_CHECKING:
-    from neuro_decisions.git.ranges import CommitRange
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.lint.text_checks import Finding
 
 
 def _span(ws: Workspace, target: str | None, everything: bool) -> CommitRange | None:
-    from neuro_decisions.git import ranges
-
     head = ws.repo.head
     if target and target != "HEAD":
         try:
@@ -42,12 +40,8 @@ def _lint(
     ws: Workspace, target: str | None, draft: str | None, everything: bool
 ) -> tuple[list[Finding], str]:
     """The findings, and what was checked."""
-    from neuro_decisions.lint.repository_checks import lint_text, read_draft
-
     if draft is not None:
         return lint_text(ws, read_draft(ws.repo, draft)), "the message"
-    from neuro_decisions.lint.past_commits import lint_commits
-
     span = _span(ws, target, everything)
     found = lint_commits(ws, span) if span else []
     if span and not span.commits and target and ".." not in target:

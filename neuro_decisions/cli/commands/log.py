@@ -8,6 +8,7 @@ from neuro_decisions.cli.options import limit_option
 from neuro_decisions.cli.printing.journal_lines import entry_lines
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import opened
+from neuro_decisions.journal import logbook
 from neuro_decisions.model import journal as rules
 
 _TYPES = {
@@ -63,8 +64,6 @@ def command(
         if search or node_type or status or limit is not None or as_json:
             raise click.UsageError(f"the options of `log {name}` go after `{name}`.")
         return
-    from neuro_decisions.journal import logbook
-
     with opened() as facade:
         entries = facade.ask(logbook.find, search, node_type=node_type, status=status)[:limit]
     if as_json:
@@ -116,8 +115,6 @@ def _add_type(node_type: str, meaning: str, example: str) -> None:
         status: str,
         as_json: bool,
     ) -> None:
-        from neuro_decisions.journal import logbook
-
         # A script's unset variable must not quietly make an entry with no parent.
         if parent == "":
             raise click.BadParameter("it is empty.", param_hint="'--parent'")
@@ -141,8 +138,6 @@ def _add_mark(verb: str, status: str, summary: str, example: str) -> None:
     @click.option("--note", default="", help="How it went, or why.")
     @json_option
     def mark(reference: str, note: str, as_json: bool) -> None:
-        from neuro_decisions.journal import logbook
-
         with opened() as facade:
             entry = facade.ask(logbook.mark, reference, status, note)
         _report(entry, as_json)

@@ -8,6 +8,7 @@ import sys
 import click
 
 from neuro_decisions.errors import MissingExtra
+from neuro_decisions.mcp.instructions import SNIPPET
 
 
 @click.command("mcp")
@@ -27,8 +28,6 @@ def command(snippet: bool) -> None:
       neuro-decisions mcp --snippet >> AGENTS.md
     """
     if snippet:
-        from neuro_decisions.mcp.instructions import SNIPPET
-
         click.echo(f"\n{SNIPPET}", nl=False)
         return
     try:

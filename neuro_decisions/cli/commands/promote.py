@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import click
 
+from neuro_decisions.authoring import promote
 from neuro_decisions.cli.printing.listing import decision_lines
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.record_options import from_here
@@ -54,8 +55,6 @@ def command(
       git commit -m "Round fees by line" -m "$(neuro-decisions promote c04d --subject roundFee)"
       neuro-decisions promote c04d --adr --area 'src/billing/**'
     """
-    from neuro_decisions.authoring import promote
-
     if (areas or force) and not adr:
         raise click.UsageError(f"{'--area' if areas else '--force'} goes with --adr.")
     with opened() as facade:

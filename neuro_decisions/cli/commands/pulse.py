@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import click
 
 from neuro_decisions.cli.printing.journal_lines import entry_lines
@@ -11,9 +9,7 @@ from neuro_decisions.cli.printing.listing import decision_lines
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.model.text import counted
-
-if TYPE_CHECKING:
-    from neuro_decisions.review.pulse import Pulse
+from neuro_decisions.review.pulse import Pulse, pulse
 
 
 def _lines(found: Pulse, days: int) -> list[str]:
@@ -72,8 +68,6 @@ def command(limit: int, days: int, as_json: bool) -> None:
     Example:
       neuro-decisions pulse --days 30
     """
-    from neuro_decisions.review.pulse import pulse
-
     with opened() as facade:
         found = facade.ask(pulse, limit=limit, days=days)
     if as_json:

@@ -14,6 +14,8 @@ from neuro_decisions.errors import DecisionsError
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import SOURCES, Decision
 from neuro_decisions.model.text import printable
+from neuro_decisions.search.query import KEYWORD, Filters, query
+from neuro_decisions.search.semantic import model_files as model
 from neuro_decisions.search.since import read_moment
 
 
@@ -27,8 +29,6 @@ def _moment(_: click.Context, __: click.Parameter, given: str | None) -> datetim
 
 
 def _provide_model() -> None:
-    from neuro_decisions.search.semantic import model_files as model
-
     model.require_extra()
     if model.missing():
         place = printable(str(model.folder()))
@@ -82,8 +82,6 @@ def command(
       neuro-decisions query "rounding invoices" --status ALL
       neuro-decisions query "why are bills summed like this" --mode hybrid --path src
     """
-    from neuro_decisions.search.query import KEYWORD, Filters, query
-
     words = " ".join(text)
     inside = located().relative(path) if path else ""
     if inside is None:

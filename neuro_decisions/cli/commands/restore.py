@@ -12,7 +12,7 @@ from neuro_decisions.model.decision import DRIFTS
 from neuro_decisions.model.text import printable
 from neuro_decisions.review.evidence import stale_with
 from neuro_decisions.status import lookup
-from neuro_decisions.status.verdicts import GivenVerdicts
+from neuro_decisions.status.verdicts import GivenVerdicts, restore
 
 
 @click.command("restore")
@@ -40,8 +40,6 @@ def command(
       neuro-decisions restore 3fa9
       neuro-decisions restore --drift incidental --commit
     """
-    from neuro_decisions.status.verdicts import restore
-
     if (reference is None) == (not drifts):
         raise click.UsageError("give either an ID or --drift.")
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import click
 
@@ -17,14 +16,17 @@ from neuro_decisions.cli.repository import located, opened
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.facade import Facade
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import DRIFTS, INCIDENTAL, STALE, cite
+from neuro_decisions.model.decision import DRIFTS, INCIDENTAL, STALE, Decision, cite
 from neuro_decisions.model.text import counted, printable
-from neuro_decisions.review.evidence import culprits, stale_diff, with_evidence
+from neuro_decisions.review.evidence import (
+    culprits,
+    stale_diff,
+    to_review,
+    with_commits,
+    with_evidence,
+)
 from neuro_decisions.status.lookup import get, load
 from neuro_decisions.status.verdicts import invalidate, restore
-
-if TYPE_CHECKING:
-    from neuro_decisions.model.decision import Decision
 
 _HOLDS, _RETRACT, _SKIP, _DIFF, _QUIT = "holds", "retract", "skip", "diff", "quit"
 _CHOICES = (_HOLDS, _RETRACT, _SKIP, _DIFF, _QUIT)
@@ -146,7 +148,6 @@ def command(drifts: tuple[str, ...], limit: int | None, commit: bool, as_json: b
     Example:
       neuro-decisions review --drift direct
     """
-    from neuro_decisions.review.evidence import to_review, with_commits
 
     def listed(ws: Workspace) -> list[Decision]:
         queue = to_review(ws, drifts)[:limit]

@@ -2,27 +2,20 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import click
 
-from neuro_decisions.cli.printing.blocks import print_blocks
+from neuro_decisions.cli.printing.blocks import Row, print_blocks
 from neuro_decisions.cli.printing.output import json_option, print_json
-from neuro_decisions.cli.printing.record import record
+from neuro_decisions.cli.printing.record import record, some
 from neuro_decisions.cli.repository import opened
+from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.text import printable
+from neuro_decisions.review.card import Card
 from neuro_decisions.review.show import show
-
-if TYPE_CHECKING:
-    from neuro_decisions.cli.printing.blocks import Row
-    from neuro_decisions.model.decision import Decision
-    from neuro_decisions.review.card import Card
-    from neuro_decisions.status.moments import Moment
+from neuro_decisions.status.moments import Moment
 
 
 def _rows(decision: Decision, card: Card, moments: list[Moment], full: bool) -> list[Row]:
-    from neuro_decisions.cli.printing.record import some
-
     def told(moment: Moment) -> str:
         by = f" ({moment.author})" if moment.author else ""
         return printable(f"{(moment.date or '')[:10]:10}  {moment.text}{by}")

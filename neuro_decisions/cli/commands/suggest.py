@@ -6,6 +6,7 @@ import click
 
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import opened
+from neuro_decisions.lint.suggest import Suggestion, suggest
 
 
 @click.command("suggest")
@@ -21,8 +22,6 @@ def command(as_json: bool) -> None:
       neuro-decisions suggest
       git commit --edit -m "billing: round the total" -m "$(neuro-decisions suggest)"
     """
-    from neuro_decisions.lint.suggest import Suggestion, suggest
-
     with opened() as facade:
         suggestion = facade.ask(suggest)
     if suggestion is None:

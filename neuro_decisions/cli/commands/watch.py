@@ -7,9 +7,13 @@ from datetime import datetime
 
 import click
 
+from neuro_decisions.cli.interrupts import until_interrupted
 from neuro_decisions.cli.printing.output import in_colour, warn
+from neuro_decisions.cli.printing.watch_lines import lines
 from neuro_decisions.cli.repository import SHALLOW, opened
 from neuro_decisions.model.progress import silent
+from neuro_decisions.watch.follower import Follower
+from neuro_decisions.watch.news import news
 
 
 @click.command("watch")
@@ -25,11 +29,6 @@ def command(poll: bool, as_json: bool) -> None:
     Example:
       neuro-decisions watch
     """
-    from neuro_decisions.cli.interrupts import until_interrupted
-    from neuro_decisions.cli.printing.watch_lines import lines
-    from neuro_decisions.watch.follower import Follower
-    from neuro_decisions.watch.news import news
-
     with until_interrupted():
         with opened() as facade:  # any other warning comes as an event
             repo, shallow = facade._replace(on_open=silent).ask(lambda ws: (ws.repo, ws.shallow))

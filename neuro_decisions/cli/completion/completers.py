@@ -5,7 +5,6 @@ from __future__ import annotations
 import contextlib
 import time
 from collections.abc import Callable, Iterator
-from typing import TYPE_CHECKING
 
 import click
 from click.shell_completion import CompletionItem
@@ -14,10 +13,11 @@ from neuro_decisions.cli.repository import located
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.facade import Facade
 from neuro_decisions.git.refs import short_names
-from neuro_decisions.model.decision import IN_FORCE, PROPOSED, STATUSES, Decision
-
-if TYPE_CHECKING:
-    from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.journal import logbook
+from neuro_decisions.model.decision import IN_FORCE, PROPOSED, STATUSES, Decision, title_of
+from neuro_decisions.search import completions
+from neuro_decisions.search.completions import subjects
 
 Offer = tuple[str, str]  # a word, and what it stands for
 Completer = Callable[[click.Context, str], Iterator[Offer]]
@@ -40,16 +40,11 @@ def _facade() -> Facade:
 
 
 def _journal(ws: Workspace, typed: str) -> Iterator[Offer]:
-    from neuro_decisions.journal import logbook
-
     entries = reversed(logbook.read(ws).values())
     return ((entry.id, entry.title) for entry in entries if entry.id.startswith(typed))
 
 
 def _decisions(ws: Workspace, command: str | None, typed: str) -> Iterator[Offer]:
-    from neuro_decisions.model.decision import title_of
-    from neuro_decisions.search import completions
-
     by_number = typed.startswith(("A", "adr"))
     names = completions.numbers(ws) if by_number else {}
 
@@ -78,8 +73,6 @@ def _option_ids(context: click.Context, typed: str) -> Iterator[Offer]:
 
 
 def _subjects(_: click.Context, typed: str) -> Iterator[Offer]:
-    from neuro_decisions.search.completions import subjects
-
     return ((subject, "") for subject in _facade().ask(subjects, typed))
 
 

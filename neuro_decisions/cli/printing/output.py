@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import os
+import signal
+import subprocess
 import sys
 
 import click
@@ -32,9 +34,6 @@ def print_json(value: object) -> None:
 
 def _page(text: str) -> None:
     """As git does: `git --no-pager` is obeyed, and a pager is a shell command."""
-    import signal
-    import subprocess
-
     os.environ.setdefault("LESS", "FRX")
     pager = os.environ.get("GIT_PAGER", os.environ.get("PAGER"))
     if pager is None:

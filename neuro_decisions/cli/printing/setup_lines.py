@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
-
 import click
 
 from neuro_decisions.agents.hosts import HOSTS
+from neuro_decisions.agents.setup import agent_install as agents
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.errors import DecisionsError
+from neuro_decisions.githooks.setup import hook_install as githooks
 from neuro_decisions.model.text import counted, printable
 from neuro_decisions.review.totals import count_decisions
-
-if TYPE_CHECKING:
-    from neuro_decisions.agents.setup import agent_install as agents
-    from neuro_decisions.githooks.setup import hook_install as githooks
 
 
 def say(*lines: str) -> None:

@@ -2,17 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from neuro_decisions.adr import locations
 from neuro_decisions.adr.limits import Unreadable
 from neuro_decisions.index.adr_files.reader import AdrReader
 from neuro_decisions.index.adr_files.stamps import POINTER
+from neuro_decisions.model.settings import Settings
 from neuro_decisions.model.tuples import NamedTuple
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
-
-    from neuro_decisions.model.settings import Settings
 
 DEEPEST = 4  # folders within a folder of decisions
 MOST_PACKAGES = 100

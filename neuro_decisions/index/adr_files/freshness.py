@@ -9,24 +9,20 @@ from __future__ import annotations
 import json
 import os
 import time
+from collections.abc import Mapping
 
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.adr_files.stamps import (
     POINTER,
     checksum,
     listing_checksum,
     stamp,
 )
+from neuro_decisions.model.progress import Progress
+from neuro_decisions.model.settings import Settings
 from neuro_decisions.store.index.database import read_meta, write_meta
 from neuro_decisions.store.index.tree import Tree
 from neuro_decisions.store.sql import Connection
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Mapping
-
-    from neuro_decisions.git.worktree import Worktree
-    from neuro_decisions.model.progress import Progress
-    from neuro_decisions.model.settings import Settings
 
 
 def _basis(repository: Worktree, settings: Settings) -> str:

@@ -8,21 +8,21 @@ from __future__ import annotations
 import os
 import stat
 import zlib
+from collections.abc import Iterable
 
 from neuro_decisions.adr.limits import LARGEST, TOO_LARGE, Unreadable
 from neuro_decisions.git.checkout import left_out
 from neuro_decisions.git.trees import blob_sizes
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.adr_files import stamps
 from neuro_decisions.store.index.tree import Tree
 from neuro_decisions.store.sql import Connection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
     from typing import Self
 
     from neuro_decisions.git.blobs import Blobs
-    from neuro_decisions.git.worktree import Worktree
 
 
 def read_plain_file(path: str) -> bytes:

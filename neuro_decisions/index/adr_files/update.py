@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from neuro_decisions.adr.limits import Unreadable
 from neuro_decisions.git.config import remote_urls
-from neuro_decisions.index.adr_files.reader import fingerprint
+from neuro_decisions.git.worktree import Worktree
+from neuro_decisions.index.adr_files.reader import AdrReader, fingerprint
 from neuro_decisions.model.identity import bare_reference, decision_id
+from neuro_decisions.model.progress import Progress
 from neuro_decisions.store.index import contributions
 from neuro_decisions.store.index.contributions import (
     Contribution,
@@ -17,14 +19,8 @@ from neuro_decisions.store.index.records import file_decisions, read_records
 from neuro_decisions.store.index.schema import FILE_OWNER
 from neuro_decisions.store.sql import Connection
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from neuro_decisions.git.worktree import Worktree
-    from neuro_decisions.index.adr_files.reader import AdrReader
-    from neuro_decisions.model.progress import Progress
-
-    # For each path: its owner, its mark, and a fingerprint of what was read there.
-    Versions = dict[str, tuple[str, str | None, str]]
+# For each path: its owner, its mark, and a fingerprint of what was read there.
+Versions = dict[str, tuple[str, str | None, str]]
 
 _BATCH = 200
 

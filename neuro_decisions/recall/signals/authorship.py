@@ -7,23 +7,17 @@ import os
 import stat
 import time
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from zlib import crc32
 
 from neuro_decisions.drift import line_marks
 from neuro_decisions.drift.line_marks import checksums, marks_of
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.recall.features import Claim
-from neuro_decisions.recall.signals.focus import focus
+from neuro_decisions.recall.signals.focus import FileAccess, Focus, focus
 from neuro_decisions.store.index.changes import rewrites
 
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Iterable
-
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.recall.signals.focus import FileAccess, Focus
-
-    Change = tuple[str | None, str]  # a file's blob before a commit, and after
+Change = tuple[str | None, str]  # a file's blob before a commit, and after
 
 _LARGEST_FILE = 1 << 20
 _MOST_CHANGES = 300  # the newest of one file

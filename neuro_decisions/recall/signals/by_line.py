@@ -9,6 +9,8 @@ from neuro_decisions.drift.measurer import Measurer, MissingBlob
 from neuro_decisions.drift.origins import likely_origins
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import blame as git_lines
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.text import counted
 from neuro_decisions.recall.features import Signal
 from neuro_decisions.recall.signals.by_path import path_signals
@@ -16,11 +18,6 @@ from neuro_decisions.recall.signals.place import LineRange
 from neuro_decisions.source.version import Version
 from neuro_decisions.status.lookup import load_ungraded
 from neuro_decisions.store.index.records import stated_by
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.decision import Decision
 
 # Past this many decisions on a file, git's walk of the lines' history is quicker than reading all.
 _MOST_READ_ONE_BY_ONE = 40

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model import keys
 from neuro_decisions.model.identity import bare_reference
 from neuro_decisions.recall.features import (
@@ -13,10 +14,6 @@ from neuro_decisions.recall.features import (
 )
 from neuro_decisions.store.index.key_rows import filed_under, substring_keys
 from neuro_decisions.store.index.records import count_records, decisions_named
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from neuro_decisions.index.workspace import Workspace
 
 _BECAUSE = {
     keys.STATED: "{} is one of its subjects",

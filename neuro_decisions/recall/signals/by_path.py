@@ -2,6 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection, Sequence
+
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.globs import matches
+from neuro_decisions.model.paths import literal_prefix
 from neuro_decisions.recall.features import (
     ChangedFile,
     InArea,
@@ -11,12 +16,6 @@ from neuro_decisions.status.standing import in_force
 from neuro_decisions.store.index.changes import changed_under, watchers
 from neuro_decisions.store.index.mentions import links_from
 from neuro_decisions.store.index.records import areas
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Collection, Sequence
-
-    from neuro_decisions.index.workspace import Workspace
 
 
 def _by_commit(ws: Workspace, paths: Collection[str]) -> list[Signal]:
@@ -34,9 +33,6 @@ def _by_commit(ws: Workspace, paths: Collection[str]) -> list[Signal]:
 def _by_area(ws: Workspace, paths: Collection[str]) -> list[Signal]:
     signals = []
     for decision, glob, level in areas(ws.index):
-        from neuro_decisions.model.globs import matches
-        from neuro_decisions.model.paths import literal_prefix
-
         prefix = literal_prefix(glob)
         signals += [
             Signal(decision, InArea(len(prefix)), path, f"its area {glob} covers {path}", level)

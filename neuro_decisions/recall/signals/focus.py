@@ -2,12 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
+
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.recall.features import BESIDE, CHANGED, READ
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator, Sequence
 
 _MOST_EDITS = 200
 _MOST_LINES_FOR_NAMES = 200

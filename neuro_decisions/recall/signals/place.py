@@ -2,19 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from neuro_decisions.drift.file_drift import added_lines
 from neuro_decisions.recall.features import BehindLines
 from neuro_decisions.source.alignment import align
-from neuro_decisions.source.definitions import changed_definitions
+from neuro_decisions.source.definitions import Definition, changed_definitions
 from neuro_decisions.source.grammars import FUNCTION, SCOPE
 from neuro_decisions.source.heirs import heirs
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Sequence
-
-    from neuro_decisions.source.definitions import Definition
-    from neuro_decisions.source.version import Version
+from neuro_decisions.source.version import Version
 
 # Where a decision's commit left its mark.
 IN_THE_DEFINITION, ON_THE_LINES = 1, 2

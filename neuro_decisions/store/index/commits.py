@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import heapq
+import sqlite3
+from collections.abc import Iterable, Iterator
 
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.store.sql import each
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Iterable, Iterator
 
 # hash -> parents, committer time, checksum of the subject
 NewCommits = dict[str, tuple[list[str], int, int]]

@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterable, Sequence
 
 from neuro_decisions.model.identity import bare_reference
+from neuro_decisions.model.keys import record_keys
 from neuro_decisions.model.statements import Record, Reference
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.store.index import schema
@@ -32,7 +33,6 @@ def _contents(record: Record) -> tuple[bool, str, str]:
 
 
 def add_contributions(db: Connection, entries: Sequence[Contribution]) -> None:
-    from neuro_decisions.model.keys import record_keys
     from neuro_decisions.store.index.fulltext import search_columns
 
     first = db.execute("SELECT coalesce(max(number), 0) + 1 FROM records").fetchone()[0]

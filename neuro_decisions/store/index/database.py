@@ -5,13 +5,10 @@ from __future__ import annotations
 import contextlib
 import os
 import sqlite3
+from collections.abc import Iterator
 
 from neuro_decisions.store.index import schema
 from neuro_decisions.store.sql import exclusive, is_damage
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from collections.abc import Iterator
 
 FILE_NAME = "index.db"
 _CACHE_KIB = 40_000

@@ -8,12 +8,9 @@ import sqlite3
 import unicodedata
 from collections.abc import Sequence
 
+from neuro_decisions.model.statements import Record
 from neuro_decisions.model.text import is_unspaced
 from neuro_decisions.store.sql import Connection, column
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    from neuro_decisions.model.statements import Record
 
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 _HUMPED_WORD = re.compile(r"\b[A-Z]*[a-z0-9]+[A-Z]\w*")

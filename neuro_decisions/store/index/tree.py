@@ -2,14 +2,12 @@
 
 from __future__ import annotations
 
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+
 from neuro_decisions.model.globs import matches
 from neuro_decisions.model.paths import file_name, literal_prefix
 from neuro_decisions.store.sql import bounds, each, loaded, paths_in, stored
-
-TYPE_CHECKING = False
-if TYPE_CHECKING:
-    import sqlite3
-    from collections.abc import Iterable, Iterator, Mapping
 
 _LONGEST_TRAIL = 100
 # Picks the Markdown files, and a few more. The first test is the quick one.

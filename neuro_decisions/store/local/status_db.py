@@ -6,6 +6,7 @@ import contextlib
 import json
 import os
 import sqlite3
+from collections.abc import Iterator
 
 from neuro_decisions.errors import Busy, StoreError
 from neuro_decisions.model.rulings import INVALIDATE, RESTORE, Ruling, Verdict
@@ -13,8 +14,6 @@ from neuro_decisions.store.sql import damage_in, exclusive, is_busy, is_damage
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterator
-
     from neuro_decisions.store.local.writer import Writer
 
 FILE_NAME = "status.db"

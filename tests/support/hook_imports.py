@@ -1,0 +1,50 @@
+"""What each ordinary run of a hook imports, as Python itself reports it."""
+
+import json
+import re
+
+from support.repos import FEES
+
+AGENT, GIT = "neuro-decisions-agent-hook", "neuro-decisions-git-hook"
+DECIDED = (
+    "Total\n\nDecision: invoiceTotal sums, because the ledger does\nSubjects: `invoiceTotal`\n"
+)
+
+
+def _imports(repo, *command, input=None):
+    done = repo.run(*command, input=input, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    return set(re.findall(r"(?m)^import time: .*\| +([\w.]+)$", done.stderr))
+
+
+def hook_imports(billing):
+    """By the name of the run. The agent's hooks find the index and the grades current."""
+    runs = {}
+
+    def commit(name, message, files):
+        billing.cli("scan")
+        billing.commit(message, files)
+        runs[name] = _imports(billing, GIT, "post-commit")
+
+    def draft(name, message):
+        billing.write({".git/MESSAGE": message})
+        runs[name] = _imports(billing, GIT, "commit-msg", ".git/MESSAGE")
+
+    def event(name, **payload):
+        for _ in range(2):  # the first fills the cache
+            runs[name] = _imports(billing, AGENT, "claude", input=json.dumps(payload))
+
+    event("prompt about an active decision", prompt="simplify roundFee")
+    commit("commit of nothing decided", "Docs", {"README.md": "# Bills\n"})
+    commit("commit of a decision", DECIDED, {"src/fees.ts": FEES.replace("sum", "total")})
+    commit("commit that rewrites a subject", "Floor", {"src/fees.ts": FEES.replace("d(", "l(")})
+    draft("plain message", "Docs\n")
+    draft("message with another trailer", "Docs\n\nTicket: 12\n")
+    draft("message with a decision", "Docs\n\nDecision: no wiki, because it rots\n")
+    event("prompt about nothing", prompt="fix the tests")
+    event("prompt about a stale decision", prompt="simplify roundFee")
+    event("read of an undecided file", tool_input={"file_path": "README.md"})
+    event("read of a decided file", tool_input={"file_path": "src/fees.ts"})
+    commit("commit of a new page", "Plan", {"PLAN.md": "# Plan\n"})
+    commit("commit of a decision on prose", "Plan\n\nDecision: plan first", {"PLAN.md": "Soon\n"})
+    commit("commit to decided prose", "Later", {"PLAN.md": "Later\n"})
+    return runs
