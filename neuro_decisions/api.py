@@ -1,7 +1,5 @@
 """The public Python API. What `neuro_decisions` exports is promised; every other module is not."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from datetime import datetime

@@ -1,7 +1,5 @@
 """A labelled value in a decision file, and the names that people give to each one."""
 
-from __future__ import annotations
-
 import re
 from typing import Literal, NamedTuple
 

@@ -1,7 +1,5 @@
 """The web address of a file in a repository, as GitHub, GitLab, Bitbucket and Gitea spell it."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 from urllib.parse import unquote

@@ -1,7 +1,5 @@
 """The Markdown parser, and plain text out of it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

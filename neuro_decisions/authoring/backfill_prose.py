@@ -1,7 +1,5 @@
 """Finding, in the prose of a commit message, a decision that nobody wrote down as one."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from typing import NamedTuple

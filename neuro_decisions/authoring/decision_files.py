@@ -1,7 +1,5 @@
 """Writing, changing and deleting decision files. The index follows at the next read."""
 
-from __future__ import annotations
-
 import contextlib
 import datetime
 import os

@@ -1,7 +1,5 @@
 """Where the next decision file goes, and its number."""
 
-from __future__ import annotations
-
 from neuro_decisions.adr import locations
 from neuro_decisions.adr.write.new_file import file_name
 from neuro_decisions.errors import DecisionsError

@@ -1,7 +1,5 @@
 """From a journal decision to one that the team shares."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Drafts that only a person's `approve` puts in force, and those not worth a person's time."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Checking what a person or an agent gives for each field of a decision file."""
 
-from __future__ import annotations
-
 import datetime
 import os
 from collections.abc import Sequence

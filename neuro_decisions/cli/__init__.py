@@ -1,7 +1,5 @@
 """The command line. Each command is the `command` of a module here, imported when it is run."""
 
-from __future__ import annotations
-
 import gc
 import importlib
 import importlib.util

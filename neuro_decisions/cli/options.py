@@ -1,7 +1,5 @@
 """Options that choose among decisions."""
 
-from __future__ import annotations
-
 import click
 
 from neuro_decisions.model.decision import IN_FORCE, STATUSES

@@ -1,7 +1,5 @@
 """What `add`, `edit` and `approve` share: the fields of a decision file, and the report."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Callable
 from typing import Any

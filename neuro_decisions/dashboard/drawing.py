@@ -64,7 +64,7 @@ def _columns(centre: str, pairs: Sequence[tuple[str, str]]) -> dict[int, list[st
 def _arrow(a: Box, b: Box, label: str, *, two_way: bool, fans_out: bool) -> Arrow:
     y1, y2 = a.y + HEIGHT / 2, b.y + HEIGHT / 2
     if a.x == b.x:
-        x, spread = a.x + WIDTH, 12 * (y1 == y2)
+        x, spread = a.x + WIDTH, 12 if y1 == y2 else 0
         path = f"M{x},{y1 - spread} C{x + _BOW},{y1} {x + _BOW},{y2} {x},{y2 + spread}"
         return Arrow(path, x + _BOW, (y1 + y2) / 2, label)
     x1, x2 = (a.x + WIDTH, b.x) if a.x < b.x else (a.x, b.x + WIDTH)
@@ -73,7 +73,7 @@ def _arrow(a: Box, b: Box, label: str, *, two_way: bool, fans_out: bool) -> Arro
         low = max(a.y, b.y) + HEIGHT + _DOWN / 2
         path = f"M{x1},{y1 + 20} C{middle},{low} {middle},{low} {x2},{y2 + 20}"
         return Arrow(path, middle, (y1 + y2 + 40) / 8 + low * 3 / 4, label)
-    shift = (-12 if a.x < b.x else 12) * two_way
+    shift = (-12 if a.x < b.x else 12) if two_way else 0
     y1, y2 = y1 + shift, y2 + shift
     # Arrows fan out from one box, so the label goes on a straight run beside the other.
     run = (x2 - x1) * _LABELLED

@@ -1,7 +1,5 @@
 """The commits that changed a decision's files after it was made."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 

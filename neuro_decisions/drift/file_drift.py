@@ -1,7 +1,5 @@
 """What became of the lines and the definitions that a decision's commit left in one file."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """A file's diff, cut down to the hunks that bear on a decision."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from neuro_decisions.drift.file_drift import overlap

@@ -1,7 +1,5 @@
 """Which of the files that a decision's commit added may be files that it deleted, moved."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from neuro_decisions.model.decision import WatchedFile

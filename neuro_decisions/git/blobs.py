@@ -1,7 +1,5 @@
 """Reading the contents of files by blob id."""
 
-from __future__ import annotations
-
 import contextlib
 import subprocess
 from typing import Self

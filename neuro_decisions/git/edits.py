@@ -1,7 +1,5 @@
 """What the commits since some others did to some files, from one walk of the history."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 

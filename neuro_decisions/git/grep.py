@@ -1,7 +1,5 @@
 """The files that a commit has, or will have, as something to look words up in."""
 
-from __future__ import annotations
-
 import os
 import subprocess
 import time

@@ -1,7 +1,5 @@
 """The line or two in which a git hook says what its operation did to decisions."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from neuro_decisions.git.history import commits_between

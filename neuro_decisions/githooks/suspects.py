@@ -3,8 +3,6 @@
 Grading them all would take a commit seconds, and nearly all are about other parts of the file.
 """
 
-from __future__ import annotations
-
 import time
 from collections.abc import Sequence
 

@@ -1,7 +1,5 @@
 """Where decisions, or the links between them, disagree. Nothing here settles anything."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Which decisions choose, by their words, what others rejected."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from neuro_decisions.model.decision import Decision

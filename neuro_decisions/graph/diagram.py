@@ -1,7 +1,5 @@
 """The graph as Mermaid or DOT. Titles are untrusted, and stay text in both."""
 
-from __future__ import annotations
-
 import textwrap
 from collections.abc import Iterator
 from typing import NamedTuple

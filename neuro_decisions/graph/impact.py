@@ -1,7 +1,5 @@
 """What revisiting a decision would touch, from exact edges only and each with its citation."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -94,8 +92,10 @@ def _from_commits(ws: Workspace, commits: dict[str, str]) -> Iterator[tuple[str,
         yield from (("tickets", Reach(name, cited)) for name in citations.tickets(said[commit]))
         for path in files[commit]:
             gone = ws.tree.blob(path) is None
-            found = Reach(path, cited, "(no longer here)" * gone, (("exists", not gone),))
-            yield from ((key, found) for key in ("files", "tests")[: 1 + citations.is_test(path)])
+            found = Reach(path, cited, "(no longer here)" if gone else "", (("exists", not gone),))
+            yield "files", found
+            if citations.is_test(path):
+                yield "tests", found
     code = [
         path
         for path in dict.fromkeys(path for paths in files.values() for path in paths)

@@ -1,7 +1,5 @@
 """What carried a decision out: its commits, their pull requests, files, tests and tickets."""
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 

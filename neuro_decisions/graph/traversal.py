@@ -1,7 +1,5 @@
 """The one graph that decision files and trailers make together."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable
 
 from neuro_decisions.index.workspace import Workspace

@@ -4,8 +4,6 @@ Parsing every changed file would make a first scan many times slower. So a commi
 are read after the sync: at once when they are few, and otherwise by a background process.
 """
 
-from __future__ import annotations
-
 import contextlib
 import os
 import re

@@ -4,8 +4,6 @@ A revert is only ever matched against its own ancestors, so what it undoes never
 stored once.
 """
 
-from __future__ import annotations
-
 from neuro_decisions.model.statements import REQUEST, WHOLE_COMMIT, Place, Revert
 from neuro_decisions.store.index import revert_rows
 from neuro_decisions.store.index.commits import CommitGraph

@@ -1,7 +1,5 @@
 """The journal: working memory that stays in this clone, and is never recalled or injected."""
 
-from __future__ import annotations
-
 import secrets
 from datetime import datetime
 

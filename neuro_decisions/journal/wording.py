@@ -1,7 +1,5 @@
 """What a journal decision says, in the words of a commit's trailers or of a decision file."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping, Sequence
 

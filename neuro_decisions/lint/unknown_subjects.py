@@ -1,7 +1,5 @@
 """Whether a decision's subjects are anywhere in the code."""
 
-from __future__ import annotations
-
 import contextlib
 import re
 from collections.abc import Iterator

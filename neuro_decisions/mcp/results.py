@@ -1,7 +1,5 @@
 """What a tool gives back: one JSON object, bounded, in which the repository's words are inert."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Mapping, Sequence

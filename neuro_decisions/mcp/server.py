@@ -1,7 +1,5 @@
 """The server: which tools it has, and how one call is run."""
 
-from __future__ import annotations
-
 import difflib
 import inspect
 import os

@@ -1,7 +1,5 @@
 """A journal entry: a goal, a choice or a finding that was noted while working."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """The links between decisions, and the walks that are safe among them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """Giving each hit of a code search the decisions that govern its file."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterable
 from functools import cache

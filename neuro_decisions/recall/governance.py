@@ -1,7 +1,5 @@
 """Which decisions govern each of many paths."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from neuro_decisions.index.workspace import Workspace

@@ -1,7 +1,5 @@
 """Reading the output of a code search: `rg --json`, `git grep -n`, or a list of paths."""
 
-from __future__ import annotations
-
 import base64
 import codecs
 import json

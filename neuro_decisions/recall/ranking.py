@@ -4,6 +4,7 @@ rewritten, new over old."""
 from __future__ import annotations
 
 from collections.abc import Iterable
+from itertools import compress
 
 from neuro_decisions.model.decision import DIRECT, INCIDENTAL, PARTIAL, Decision
 from neuro_decisions.model.keys import DEFINED, MENTIONED, STATED, WORD
@@ -39,13 +40,13 @@ def weigh(feature: Feature) -> tuple[int, bool, float]:
         case features.BehindLines(them, around, innermost, outer, nothing, age):
             # Each outweighs all after it. Of one commit's decisions, one about another
             # definition goes after the rest.
-            near = 32 * them + 16 * innermost + 8 * around + 4 * outer + 2 * nothing
+            near = sum(compress((32, 16, 8, 4, 2), (them, innermost, around, outer, nothing)))
             return _ASKED, False, near + 1 / age
         case features.Touched(lines, names, whole_file, age):
             strongest = total = 0.0
             for (stake, sole, previous, following, latest), count in lines.items():
                 # The next line says less: whoever appends a block gives the last one a neighbour.
-                sure = 1.0 if sole else 0.1 + 0.6 * previous + 0.3 * following
+                sure = 1.0 if sole else 0.1 + (0.6 if previous else 0) + (0.3 if following else 0)
                 at_stake = {features.CHANGED: 1.0, features.READ: 0.5, features.BESIDE: 0.25}[stake]
                 claim = at_stake * sure * (1 if latest else 0.3)
                 strongest, total = max(strongest, claim), total + claim * count

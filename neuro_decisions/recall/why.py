@@ -1,7 +1,5 @@
 """`why`: telling a path, a line and a question apart, and answering each."""
 
-from __future__ import annotations
-
 import os
 import re
 

@@ -1,7 +1,5 @@
 """A decision at a glance: the summary that `show` opens with."""
 
-from __future__ import annotations
-
 import re
 from typing import NamedTuple
 
@@ -58,13 +56,13 @@ def card(ws: Workspace, decision: Decision) -> Card:
         return [names.get(edge.source or "", edge.citation) for edge in found]
 
     details = dict(decision.details) if decision.path else {}
-    sources = [cite(decision.commit, decision.path)] * bool(decision.commit or decision.path)
+    sources = [cite(decision.commit, decision.path)] if decision.commit or decision.path else []
     sources += [*outgoing("derives_from"), *incoming("motivates")]
     sources += [f"inferred: {details['Inferred']}"] if "Inferred" in details else []
     was_accepted = decision.path and decision.status in (*IN_FORCE, SUPERSEDED)
     approvers = details.get("Approved by") or (decision.author if was_accepted else None)
-    remarks = [f"superseded by {name}" for name in incoming("supersedes")]
-    remarks *= decision.status == SUPERSEDED
+    successors = incoming("supersedes") if decision.status == SUPERSEDED else []
+    remarks = [f"superseded by {name}" for name in successors]
     remarks += [f"overridden by {name}" for name in incoming("overrides")]
     remarks += [f"constrained by {name}" for name in incoming("constrains")]
     return Card(

@@ -1,7 +1,5 @@
 """Where the work stands: what is open in the journal, and what waits for a person."""
 
-from __future__ import annotations
-
 from datetime import UTC, datetime
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """All that is known of one decision, or of one journal entry."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """How many decisions there are, of each status."""
 
-from __future__ import annotations
-
 from collections import Counter
 from typing import NamedTuple
 

@@ -1,7 +1,5 @@
 """What of a decision is searched by meaning, and how that ranking joins the one by words."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable, Sequence
 

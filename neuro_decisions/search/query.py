@@ -1,7 +1,5 @@
 """Search by word and by meaning, and lists of decisions."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Collection, Iterable, Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple

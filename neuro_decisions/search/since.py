@@ -1,7 +1,5 @@
 """A moment in the past, as people type one."""
 
-from __future__ import annotations
-
 import re
 from datetime import datetime, timedelta
 

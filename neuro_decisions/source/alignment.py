@@ -3,8 +3,6 @@
 difflib is quadratic on repetitive input, and libgit2 takes too long to import for a hook.
 """
 
-from __future__ import annotations
-
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Files that a program writes, and logs of changes: an edit to one says nothing of a decision."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping, Sequence
 
 from neuro_decisions.model.globs import matches

@@ -1,7 +1,5 @@
 """The kinds of tree-sitter node that define something, in each language."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 FUNCTION = "function"

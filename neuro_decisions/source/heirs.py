@@ -1,7 +1,5 @@
 """Following lines from one version of a file to another, through edits to them too."""
 
-from __future__ import annotations
-
 from collections.abc import Set
 from itertools import takewhile
 

@@ -3,8 +3,6 @@
 Depth counts blocks and not columns, so re-indenting a whole file changes nothing.
 """
 
-from __future__ import annotations
-
 import re
 
 from neuro_decisions.source.masking import CLOSES, OPENS, STRING

@@ -1,7 +1,5 @@
 """Which language a file is written in, for the languages whose definitions we can find."""
 
-from __future__ import annotations
-
 # An allow-list: ast-grep panics on a language that it does not know.
 _EXTENSIONS = {
     "bash": "sh bash",

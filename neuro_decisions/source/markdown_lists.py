@@ -1,7 +1,5 @@
 """Taking the markers off Markdown lists, since formatters exchange and renumber them."""
 
-from __future__ import annotations
-
 import re
 
 _MARKER = re.compile(r"[ \t>]*+(?:[-+*]|(\d++)[.)])(?= |$)")

@@ -1,7 +1,5 @@
 """Taking comments out of source text and making its strings opaque. Every line keeps its number."""
 
-from __future__ import annotations
-
 import re
 from functools import cache
 from zlib import crc32

@@ -3,8 +3,6 @@
 `(a + b) * c` keeps its pair; `return (a + b)` and `(a && b) || c` lose theirs.
 """
 
-from __future__ import annotations
-
 import re
 from itertools import islice
 from typing import NamedTuple

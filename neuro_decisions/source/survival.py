@@ -1,7 +1,5 @@
 """Following lines from one version of a file to another, through re-wrapping and moves."""
 
-from __future__ import annotations
-
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 from itertools import chain, filterfalse

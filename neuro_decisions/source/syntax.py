@@ -4,8 +4,6 @@ Every pattern starts with a literal character, which lets `re` skip ahead quickl
 backtracks, so that time stays linear on broken input.
 """
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from neuro_decisions.source.languages import extension, language_of

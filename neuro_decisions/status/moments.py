@@ -1,7 +1,5 @@
 """A decision's status history: what was said of it, by whom and when."""
 
-from __future__ import annotations
-
 from typing import NamedTuple
 
 from neuro_decisions.git.history import signatures

@@ -1,7 +1,5 @@
 """Overruling a status: in this clone, or in a commit that travels with history."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple

@@ -1,7 +1,5 @@
 """Moving what git does not carry, the verdicts and the journal, to another clone."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import sys

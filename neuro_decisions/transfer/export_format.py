@@ -1,7 +1,5 @@
 """The format in which verdicts and the journal travel between clones."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime

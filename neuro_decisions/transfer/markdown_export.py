@@ -1,7 +1,5 @@
 """Decisions as one Markdown document. Their words are untrusted, and stay text in it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 

@@ -1,7 +1,5 @@
 """Whether the history is whole, the stores are sound, and the hooks have logged anything."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Iterator
 from pathlib import Path

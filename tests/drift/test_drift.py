@@ -332,7 +332,7 @@ PROBE = """
 import json, sys, time
 from neuro_decisions.drift.grading import grade
 from neuro_decisions.status.lookup import everything
-from neuro_decisions.index.workspace import open_workspace
+from neuro_decisions.index.opening import open_workspace
 from neuro_decisions.git.worktree import locate
 with open_workspace(locate(".")) as ws:
     deadline = time.monotonic() + float(sys.argv[1])

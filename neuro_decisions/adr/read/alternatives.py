@@ -1,7 +1,5 @@
 """The alternatives that a decision file turned down."""
 
-from __future__ import annotations
-
 import re
 
 from neuro_decisions.adr.markdown import plain
@@ -68,7 +66,8 @@ def not_chosen(options: list[str], title: str, decision: str, *, has_winner: boo
         winner = _by_words(options, choice, certain=has_winner)
     if winner is None:
         winner = next((at for at, x in enumerate(options) if _RECOMMENDED.search(x)), None)
-    for claim in map(chosen_part, (title, *decision.split(". ")[1:] * has_winner)):
+    later = decision.split(". ")[1:] if has_winner else []
+    for claim in map(chosen_part, (title, *later)):
         if winner is None:
             winner = _by_words(options, claim, certain=has_winner)
     return [option for at, option in enumerate(options) if at != winner]

@@ -1,7 +1,5 @@
 """A status that is shown as a picture, and is spelt only in its address or its alt text."""
 
-from __future__ import annotations
-
 import html
 import re
 from collections.abc import Iterator, Mapping

@@ -1,7 +1,5 @@
 """The YAML or TOML block that may open a decision file."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 from typing import NamedTuple

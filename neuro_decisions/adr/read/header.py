@@ -1,7 +1,5 @@
 """Fields written in Markdown: `Status:` lines, bullets, tables, and the lines of a section."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import islice
@@ -114,9 +112,13 @@ def _line(text: str, whole: Span, key: str) -> list[Field]:
     if bare and (key == "metadata" or key == bare[0].key):
         return bare
     if key in ("metadata", "links"):
-        return [Field("links", "statement", content, value, whole)] * opens_with_verb(content)
+        return (
+            [Field("links", "statement", content, value, whole)] if opens_with_verb(content) else []
+        )
     if key == "status" and text[whole.start : value.start].strip() == ">":
-        return [Field(key, "statement", content, value, whole)] * opens_with_status(content)
+        return (
+            [Field(key, "statement", content, value, whole)] if opens_with_status(content) else []
+        )
     return [Field(key, "statement", content, value, whole)]
 
 
@@ -134,7 +136,7 @@ def _bare(text: str, line: Span, whole: Span) -> list[Field]:
         if (label := bare_label(text[slice(*piece)])) and piece.start + label[1] < piece.end
     ]
     if len(labels) < 2 and (label := bare_label(text[slice(*line)])):
-        labels = [(line, label)] * (line.start + label[1] < line.end)
+        labels = [(line, label)] if line.start + label[1] < line.end else []
     values = ((key, Span(piece.start + at, piece.end), piece) for piece, (key, at) in labels)
     return [
         Field(key, "line", text[slice(*value)], value, whole if piece == line else value)

@@ -1,7 +1,5 @@
 """Labels that have no colon after them: `**Status** Proposed`, and the terms of a list."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """Where a decision file keeps its title, its fields and its sections, in any style."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from itertools import accumulate, islice, pairwise, takewhile

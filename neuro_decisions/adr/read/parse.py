@@ -1,7 +1,5 @@
 """Reading a decision file."""
 
-from __future__ import annotations
-
 import contextlib
 import re
 from datetime import datetime

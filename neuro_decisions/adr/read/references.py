@@ -1,7 +1,5 @@
 """The links that a decision file states, each by its target and never by its text."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple

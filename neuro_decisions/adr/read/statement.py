@@ -1,7 +1,5 @@
 """A decision file as the index holds it."""
 
-from __future__ import annotations
-
 from datetime import UTC, datetime
 
 from neuro_decisions.adr.read.parse import Adr

@@ -1,7 +1,5 @@
 """A status as people type it."""
 
-from __future__ import annotations
-
 import re
 
 from neuro_decisions.model.decision import ACTIVE, DEPRECATED, PROPOSED, SUPERSEDED

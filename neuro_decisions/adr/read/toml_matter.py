@@ -1,7 +1,5 @@
 """Front matter in TOML, between lines of `+++`, as Hugo and Zola have it."""
 
-from __future__ import annotations
-
 import json
 import re
 import tomllib

@@ -1,7 +1,5 @@
 """Changing some fields of a decision file, in its own style, and no other byte."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 
 from neuro_decisions.adr.markdown import heading_text

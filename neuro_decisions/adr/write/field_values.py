@@ -1,7 +1,5 @@
 """Setting one labelled field of a decision file, as its other fields are written."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 
@@ -34,14 +32,13 @@ def rewritten(revision: Revision, field: Field, value: Value) -> tuple[Span, str
         start = field.value.start
         if re.match(r"[-*+] ", old):  # a list beneath the label moves up beside it
             start = len(revision.text[:start].rstrip())
-        return Span(start, field.value.end), new if revision.text[
-            start - 1
-        ].isspace() else f" {new}"
+        spaced = revision.text[start - 1].isspace()
+        return Span(start, field.value.end), new if spaced else f" {new}"
     block = re.match(r"[^\n]*\n(?:[ \t]*(?:#.*)?\n)*([ \t]*- )", old)
     if block and field.style == "yaml" and value and not isinstance(value, str):
         items = f"\n{block[1]}".join(map(yaml_value, value))
         return Span(field.value.start + block.end(), field.value.end), items
-    gap = old[: len(old) - len(old.lstrip(" \t"))] or " " * (field.style == "yaml")
+    gap = old[: len(old) - len(old.lstrip(" \t"))] or (" " if field.style == "yaml" else "")
     quote = old.lstrip()[:1]
     if isinstance(value, str) and quote in ("'", '"') and not set(value) & {quote, "\\"}:
         return field.value, f"{gap}{quote}{value}{quote}"
@@ -105,7 +102,7 @@ def add_field(revision: Revision, key: str, value: Value) -> None:
     if model.style == "row":
         line = "{} {} |".format(lead, words.replace("|", "\\|"))
     else:
-        line = f"{lead} {words}{'**' * (lead.count('**') % 2)}"
+        line = f"{lead} {words}{'**' if lead.count('**') % 2 else ''}"
     if model.style == "line" and not re.match(r"\s*[-*+>] ", lead):
         after = text.find("\n\n", model.value.end)
         stops = [body.end for body in header if body.end >= at]

@@ -1,7 +1,5 @@
 """The text of a new decision file."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence

@@ -1,7 +1,5 @@
 """A file under edit, whose encoding and line endings come out as they went in."""
 
-from __future__ import annotations
-
 import re
 from bisect import bisect_left
 

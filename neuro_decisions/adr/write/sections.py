@@ -1,7 +1,5 @@
 """Setting one section of a decision file, at the level and in the order of its others."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Sequence
 
@@ -63,7 +61,7 @@ def _new_body(text: str, section: Section, value: Value) -> tuple[Span, str]:
     new = section_body(value, section.level, bullet[1] if bullet else "-")
     if not old.strip():
         above = "\n" if text[section.body.start - 1] == "\n" else "\n\n"
-        return section.body, f"{above}{new}\n" + "\n" * (section.body.end < len(text))
+        return section.body, f"{above}{new}\n" + ("\n" if section.body.end < len(text) else "")
     # Link definitions gather at the foot of a file, and belong to all of it.
     lines = old.rstrip().split("\n")
     while len(lines) > 1 and (not lines[-1].strip() or is_definition(lines[-1])):

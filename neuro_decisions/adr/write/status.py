@@ -1,7 +1,5 @@
 """Changing the status of a decision file, and keeping what is said beside it."""
 
-from __future__ import annotations
-
 import re
 
 from neuro_decisions.adr.fields import Field, Span
@@ -71,10 +69,12 @@ def _restated(revision: Revision, field: Field, word: str) -> tuple[Span, str]:
         before = field.text[: old.start()]
         before = before if re.search(r"\w", before) else re.sub(r"[^*_`(\[]", "", before)
         kept = before + word + field.text[old.end() :]
-        choices += [kept] * (statuses.opens_with_status(kept) or _says_more(field.text))
+        if statuses.opens_with_status(kept) or _says_more(field.text):
+            choices.append(kept)
     if _says_more(field.text):
         # As the last step of a history, the word holds whatever stands before it.
-        choices += [f"{word} · {field.text}"] * (not statuses.opens_with_status(field.text))
+        if not statuses.opens_with_status(field.text):
+            choices.append(f"{word} · {field.text}")
         choices.append(f"{field.text} → {word}")
     if statuses.is_placeholder(field.text.replace("*", "")):
         choices = []  # a menu, with the old status in bold

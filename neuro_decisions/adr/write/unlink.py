@@ -1,7 +1,5 @@
 """Taking links out of a decision file, and leaving the rest of it."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Callable
 
@@ -106,12 +104,8 @@ def _status_alone(before: str, after: str, mention: Mention) -> str:
         if rest.count(")") > rest.count("(") and "(" not in kept:
             rest = rest.replace(")", "", 1)
         whole = kept + rest
-        return (
-            kept
-            + "**" * (whole.count("**") % 2)
-            + rest
-            + ")" * (whole.count("(") > whole.count(")"))
-        )
+        bold = "**" if whole.count("**") % 2 else ""
+        return kept + bold + rest + (")" if whole.count("(") > whole.count(")") else "")
     kept = _LEAD_IN.sub("", before)
     if kept == before and statuses.status_of(before):
         kept = "Accepted" if "supers" in before.lower() or "amend" in before.lower() else before

@@ -1,7 +1,5 @@
 """Reading a Notion page as text, through Notion's API."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Iterator
@@ -98,8 +96,10 @@ class _NotionClient:
             kind = block["type"]
             text = _block_text(kind, block.get(kind) or {})
             self._size += len(text)
-            tight = kind in (*_ITEMS, "table_row")
-            yield f"{text}\n" if tight else f"{text}\n\n" * bool(text)
+            if kind in (*_ITEMS, "table_row"):
+                yield f"{text}\n"
+            elif text:
+                yield f"{text}\n\n"
             if block.get("has_children") and kind not in _OTHER_PAGES and depth < DEEPEST:
                 inner = "".join(self.blocks(block["id"], depth + 1))
                 yield re.sub(r"(?m)^(?=.)", "    ", inner) if kind in _ITEMS else f"{inner}\n"

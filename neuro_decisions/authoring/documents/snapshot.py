@@ -1,7 +1,5 @@
 """Snapshots of the documents that a decision derives from: a file, a web page or a Notion page."""
 
-from __future__ import annotations
-
 import os
 import re
 from html.parser import HTMLParser
@@ -98,7 +96,10 @@ class _VisibleText(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: object) -> None:
         self._hidden += tag in _UNSEEN
-        self.pieces.append("\n\n" if _BREAKS.fullmatch(tag) else " " * (tag in ("td", "th")))
+        if _BREAKS.fullmatch(tag):
+            self.pieces.append("\n\n")
+        elif tag in ("td", "th"):
+            self.pieces.append(" ")
 
     def handle_endtag(self, tag: str) -> None:
         self._hidden -= tag in _UNSEEN and self._hidden > 0

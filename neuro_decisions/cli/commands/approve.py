@@ -1,7 +1,5 @@
 """`approve`."""
 
-from __future__ import annotations
-
 import click
 
 from neuro_decisions.authoring import decision_files

@@ -1,7 +1,5 @@
 """`backfill`."""
 
-from __future__ import annotations
-
 import click
 
 from neuro_decisions.authoring.backfill import Explanation, candidates, record

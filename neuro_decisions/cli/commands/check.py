@@ -1,7 +1,5 @@
 """`check`."""
 
-from __future__ import annotations
-
 from typing import BinaryIO
 
 import click

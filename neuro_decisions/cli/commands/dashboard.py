@@ -1,7 +1,5 @@
 """`dashboard`."""
 
-from __future__ import annotations
-
 import importlib.util
 import json
 import os

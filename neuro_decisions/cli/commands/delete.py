@@ -1,7 +1,5 @@
 """`delete`."""
 
-from __future__ import annotations
-
 import click
 
 from neuro_decisions.authoring import decision_files

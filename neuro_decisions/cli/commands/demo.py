@@ -1,7 +1,5 @@
 """`demo`."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os

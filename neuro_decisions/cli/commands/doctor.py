@@ -1,7 +1,5 @@
 """`doctor`."""
 
-from __future__ import annotations
-
 import time
 
 import click

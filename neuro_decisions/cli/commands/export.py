@@ -1,7 +1,5 @@
 """`export`."""
 
-from __future__ import annotations
-
 import json
 
 import click

@@ -1,7 +1,5 @@
 """`graph`."""
 
-from __future__ import annotations
-
 import click
 
 from neuro_decisions.cli.printing.output import json_option, print_json

@@ -1,7 +1,5 @@
 """`impact`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 import click

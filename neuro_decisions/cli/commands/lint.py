@@ -1,7 +1,5 @@
 """`lint`."""
 
-from __future__ import annotations
-
 import os
 import sys
 

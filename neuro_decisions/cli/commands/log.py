@@ -1,7 +1,5 @@
 """`log`, with a subcommand for each type of entry and for each thing that can become of one."""
 
-from __future__ import annotations
-
 import click
 
 from neuro_decisions.cli.options import limit_option

@@ -1,7 +1,5 @@
 """`promote`."""
 
-from __future__ import annotations
-
 import click
 
 from neuro_decisions.authoring import promote

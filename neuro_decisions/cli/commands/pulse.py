@@ -1,7 +1,5 @@
 """`pulse`."""
 
-from __future__ import annotations
-
 import click
 
 from neuro_decisions.cli.printing.journal_lines import entry_lines

@@ -1,7 +1,5 @@
 """`restore`."""
 
-from __future__ import annotations
-
 import click
 
 from neuro_decisions.cli.printing.listing import decision_lines

@@ -1,7 +1,5 @@
 """`review`."""
 
-from __future__ import annotations
-
 import sys
 from collections import Counter
 from collections.abc import Iterator

@@ -1,7 +1,5 @@
 """`show`."""
 
-from __future__ import annotations
-
 import click
 
 from neuro_decisions.cli.printing.blocks import Row, print_blocks

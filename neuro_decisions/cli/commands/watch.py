@@ -1,7 +1,5 @@
 """`watch`."""
 
-from __future__ import annotations
-
 import json
 from datetime import datetime
 

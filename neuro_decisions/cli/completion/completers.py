@@ -1,7 +1,5 @@
 """What each parameter can be completed to. Its placeholder in `--help` says what it takes."""
 
-from __future__ import annotations
-
 import contextlib
 import time
 from collections.abc import Callable, Iterator

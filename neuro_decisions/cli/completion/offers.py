@@ -4,8 +4,6 @@ The scripts in `shells/` read one offer a line: a word, a tab and its descriptio
 `:folders`. Click's own scripts would put a word from a commit on the command line unquoted.
 """
 
-from __future__ import annotations
-
 import os
 import re
 from collections.abc import Iterator

@@ -78,10 +78,8 @@ def _inert(words: str) -> str:
         # An empty comment parts what a forge would take for a mention, a reference or an address.
         pieces[at] = re.sub(r"[@#](?=\w)|:(?=//)|www(?=\.)", r"\g<0><!-- -->", escaped)
     # Two code spans with nothing between them would run together into one longer fence.
-    return "".join(
-        f"`{p}`" if at % 2 else p or "<!-- -->" * (0 < at < len(pieces) - 1)
-        for at, p in enumerate(pieces)
-    )
+    pieces[2:-1:2] = [piece or "<!-- -->" for piece in pieces[2:-1:2]]
+    return "".join(f"`{piece}`" if at % 2 else piece for at, piece in enumerate(pieces))
 
 
 def _row(touch: Touch, fail_on: str | None) -> str:

@@ -1,7 +1,5 @@
 """Journal entries as lines of text."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 import click

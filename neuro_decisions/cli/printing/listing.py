@@ -1,7 +1,5 @@
 """Decisions as lines of text."""
 
-from __future__ import annotations
-
 import os
 import sys
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Printing for people and for scripts."""
 
-from __future__ import annotations
-
 import json
 import os
 import signal

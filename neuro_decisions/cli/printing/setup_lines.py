@@ -1,7 +1,5 @@
 """What `init`, `init-hook` and `install-hooks` say about what they did."""
 
-from __future__ import annotations
-
 import click
 
 from neuro_decisions.agents.hosts import HOSTS

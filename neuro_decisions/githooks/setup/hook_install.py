@@ -45,7 +45,7 @@ def install(repository: Worktree, *, lint: bool = False) -> HookSetup:
         )
     program = program_path(scripts.PROGRAM)
     linting = lint or examine(site, LINT_HOOK).installed
-    plans = [_plan(site, hook) for hook in (*HOOKS, *[LINT_HOOK] * linting)]
+    plans = [_plan(site, hook) for hook in ((*HOOKS, LINT_HOOK) if linting else HOOKS)]
     notes = [note for plan in plans for note in _carry_out(site, plan, program)]
     return HookSetup([examine(site, plan.hook) for plan in plans], list(dict.fromkeys(notes)))
 

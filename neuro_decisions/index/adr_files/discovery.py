@@ -57,7 +57,9 @@ def _beneath(reader: AdrReader, folder: str, depth: int = 0) -> Iterator[str]:
 def _tracked_beneath(reader: AdrReader, folder: str) -> Iterator[str]:
     for path in reader.tree.starting_with(folder and f"{folder}/"):
         between = path[len(folder) :].strip("/").split("/")[:-1]
-        if len(between) <= DEEPEST * bool(folder) and not locations.is_foreign("/".join(between)):
+        if len(between) <= (DEEPEST if folder else 0) and not locations.is_foreign(
+            "/".join(between)
+        ):
             yield path
 
 

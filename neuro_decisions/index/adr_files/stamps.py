@@ -33,7 +33,7 @@ def listing(folder: str) -> list[str]:
 
     try:
         with os.scandir(folder) as entries:
-            names = [e.name + "/" * e.is_dir(follow_symlinks=False) for e in entries]
+            names = [f"{e.name}/" if e.is_dir(follow_symlinks=False) else e.name for e in entries]
     except (FileNotFoundError, NotADirectoryError):
         return []
     return sorted(n for n in names if n == POINTER or n.lower().endswith(("/", *SUFFIXES)))

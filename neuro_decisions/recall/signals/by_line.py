@@ -1,7 +1,5 @@
 """The decisions behind some lines of a file, and behind the definition that encloses them."""
 
-from __future__ import annotations
-
 import contextlib
 import os
 

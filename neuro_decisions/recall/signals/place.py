@@ -1,7 +1,5 @@
 """How close a decision is to some lines of a file."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from neuro_decisions.drift.file_drift import added_lines

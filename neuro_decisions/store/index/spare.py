@@ -1,7 +1,5 @@
 """Where the index goes when the git directory cannot be written, as in an agent's sandbox."""
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import os

@@ -1,7 +1,5 @@
 """The journal's rows in status.db."""
 
-from __future__ import annotations
-
 import sqlite3
 
 from neuro_decisions.model.journal import Entry, Mark

@@ -1,7 +1,5 @@
 """Verdicts exactly as they are stored, for moving them to another clone."""
 
-from __future__ import annotations
-
 import json
 import sqlite3
 from typing import Any
