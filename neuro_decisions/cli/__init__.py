@@ -97,7 +97,7 @@ def main() -> None:
         complete(program, line)
         return
     # A scan makes a million small objects and no cycles; looking for some slows it by a fifth.
-    gc.set_threshold(200_000)
+    gc.set_threshold(1_000_000)
     try:
         os.getcwd()
     except OSError:

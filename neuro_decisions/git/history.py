@@ -36,7 +36,8 @@ def decode_message(raw: bytes) -> str:
 
 def split_text(text: bytes) -> tuple[str, str, str]:
     """A commit's author date (ISO 8601), author and message."""
-    date, author, message = map(decode_message, text.split(b"\n", 2))
+    parts = text.split(b"\n", 2)
+    date, author, message = map(bytes.decode if text.isascii() else decode_message, parts)
     day, clock, zone = date.split() if date else ("1970-01-01", "00:00:00", "+0000")
     return f"{day}T{clock}{zone[:-2]}:{zone[-2:]}", author, message
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from neuro_decisions.errors import GitError
 
+_PIPE_SIZE = 1 << 20  # lets git work on while we are busy with what it has said
 _NO_GIT = "git is not on PATH; install it, or add its folder to PATH"
 
 
@@ -30,7 +31,9 @@ def run(arguments: Sequence[str], env: Mapping[str, str], feed: bytes = b"") -> 
     import subprocess
 
     try:
-        done = subprocess.run(["git", *arguments], env=env, input=feed, capture_output=True)
+        done = subprocess.run(
+            ["git", *arguments], env=env, input=feed, capture_output=True, pipesize=_PIPE_SIZE
+        )
     except FileNotFoundError:
         raise GitError(_NO_GIT) from None
     if done.returncode:
@@ -51,6 +54,7 @@ def stream(arguments: Sequence[str], env: Mapping[str, str]) -> Iterator[bytes]:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=stderr,
+            pipesize=_PIPE_SIZE,
         ) as child,
     ):
         assert child.stdout is not None

@@ -53,7 +53,7 @@ def _mermaid(graph: Graph) -> Iterator[str]:
         )
         label = f'"{"<br/>".join(escaped)}"'
         shape = f"([{label}])" if kind == "other" else f"[{label}]"
-        yield f"    {name}{shape}{':::retired' * (kind == 'retired')}"
+        yield f"    {name}{shape}{':::retired' if kind == 'retired' else ''}"
     for source, label, target in arrows:
         yield f"    {source} -->|{label}| {target}"
     yield "    classDef retired stroke-dasharray: 4 4,opacity:0.7"

@@ -26,7 +26,8 @@ else:
 
         @classmethod
         def _make(cls, values):
-            return cls(*values)
+            made = tuple.__new__(cls, values)
+            return made if len(made) == len(cls._fields) else cls(*made)
 
         def _replace(self, /, **changes):
             changed = tuple.__new__(type(self), map(changes.pop, self._fields, self))

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import STATUSES
-from neuro_decisions.status.lookup import load
+from neuro_decisions.status.lookup import statuses
 from neuro_decisions.store.index.records import all_ids
 
 _BATCH = 500
@@ -25,7 +25,7 @@ def totals(ws: Workspace) -> Totals:
     ids = all_ids(ws.index)
     counts: Counter[str] = Counter()
     for start in range(0, len(ids), _BATCH):
-        counts.update(decision.status for decision in load(ws, ids[start : start + _BATCH]))
+        counts.update(statuses(ws, ids[start : start + _BATCH]))
     new = len(ws.moved.new_decisions) if ws.moved else 0
     return Totals(len(ids), new, {status: counts[status] for status in STATUSES})
 

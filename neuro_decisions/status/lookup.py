@@ -2,18 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from neuro_decisions.errors import UnknownDecision
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import ACTIVE, DRIFTS, STALE, Decision, Link, Staleness
+from neuro_decisions.model.decision import (
+    ACTIVE,
+    DRIFTS,
+    STALE,
+    Decision,
+    Link,
+    Staleness,
+    WatchedFile,
+)
 from neuro_decisions.model.identity import SHORTEST_PREFIX, bare_reference
 from neuro_decisions.model.rulings import reason_for
 from neuro_decisions.model.statements import SUPERSEDES, Record
 from neuro_decisions.model.text import shorten
-from neuro_decisions.status import watched_files
 from neuro_decisions.status.lost_areas import has_lost_its_areas
 from neuro_decisions.status.standing import UNREMARKED, Standing, standings
+from neuro_decisions.status.watched_files import read_changes, watched_files, with_accepted_versions
 from neuro_decisions.store.index.mentions import held_by
 from neuro_decisions.store.index.records import all_ids, decisions_named, read_records
 from neuro_decisions.store.index.tree import Tree
@@ -63,17 +71,6 @@ def _merged(stated: Statements) -> Record:
     )
 
 
-def _outgoing(ws: Workspace, carrying: dict[str, Statements]) -> dict[str, list[Link]]:
-    links: dict[str, list[Link]] = {}
-    found: dict[tuple[str, str], list[Link]] = {}
-    for holder, owner, kind, target in held_by(ws.index, carrying):
-        found.setdefault((holder, owner), []).append(Link(kind, target))
-    for holder in {holder for holder, _ in found}:
-        owners = (owner for owner, _ in reversed(carrying[holder]))
-        links[holder] = [link for owner in owners for link in found.get((holder, owner), ())]
-    return links
-
-
 def _demanding_drift(ws: Workspace, decisions: list[Decision]) -> list[Decision]:
     """Applies `decisions.staleWhen`. One that could not be graded in time stays STALE."""
     from neuro_decisions.drift.grading import grade
@@ -87,36 +84,51 @@ def _demanding_drift(ws: Workspace, decisions: list[Decision]) -> list[Decision]
     ]
 
 
-def load_ungraded(ws: Workspace, ids: Sequence[str], tree: Tree) -> list[Decision]:
-    """The decisions as `tree` finds them, STALE for any change whatever the settings say."""
+def _assessed(
+    ws: Workspace, ids: Sequence[str], tree: Tree
+) -> Iterator[tuple[Statements, Standing, list[WatchedFile], Staleness | None]]:
+    """For each decision: what carries it, what was said of it, its files, and if it is STALE."""
     stated = read_records(ws.index, ids)
     remarked = standings(ws, stated)
     carrying = {d: _carrying(ws, said, remarked.get(d, UNREMARKED)) for d, said in stated.items()}
-    changes = watched_files.read_changes(
-        ws, tree, {c for said in carrying.values() for c, _ in said}
-    )
-    outgoing = _outgoing(ws, carrying)
-    decisions = []
+    changes = read_changes(ws, tree, {c for said in carrying.values() for c, _ in said})
     for decision in filter(carrying.__contains__, ids):
-        standing = remarked.get(decision, UNREMARKED)
-        record = _merged(carrying[decision])
-        carriers = () if record.path else tuple(dict.fromkeys(c for c, _ in carrying[decision]))
-        files = watched_files.watched_files(decision, carriers, changes, tree)
-        links = outgoing.get(decision, [])
+        said, standing = carrying[decision], remarked.get(decision, UNREMARKED)
+        files = watched_files(decision, [owner for owner, _ in said], changes, tree)
         if standing is not UNREMARKED:
-            files = watched_files.with_accepted_versions(ws, files, standing)
-            by = (e.text for e in standing.events if e.kind == SUPERSEDES and e.text)
-            links = [*links, *(Link("superseded_by", newer) for newer in by)]
+            files = with_accepted_versions(ws, files, standing)
         stale = None
         if not standing.retired:
-            if changed := tuple(file.path for file in files if file.current != file.accepted):
-                stale = Staleness(changed)
-            elif record.path and has_lost_its_areas(ws, record, standing):
+            if changed := [file.path for file in files if file.changed]:
+                stale = Staleness(tuple(changed), None, "", None)
+            elif has_lost_its_areas(ws, said[0][1], standing):
                 stale = Staleness(())
+        yield said, standing, files, stale
+
+
+def _status(standing: Standing, stale: Staleness | None) -> str:
+    return standing.retired or (STALE if stale else ACTIVE)
+
+
+def load_ungraded(ws: Workspace, ids: Sequence[str], tree: Tree) -> list[Decision]:
+    """The decisions as `tree` finds them, STALE for any change whatever the settings say."""
+    outgoing: dict[tuple[str, str], list[Link]] = {}
+    for holder, owner, kind, target in held_by(ws.index, ids):
+        outgoing.setdefault((holder, owner), []).append(Link(kind, target))
+    decisions = []
+    for said, standing, files, stale in _assessed(ws, ids, tree):
+        record = _merged(said)
+        carriers = () if record.path else tuple(dict.fromkeys(commit for commit, _ in said))
+        links = [link for owner, _ in said[::-1] for link in outgoing.get((record.id, owner), ())]
+        links += [
+            Link("superseded_by", e.text)
+            for e in standing.events
+            if e.kind == SUPERSEDES and e.text
+        ]
         decisions.append(
             Decision(
-                id=decision,
-                status=standing.retired or (STALE if stale else ACTIVE),
+                id=record.id,
+                status=_status(standing, stale),
                 source=record.source,
                 rationale=record.rationale,
                 subjects=tuple(dict.fromkeys(record.stated + record.mentioned)),
@@ -137,6 +149,13 @@ def load_ungraded(ws: Workspace, ids: Sequence[str], tree: Tree) -> list[Decisio
             )
         )
     return decisions
+
+
+def statuses(ws: Workspace, ids: Sequence[str]) -> list[str]:
+    """As `load` gives them, in half the time."""
+    if ws.settings.stale_when != "files":
+        return [decision.status for decision in load(ws, ids)]
+    return [_status(standing, stale) for _, standing, _, stale in _assessed(ws, ids, ws.tree)]
 
 
 def load(ws: Workspace, ids: Iterable[str]) -> list[Decision]:

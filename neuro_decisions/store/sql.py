@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import contextlib
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -36,6 +37,20 @@ def each(db: sqlite3.Connection, sql: str, values: Iterable[object]) -> Iterator
     for start in range(0, len(listed), _MOST_PARAMETERS):
         chunk = listed[start : start + _MOST_PARAMETERS]
         yield from db.execute(sql.replace("(*)", f"({','.join('?' * len(chunk))})"), chunk)
+
+
+def insert(
+    db: sqlite3.Connection, table: str, rows: Iterable[Sequence[object]], how: str = ""
+) -> None:
+    """Many rows to a statement, which takes half the time of `executemany`."""
+    listed = list(rows)
+    if not listed:
+        return
+    marks, most = f"({','.join('?' * len(listed[0]))})", _MOST_PARAMETERS // len(listed[0])
+    for start in range(0, len(listed), most):
+        chunk = listed[start : start + most]
+        values = ",".join([marks] * len(chunk))
+        db.execute(f"INSERT {how} INTO {table} VALUES {values}", [*chain.from_iterable(chunk)])
 
 
 def column(rows: Iterable[tuple[Any]]) -> list[Any]:

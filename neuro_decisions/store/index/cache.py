@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Sequence
 
 from neuro_decisions.store.index.database import connect, transaction
-from neuro_decisions.store.sql import each
+from neuro_decisions.store.sql import each, insert
 
 _MOST_CACHED = 200_000
 _CACHE_WAIT = 0.2
@@ -47,6 +47,6 @@ class Cache:
             if not path or not os.path.exists(path):
                 return
             with contextlib.closing(connect(os.fsdecode(path), _CACHE_WAIT)) as db, transaction(db):
-                db.executemany("INSERT OR REPLACE INTO cache VALUES (?, ?)", items.items())
+                insert(db, "cache", items.items(), "OR REPLACE")
                 oldest = "(SELECT max(rowid) FROM cache) - ?"
                 db.execute(f"DELETE FROM cache WHERE rowid < {oldest}", (_MOST_CACHED,))

@@ -4,16 +4,27 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 
-from neuro_decisions.store.sql import Connection, bounds, column, each, loaded, paths_in, stored
+from neuro_decisions.store.sql import (
+    Connection,
+    bounds,
+    column,
+    each,
+    insert,
+    loaded,
+    paths_in,
+    stored,
+)
 
 # A commit, the one decision that it is for (or ''), a path, and its blobs before and after.
 ChangeRow = tuple[str, str, str, str | None, str | None]
 
 
 def add_changes(db: Connection, rows: Iterable[ChangeRow]) -> None:
-    db.executemany(
-        "INSERT OR IGNORE INTO changes VALUES (?, ?, ?, ?, ?)",
+    insert(
+        db,
+        "changes",
         ((commit, only, stored(path), old, new) for commit, only, path, old, new in rows),
+        "OR IGNORE",
     )
 
 

@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import Iterable, Iterator
 
 from neuro_decisions.model.tuples import NamedTuple
-from neuro_decisions.store.sql import each
+from neuro_decisions.store.sql import each, insert
 
 # hash -> parents, committer time, checksum of the subject
 NewCommits = dict[str, tuple[list[str], int, int]]
@@ -76,8 +76,8 @@ class CommitGraph:
             else:
                 levels[commit] = level
                 rows.append((commit, " ".join(parents), time, level, title))
-        # A parent that was taken early comes up a second time.
-        self._db.executemany("INSERT OR IGNORE INTO commits VALUES (?, ?, ?, ?, ?)", rows)
+        # A parent that was taken early comes up a second time. In order, they go in quicker.
+        insert(self._db, "commits", sorted(rows), "OR IGNORE")
         self._known.clear()
         return levels
 

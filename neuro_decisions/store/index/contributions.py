@@ -12,7 +12,7 @@ from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.store.index import schema
 from neuro_decisions.store.index.records import decisions_named
 from neuro_decisions.store.index.schema import FILE_OWNER
-from neuro_decisions.store.sql import Connection, column, each
+from neuro_decisions.store.sql import Connection, column, each, insert
 
 _OF_FILES = f"owner >= '{FILE_OWNER}' AND owner < '{FILE_OWNER}z'"
 
@@ -37,27 +37,32 @@ def add_contributions(db: Connection, entries: Sequence[Contribution]) -> None:
 
     first = db.execute("SELECT coalesce(max(number), 0) + 1 FROM records").fetchone()[0]
     numbered = list(enumerate(((e, record) for e in entries for record in e.records), first))
-    db.executemany(
-        "INSERT INTO records VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+    insert(
+        db,
+        "records",
         (
             (n, r.id, e.owner, r.section, e.level, e.breadth, *_contents(r))
             for n, (e, r) in numbered
         ),
     )
-    db.executemany(
-        "INSERT INTO keys VALUES (?, ?, ?)",
+    insert(
+        db,
+        "keys",
         ((key, n, kind) for n, (_, r) in numbered for key, kind in record_keys(r).items()),
     )
-    db.executemany(
-        "INSERT INTO search (rowid, rationale, subjects, rest) VALUES (?, ?, ?, ?)",
+    insert(
+        db,
+        "search (rowid, rationale, subjects, rest)",
         ((n, *search_columns(r)) for n, (_, r) in numbered),
     )
-    db.executemany(
-        "INSERT INTO aliases VALUES (?, ?, ?)",
+    insert(
+        db,
+        "aliases",
         ((bare_reference(alias), r.id, e.owner) for _, (e, r) in numbered for alias in r.aliases),
     )
-    db.executemany(
-        "INSERT INTO areas VALUES (?, ?, ?)",
+    insert(
+        db,
+        "areas",
         ((e.owner, r.id, glob) for _, (e, r) in numbered for glob in r.areas),
     )
     db.executemany(
@@ -68,9 +73,7 @@ def add_contributions(db: Connection, entries: Sequence[Contribution]) -> None:
             for r in e.references
         ),
     )
-    db.executemany(
-        "INSERT INTO warnings VALUES (?, ?)", ((e.owner, w) for e in entries for w in e.warnings)
-    )
+    insert(db, "warnings", ((e.owner, w) for e in entries for w in e.warnings))
 
 
 def remove_owners(db: Connection, owners: Sequence[str]) -> bool:
@@ -97,14 +100,14 @@ def resolve_references(db: Connection) -> None:
 def replace_folder_warnings(db: Connection, warnings: Iterable[str]) -> None:
     """Those about decision files that belong to no one file."""
     db.execute("DELETE FROM warnings WHERE owner = ?", (FILE_OWNER,))
-    db.executemany("INSERT INTO warnings VALUES (?, ?)", ((FILE_OWNER, text) for text in warnings))
+    insert(db, "warnings", ((FILE_OWNER, text) for text in warnings))
 
 
 def replace_file_aliases(db: Connection, aliases: Iterable[tuple[str, str]]) -> None:
     """Each is a name, and the decision file that answers to it."""
     db.execute(f"DELETE FROM aliases WHERE {_OF_FILES}")
     rows = ((alias, decision, FILE_OWNER + decision) for alias, decision in aliases)
-    db.executemany("INSERT INTO aliases VALUES (?, ?, ?)", rows)
+    insert(db, "aliases", rows)
 
 
 def file_references(db: Connection) -> list[tuple[int, str, str]]:

@@ -8,7 +8,7 @@ import sqlite3
 from collections.abc import Iterator
 
 from neuro_decisions.store.index import schema
-from neuro_decisions.store.sql import exclusive, is_damage
+from neuro_decisions.store.sql import exclusive, insert, is_damage
 
 FILE_NAME = "index.db"
 _CACHE_KIB = 40_000
@@ -91,7 +91,7 @@ def read_meta(db: sqlite3.Connection) -> dict[str, str]:
 
 
 def write_meta(db: sqlite3.Connection, **values: str) -> None:
-    db.executemany("INSERT OR REPLACE INTO meta VALUES (?, ?)", values.items())
+    insert(db, "meta", values.items(), "OR REPLACE")
 
 
 def copy_in_memory(db: sqlite3.Connection) -> sqlite3.Connection:

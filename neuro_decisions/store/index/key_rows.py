@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 
 from neuro_decisions.model.keys import DEFINED, MENTIONED, SUBSTRING
-from neuro_decisions.store.sql import Connection, column, each, stored
+from neuro_decisions.store.sql import Connection, column, each, insert, stored
 
 _FILED = "FROM keys JOIN records ON number = record"
 
@@ -33,7 +33,7 @@ def on_subject(db: Connection, key: str, most: int, *, rejecting: bool) -> list[
 
 
 def add_unparsed(db: Connection, levels: Mapping[str, int]) -> None:
-    db.executemany("INSERT INTO unparsed VALUES (?, ?)", levels.items())
+    insert(db, "unparsed", levels.items())
 
 
 def unparsed(db: Connection, most: int = -1) -> list[str]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Collection, Iterable, Mapping
 
 from neuro_decisions.model.statements import WHOLE_COMMIT, Place
-from neuro_decisions.store.sql import Connection, column, each
+from neuro_decisions.store.sql import Connection, column, each, insert
 
 
 def add_titles(db: Connection, rows: Iterable[tuple[str, int, int]]) -> None:
     """Each is a commit, a section, and the checksum of its title."""
-    db.executemany("INSERT INTO sections VALUES (?, ?, ?)", rows)
+    insert(db, "sections", rows)
 
 
 def titled(db: Connection, checksums: Collection[int]) -> dict[int, list[Place]]:
@@ -25,7 +25,7 @@ def titled(db: Connection, checksums: Collection[int]) -> dict[int, list[Place]]
 
 
 def add_reverts(db: Connection, edges: Iterable[tuple[Place, Place]]) -> None:
-    db.executemany("INSERT INTO reverts VALUES (?, ?, ?, ?)", [(*a, *b) for a, b in edges])
+    insert(db, "reverts", [(*a, *b) for a, b in edges])
 
 
 def all_reverts(db: Connection) -> list[tuple[Place, Place]]:
@@ -40,7 +40,7 @@ def all_reverts(db: Connection) -> list[tuple[Place, Place]]:
 def replace_reverted(db: Connection, reverted: Mapping[Place, str]) -> None:
     db.execute("DELETE FROM reverted")
     rows = ((*place, by) for place, by in reverted.items())
-    db.executemany("INSERT INTO reverted VALUES (?, ?, ?)", rows)
+    insert(db, "reverted", rows)
 
 
 def reverted_commits(db: Connection) -> set[str]:

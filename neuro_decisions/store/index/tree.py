@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from neuro_decisions.model.globs import matches
 from neuro_decisions.model.paths import file_name, literal_prefix
-from neuro_decisions.store.sql import bounds, each, loaded, paths_in, stored
+from neuro_decisions.store.sql import bounds, each, insert, loaded, paths_in, stored
 
 _LONGEST_TRAIL = 100
 # Picks the Markdown files, and a few more. The first test is the quick one.
@@ -15,9 +15,11 @@ _MARKDOWN = "instr(name, '.m') AND name GLOB '*.m[da]*'"
 
 
 def write_tree(db: sqlite3.Connection, blobs: Mapping[str, str | None]) -> None:
-    db.executemany(
-        "INSERT OR REPLACE INTO tree VALUES (?, ?, ?)",
+    insert(
+        db,
+        "tree",
         ((stored(path), blob, file_name(path)) for path, blob in blobs.items() if blob),
+        "OR REPLACE",
     )
     gone = ((stored(path),) for path, blob in blobs.items() if not blob)
     db.executemany("DELETE FROM tree WHERE path = ?", gone)
