@@ -18,19 +18,7 @@ __all__ = [
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from neuro_decisions.api import (
-        Busy,
-        Conflict,
-        Decision,
-        DecisionsError,
-        Link,
-        NotARepository,
-        Repository,
-        Staleness,
-        StoreError,
-        Touch,
-        UnknownDecision,
-    )
+    from neuro_decisions.api import *  # noqa: F403
 else:
     # Every hook imports this package, and must not pay for the API.
     def __getattr__(name):

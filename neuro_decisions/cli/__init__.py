@@ -2,26 +2,67 @@
 
 import gc
 import importlib
-import importlib.util
 import io
 import os
 import sys
 
 import click
+from click.shell_completion import CompletionItem
 
 from neuro_decisions import __version__
-from neuro_decisions.cli.completion.offers import complete
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model.text import printable
 
+# Each summary repeats the first line of a command's help, so that listing them imports none.
 GROUPS = {
-    "Every day": ("why", "show", "query", "list", "review", "check", "invalidate", "restore"),
-    "Set up": ("init", "init-hook", "install-hooks", "scan", "doctor", "demo", "completion"),
-    "Write": ("suggest", "lint", "add", "edit", "approve", "delete", "backfill"),
-    "Explore": ("impact", "conflicts", "graph", "annotate", "dashboard", "watch"),
-    "Agents": ("mcp", "log", "pulse", "promote"),
-    "Move data": ("export", "import"),
+    "Every day": {
+        "why": "Show the decisions in force about a name, a file or a line.",
+        "show": "Show a decision, its status history and the diff that made it stale.",
+        "query": "Search decisions by their words or their meaning.",
+        "list": "List the decisions, the newest first.",
+        "review": "Step through the STALE decisions, the worst first.",
+        "check": "List the earlier decisions that a change touches, before it lands.",
+        "invalidate": "Retract a decision, until it is restored.",
+        "restore": "Say that a decision holds, for the code now at HEAD.",
+    },
+    "Set up": {
+        "init": "Set up the git hooks and every coding agent found.",
+        "init-hook": "Install git hooks that say when a decision goes STALE.",
+        "install-hooks": "Hand decisions to a coding agent as it works.",
+        "scan": "Catch the index up with HEAD, and report on it.",
+        "doctor": "Check that the hooks would run and the stores are sound.",
+        "demo": "Follow one decision through its life, in a throwaway repository.",
+        "completion": "Print the script that completes commands, ids and subjects.",
+    },
+    "Write": {
+        "suggest": "Print trailers to fill in for what is staged.",
+        "lint": "Warn of mistakes in the trailers of commit messages.",
+        "add": "Write a decision file.",
+        "edit": "Change some fields of a decision file.",
+        "approve": "Accept a PROPOSED decision file.",
+        "delete": "Remove a decision file and the links to it (also `rm`).",
+        "backfill": "Find old commits whose prose gives a reason.",
+    },
+    "Explore": {
+        "impact": "Show what revisiting a decision would touch.",
+        "conflicts": "List decisions and links that disagree.",
+        "graph": "Print the links between decisions as Mermaid or DOT.",
+        "annotate": "Add the decisions that govern each hit of a code search.",
+        "dashboard": "Browse, search and review the decisions in a web page.",
+        "watch": "Warn as soon as an edit drifts a decision, before the commit.",
+    },
+    "Agents": {
+        "mcp": "Serve decisions and the journal to a coding agent.",
+        "log": "Read or add to the journal of goals, choices and findings.",
+        "pulse": "Show what is open in the journal, and what waits for review.",
+        "promote": "Turn a journal decision into trailers or a proposed ADR.",
+    },
+    "Move data": {
+        "export": "Print every decision as JSON Lines or Markdown.",
+        "import": "Bring in the verdicts and journal of an export, or neuralmind's invalidations.",
+    },
 }
+SUMMARIES = {name: summary for group in GROUPS.values() for name, summary in group.items()}
 ALIASES = {"rm": "delete"}
 
 
@@ -31,25 +72,26 @@ def _module(name: str) -> str:
 
 class _Program(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
-        names = [name for group in GROUPS.values() for name in group]
-        return [name for name in names if importlib.util.find_spec(_module(name))]
+        return list(SUMMARIES)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         name = ALIASES.get(cmd_name, cmd_name)
-        if not any(name in group for group in GROUPS.values()):
-            return None
-        if not importlib.util.find_spec(_module(name)):
+        if name not in SUMMARIES:
             return None
         command: click.Command = importlib.import_module(_module(name)).command
         return command
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        width = max(map(len, self.list_commands(ctx)))
-        for title, names in GROUPS.items():
-            commands = {name: self.get_command(ctx, name) for name in names}
-            rows = [(n.ljust(width), c.get_short_help_str(80)) for n, c in commands.items() if c]
+        width = max(map(len, SUMMARIES))
+        for title, group in GROUPS.items():
             with formatter.section(title):
-                formatter.write_dl(rows)
+                formatter.write_dl([(name.ljust(width), text) for name, text in group.items()])
+
+    def shell_complete(self, ctx: click.Context, incomplete: str) -> list[CompletionItem]:
+        named = [
+            CompletionItem(n, help=s) for n, s in SUMMARIES.items() if n.startswith(incomplete)
+        ]
+        return named + click.Command.shell_complete(self, ctx, incomplete)
 
     def invoke(self, ctx: click.Context) -> object:
         try:
@@ -94,6 +136,8 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
     if line := os.environ.get("_NEURO_DECISIONS_LINE"):
+        from neuro_decisions.cli.completion.offers import complete
+
         complete(program, line)
         return
     # A scan makes a million small objects and no cycles; looking for some slows it by a fifth.

@@ -32,15 +32,15 @@ def _by_area(ws: Workspace, decisions: Sequence[Decision]) -> Iterator[str]:
         yield from decisions_under(ws.index, start, MOST)
     places = "\0".join(["", *(place for d in decisions for place in (*d.areas, *d.files))])
     inside = tuple(literal_prefix(glob) for decision in decisions for glob in decision.areas)
+    rejecting = any(decision.rejected for decision in decisions)
     near = {
         one
-        for one, glob, _ in areas(ws.index)
+        for one, glob, _ in areas(ws.index, rejecting=not rejecting)
         if f"\0{literal_prefix(glob)}" in places or glob.startswith(inside)
     }
     if len(decisions) == 1:
         near.discard(decisions[0].id)
-    rejecting = any(decision.rejected for decision in decisions)
-    yield from newest_among(ws.index, near, MOST, rejecting=not rejecting)
+    yield from newest_among(ws.index, near, MOST)
 
 
 def neighbours(ws: Workspace, decisions: Sequence[Decision]) -> set[str]:

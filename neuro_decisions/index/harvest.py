@@ -29,6 +29,7 @@ _MAY_SAY_SOMETHING = re.compile(
     rb'\n[ \t*]*(?:\xef\xbb\xbf)?(?:(?:%s)[ \t\xc2\xa0]*[:\xef]|revert "|reapply ")'
     % _KEYS.encode()
 )
+_COLON, _QUOTE = b':"'  # without which ASCII text cannot match it
 _BACKSLASH, _RETURN = b"\\\r"  # line breaks that the pattern would miss
 _BATCH = 2500
 
@@ -85,23 +86,22 @@ def read_history(
     for commit, parents, time, text in history.read_commits(repository, repository.head, known):
         if not fresh and commit in graph:
             continue
-        title = text.split(b"\n", 3)[2].strip()
+        said = text.split(b"\n", 2)[2]
+        title, _, body = said.partition(b"\n")
+        title = title.strip()
         if title.isascii() and title[-1:] != b")":  # already plain, as most are
             commits[commit] = parents, time, zlib.crc32(title)
         else:
             commits[commit] = parents, time, title_checksum(history.decode_message(title))
         if title.startswith(b"Merge pull request #"):
-            request = text.split(b"\n", 3)[-1].lstrip().partition(b"\n")[0]
+            request = body.lstrip().partition(b"\n")[0]
             harvest.requests[commit] = title_checksum(history.decode_message(request))
         if not len(commits) % 1000:
             progress("Reading commits", len(commits), None)
-        promising = (
-            _MAY_SAY_SOMETHING.search(text.lower())
-            or text.count(b"This reverts")
-            or _BACKSLASH in text
-            or _RETURN in text
-        )
-        if promising and (message := _read(text)):
+        keyed = _COLON in said or _QUOTE in said or not said.isascii()
+        promising = keyed and _MAY_SAY_SOMETHING.search(text.lower())
+        odd = said.count(b"This reverts") or _BACKSLASH in said or _RETURN in said
+        if (promising or odd) and (message := _read(text)):
             harvest.messages[commit] = message
             # A shallow clone's first commit would seem to add every file.
             if message.records and (commit not in boundary or history.is_root(repository, commit)):

@@ -1,5 +1,3 @@
-"""`add`."""
-
 from typing import Any
 
 import click

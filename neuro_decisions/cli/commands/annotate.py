@@ -1,5 +1,3 @@
-"""`annotate`."""
-
 import json
 import sys
 from collections.abc import Iterable, Iterator

@@ -1,5 +1,3 @@
-"""`approve`."""
-
 import click
 
 from neuro_decisions.authoring import decision_files

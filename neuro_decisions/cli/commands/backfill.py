@@ -1,5 +1,3 @@
-"""`backfill`."""
-
 import click
 
 from neuro_decisions.authoring.backfill import Explanation, candidates, record

@@ -1,5 +1,3 @@
-"""`check`."""
-
 from typing import BinaryIO
 
 import click

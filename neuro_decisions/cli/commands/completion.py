@@ -1,5 +1,3 @@
-"""`completion`."""
-
 import os
 from pathlib import Path
 

@@ -1,5 +1,3 @@
-"""`dashboard`."""
-
 import importlib.util
 import json
 import os

@@ -1,5 +1,3 @@
-"""`delete`."""
-
 import click
 
 from neuro_decisions.authoring import decision_files

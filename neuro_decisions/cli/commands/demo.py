@@ -1,5 +1,3 @@
-"""`demo`."""
-
 import contextlib
 import json
 import os

@@ -1,5 +1,3 @@
-"""`doctor`."""
-
 import time
 
 import click

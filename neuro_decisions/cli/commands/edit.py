@@ -1,5 +1,3 @@
-"""`edit`."""
-
 from typing import Any
 
 import click

@@ -1,5 +1,3 @@
-"""`graph`."""
-
 import click
 
 from neuro_decisions.cli.printing.output import json_option, print_json

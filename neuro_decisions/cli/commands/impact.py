@@ -1,5 +1,3 @@
-"""`impact`."""
-
 from collections.abc import Iterable, Iterator
 
 import click

@@ -1,5 +1,3 @@
-"""`init`."""
-
 import click
 
 from neuro_decisions.agents.setup import agent_install as agents

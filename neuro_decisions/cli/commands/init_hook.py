@@ -1,5 +1,3 @@
-"""`init-hook`."""
-
 import click
 
 from neuro_decisions.cli.printing import setup_lines

@@ -1,5 +1,3 @@
-"""`install-hooks`."""
-
 import click
 
 from neuro_decisions.agents.hosts import HOSTS

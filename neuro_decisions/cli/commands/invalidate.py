@@ -1,5 +1,3 @@
-"""`invalidate`."""
-
 import click
 
 from neuro_decisions.cli.printing.listing import decision_lines

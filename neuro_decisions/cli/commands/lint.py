@@ -1,5 +1,3 @@
-"""`lint`."""
-
 import os
 import sys
 

@@ -1,5 +1,3 @@
-"""`list`."""
-
 from typing import Any
 
 import click

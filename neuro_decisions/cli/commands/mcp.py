@@ -1,5 +1,3 @@
-"""`mcp`."""
-
 import contextlib
 import sys
 

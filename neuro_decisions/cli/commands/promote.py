@@ -1,5 +1,3 @@
-"""`promote`."""
-
 import click
 
 from neuro_decisions.authoring import promote

@@ -1,5 +1,3 @@
-"""`pulse`."""
-
 import click
 
 from neuro_decisions.cli.printing.journal_lines import entry_lines

@@ -1,5 +1,3 @@
-"""`query`."""
-
 from datetime import datetime
 
 import click

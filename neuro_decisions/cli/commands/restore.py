@@ -1,5 +1,3 @@
-"""`restore`."""
-
 import click
 
 from neuro_decisions.cli.printing.listing import decision_lines

@@ -1,5 +1,3 @@
-"""`review`."""
-
 import sys
 from collections import Counter
 from collections.abc import Iterator

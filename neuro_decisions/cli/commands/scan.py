@@ -1,5 +1,3 @@
-"""`scan`."""
-
 import click
 
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text, warn

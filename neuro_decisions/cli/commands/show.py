@@ -1,5 +1,3 @@
-"""`show`."""
-
 import click
 
 from neuro_decisions.cli.printing.blocks import Row, print_blocks

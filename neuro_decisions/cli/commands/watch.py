@@ -1,5 +1,3 @@
-"""`watch`."""
-
 import json
 from datetime import datetime
 

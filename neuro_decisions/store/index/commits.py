@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import heapq
 import sqlite3
 from collections.abc import Iterable, Iterator
 
@@ -59,11 +58,9 @@ class CommitGraph:
         """Stores commits whose parents are among them or already here. Returns their levels."""
         self._whole = {} if self.has_more_than(0) else commits
         levels: dict[str, int] = {}
-        rows = []
         pending = list(commits.items())  # git lists nearly every parent after its children
         while pending:
-            commit, (parents, time, title) = pending.pop()
-            level = time
+            commit, (parents, level, _) = pending.pop()
             for parent in parents:
                 below = levels.get(parent)
                 if below is None:
@@ -75,9 +72,9 @@ class CommitGraph:
                     level = below + 1
             else:
                 levels[commit] = level
-                rows.append((commit, " ".join(parents), time, level, title))
-        # A parent that was taken early comes up a second time. In order, they go in quicker.
-        insert(self._db, "commits", sorted(rows), "OR IGNORE")
+        # In order, they go in quicker.
+        ordered = ((commit, *commits[commit]) for commit in sorted(commits))
+        insert(self._db, "commits", ((c, " ".join(p), t, levels[c], s) for c, p, t, s in ordered))
         self._known.clear()
         return levels
 
@@ -87,6 +84,7 @@ class CommitGraph:
 
     def walk(self, tip: str, hide: str | None = None) -> Iterator[Commit]:
         """The commits that `tip` reaches and `hide` does not, in descending order of level."""
+
         hidden = {tip: False} | ({hide: True} if hide else {})
         queue = sorted((-self[commit].level, commit) for commit in hidden)
         waiting = int(tip != hide)

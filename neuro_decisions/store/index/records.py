@@ -85,10 +85,9 @@ def opens_with_a_record(db: Connection, commit: str) -> bool:
     return bool(db.execute(sql, (commit,)).fetchone())
 
 
-def newest_among(db: Connection, ids: Iterable[str], most: int, *, rejecting: bool) -> list[str]:
-    """With `rejecting`, only those that name an option that was turned down."""
-    sql = f"SELECT decision FROM records WHERE decision IN (*) AND rejects >= {rejecting:d}"
-    return column(each(db, f"{sql} ORDER BY level DESC LIMIT {most}", ids))
+def newest_among(db: Connection, ids: Iterable[str], most: int) -> list[str]:
+    sql = f"SELECT decision FROM records WHERE decision IN (*) ORDER BY level DESC LIMIT {most}"
+    return column(each(db, sql, ids))
 
 
 def subjects_starting(db: Connection, prefix: str) -> list[tuple[str, str]]:
@@ -106,10 +105,10 @@ def adr_numbers(db: Connection) -> dict[str, str]:
     return dict(db.execute(sql))
 
 
-def areas(db: Connection) -> list[tuple[str, str, int]]:
-    """Each decision file with each of its globs, and its level."""
+def areas(db: Connection, *, rejecting: bool = False) -> list[tuple[str, str, int]]:
+    """Each decision file, or each that turns an option down, with each glob and its level."""
     sql = "SELECT areas.decision, glob, level FROM areas JOIN records USING (owner)"
-    return db.execute(sql).fetchall()
+    return db.execute(f"{sql} WHERE rejects >= ?", (rejecting,)).fetchall()
 
 
 def unread(db: Connection, *, files_only: bool = False) -> list[str]:
