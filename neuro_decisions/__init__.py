@@ -18,7 +18,19 @@ __all__ = [
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from neuro_decisions.api import *  # noqa: F403
+    from neuro_decisions.api import (
+        Busy,
+        Conflict,
+        Decision,
+        DecisionsError,
+        Link,
+        NotARepository,
+        Repository,
+        Staleness,
+        StoreError,
+        Touch,
+        UnknownDecision,
+    )
 else:
     # Every hook imports this package, and must not pay for the API.
     def __getattr__(name):

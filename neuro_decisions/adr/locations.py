@@ -1,7 +1,5 @@
 """Which folders hold decision files, and which files in them are decisions."""
 
-from __future__ import annotations
-
 import re
 
 DEFAULT_FOLDER = "docs/decisions"

@@ -1,7 +1,5 @@
 """What an agent is told of one repository at one event, and not told twice."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Mapping
 

@@ -1,7 +1,5 @@
 """The coding agents that we know: where each keeps its settings, and what it calls its events."""
 
-from __future__ import annotations
-
 import os
 
 from neuro_decisions.model.tuples import NamedTuple

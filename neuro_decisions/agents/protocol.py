@@ -1,7 +1,5 @@
 """What each host writes to a hook's stdin, and what it takes back."""
 
-from __future__ import annotations
-
 import os
 
 from neuro_decisions.agents.tool_calls import text_at, touches

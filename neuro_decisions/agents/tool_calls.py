@@ -1,7 +1,5 @@
 """Which files a tool call reads or edits, and where in them. Hosts spell this in many ways."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os
@@ -10,14 +8,7 @@ from neuro_decisions.recall.signals.focus import FileAccess
 
 MOST_FILES = 200
 
-_PATH_KEYS = (
-    "file_path",
-    "path",
-    "filePath",
-    "absolute_path",
-    "notebook_path",
-    "target_file",
-)
+_PATH_KEYS = ("file_path", "path", "filePath", "absolute_path", "notebook_path", "target_file")
 _OLD_KEYS = ("old_string", "old_str", "oldString")
 _NEW_KEYS = ("new_string", "new_str", "newString")
 _WHOLE_KEYS = ("content", "contents", "file_text")

@@ -4,8 +4,6 @@ A commit's fingerprint for a file is the checksum of each line, and of each pair
 lines, that it left more of than it found. The pairs tell one `return null;` from another.
 """
 
-from __future__ import annotations
-
 import sys
 from collections import Counter
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """The files that commits changed."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 
 from neuro_decisions.errors import GitError

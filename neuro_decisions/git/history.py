@@ -1,7 +1,5 @@
 """Commits and their messages."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 
 from neuro_decisions.git.process import decode, encode

@@ -1,7 +1,5 @@
 """Running git as a child process."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator, Mapping, Sequence
 

@@ -1,7 +1,5 @@
 """Where the git operation that has just ended began."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Iterator
 

@@ -1,7 +1,5 @@
 """The few decisions that might contradict some others: on their subject, with a rejection."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from neuro_decisions.index.workspace import Workspace

@@ -1,7 +1,5 @@
 """Finding the newest commit that deleted a path: exactly, or by a quick guess."""
 
-from __future__ import annotations
-
 import itertools
 from collections.abc import Collection, Iterable, Mapping, Sequence
 

@@ -7,8 +7,6 @@ Finding that commit for certain means diffing every commit since, which in a lon
 several times as long as the rest of a first scan. There it is guessed, and `verify` checks later.
 """
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from neuro_decisions.git import diffs
@@ -25,10 +23,7 @@ _RECENT = 200
 
 
 def forget_outdated(
-    repository: Worktree,
-    db: Connection,
-    added: list[tuple[str, str | None]],
-    removed: list[str],
+    repository: Worktree, db: Connection, added: list[tuple[str, str | None]], removed: list[str]
 ) -> set[str]:
     """Drops the departures that added or removed commits have overtaken, and names their paths."""
     known = departures.all_paths(db) if added else ()

@@ -1,7 +1,5 @@
 """Opening a workspace: finding a place for the index, catching it up, and replacing a bad one."""
 
-from __future__ import annotations
-
 import contextlib
 from collections.abc import Callable, Iterator
 

@@ -1,7 +1,5 @@
 """Moving the index from the HEAD it last saw to HEAD now, at a cost that follows the difference."""
 
-from __future__ import annotations
-
 from neuro_decisions.errors import GitError
 from neuro_decisions.git import diffs, trees
 from neuro_decisions.git.worktree import Worktree

@@ -1,7 +1,5 @@
 """Where the settings come from: the team's `.decisions.toml`, then git config."""
 
-from __future__ import annotations
-
 import json
 import os
 import stat

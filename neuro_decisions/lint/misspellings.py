@@ -1,7 +1,5 @@
 """Lines that were meant for trailers of ours, and will not be read as such."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Sequence
 

@@ -9,7 +9,7 @@ from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import config, unlanded
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import DIRECT, IN_FORCE, PARTIAL, Decision, title_of
-from neuro_decisions.model.keys import MENTIONED
+from neuro_decisions.model.statements import MENTIONED
 from neuro_decisions.model.text import printable
 from neuro_decisions.recall.features import SharedName
 from neuro_decisions.recall.signals.by_name import name_signals

@@ -1,7 +1,5 @@
 """What can be wrong with the trailers of a commit message, and what its text alone shows."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
 

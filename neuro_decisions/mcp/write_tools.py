@@ -13,9 +13,7 @@ from neuro_decisions.status import lookup, verdicts
 
 
 def invalidate(
-    facade: Facade,
-    id: Id,
-    reason: Annotated[str, Field(description="Why it no longer holds.")],
+    facade: Facade, id: Id, reason: Annotated[str, Field(description="Why it no longer holds.")]
 ) -> Result:
     """Retracts a decision in this clone, so that nobody is told of it again until it is restored.
     Call it when the user says that a decision no longer holds, or the code shows so beyond doubt;
@@ -25,9 +23,7 @@ def invalidate(
 
 
 def restore(
-    facade: Facade,
-    id: Id,
-    reason: Annotated[str, Field(description="What you checked.")] = "",
+    facade: Facade, id: Id, reason: Annotated[str, Field(description="What you checked.")] = ""
 ) -> Result:
     """Says that a decision holds for the code now at HEAD: clears STALE, or overrules what had
     retired it. Call it once you have read its diff in decision_show and found that it still holds.

@@ -1,7 +1,5 @@
 """What a piece of text names: a decision, a pull request, a ticket or a test."""
 
-from __future__ import annotations
-
 import re
 
 from neuro_decisions.model.identity import SCHEME, bare_reference

@@ -1,7 +1,5 @@
 """A decision, as every part of the program sees it."""
 
-from __future__ import annotations
-
 from neuro_decisions.model.text import shorten
 from neuro_decisions.model.tuples import NamedTuple
 

@@ -1,7 +1,5 @@
 """Globs over repository paths, anchored at the top of the repository."""
 
-from __future__ import annotations
-
 _WILDCARDS = frozenset("*?[")
 _MOST_SPELLINGS = 64
 

@@ -11,18 +11,13 @@ Both sides reduce to exact strings, so that recall is an index look-up:
     ~手数料           a name in a script without spaces, which is sought as a substring
 """
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
 
 from neuro_decisions.model.paths import is_generic
-from neuro_decisions.model.statements import Record
+from neuro_decisions.model.statements import MENTIONED, STATED, WORD, Record
 from neuro_decisions.model.text import is_unspaced
-
-# How a key ties a decision to a question, the strongest first.
-STATED, MENTIONED, DEFINED, WORD = range(4)
 
 SUBSTRING = "~"
 LONGEST_QUESTION = 20_000
@@ -212,6 +207,7 @@ def code_names(text: str, *, as_code: bool = False) -> list[str]:
 
 def excerpt(text: str) -> str:
     """A long text's two ends, and the words that look like code or paths from between them."""
+    text = text.encode(errors="replace").decode()
     if len(text) <= LONGEST_QUESTION:
         return text
     half = LONGEST_QUESTION // 2

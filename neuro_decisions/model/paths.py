@@ -1,7 +1,5 @@
 """Which files a question names."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """The status rules: which verdict stands, and which version of a file is the baseline."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from neuro_decisions.model.decision import DEPRECATED, INVALIDATED, PROPOSED, SUPERSEDED

@@ -1,7 +1,5 @@
 """The settings, from a team's `.decisions.toml` and from `decisions.*` in git config."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from neuro_decisions.model.tuples import NamedTuple

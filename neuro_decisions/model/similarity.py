@@ -1,7 +1,5 @@
 """Whether two rationales say the same thing, by the words that they share."""
 
-from __future__ import annotations
-
 import re
 import unicodedata
 from itertools import groupby

@@ -1,13 +1,14 @@
 """What a commit message or an ADR contributes to the index."""
 
-from __future__ import annotations
-
 from neuro_decisions.model.tuples import NamedTuple
 
 SUPERSEDES = "supersedes"
 INVALIDATES = "invalidates"
 REAFFIRMS = "reaffirms"
 VERDICT_TYPES = (SUPERSEDES, INVALIDATES, REAFFIRMS)
+
+# How a key ties a decision to a question, the strongest first.
+STATED, MENTIONED, DEFINED, WORD = range(4)
 
 # In place of the number of a section of a message:
 WHOLE_COMMIT = -1

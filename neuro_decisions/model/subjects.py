@@ -1,7 +1,5 @@
 """What a decision is about: the names in its `Subjects:` line and in its backticks."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

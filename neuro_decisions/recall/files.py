@@ -1,17 +1,10 @@
 """The decisions in force about files that are being read or edited."""
 
-from __future__ import annotations
-
 import time
 from collections.abc import Collection, Iterator, Sequence
 
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.keys import excerpt
-from neuro_decisions.recall.features import (
-    Feature,
-    Signal,
-    Touched,
-)
+from neuro_decisions.recall.features import Feature, Signal, Touched
 from neuro_decisions.recall.selection import Recalled, Skip, select
 from neuro_decisions.recall.signals.by_path import path_signals
 from neuro_decisions.recall.signals.focus import FileAccess, wording
@@ -31,11 +24,10 @@ def _touch_signals(
     ages = {decision: age for age, decision in enumerate(wrote, 1)}
     names: dict[str, list[Feature]] = {}
     if text := wording(at_stake):
+        from neuro_decisions.model.keys import excerpt
         from neuro_decisions.recall.signals.by_name import name_signals
 
-        for signal in name_signals(
-            ws, excerpt(text).encode(errors="replace").decode(), as_code=True
-        ):
+        for signal in name_signals(ws, excerpt(text), as_code=True):
             names.setdefault(signal.decision, []).append(signal.feature)
     for one in governing:
         if one in wrote or one in names:

@@ -6,9 +6,7 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import IN_FORCE, Decision, title_of
 from neuro_decisions.model.identity import SCHEME
 from neuro_decisions.recall import ranking
-from neuro_decisions.recall.features import (
-    Signal,
-)
+from neuro_decisions.recall.features import Signal
 from neuro_decisions.recall.signals.by_path import path_signals
 from neuro_decisions.status.lookup import load
 

@@ -1,7 +1,5 @@
 """The decisions in force about what a question or a prompt names."""
 
-from __future__ import annotations
-
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.keys import excerpt
 from neuro_decisions.model.paths import file_name, named_files, path_words
@@ -34,7 +32,7 @@ def recall(
     as_code: bool = False,
 ) -> Recalled:
     """With `as_code`, the question is a name, even if it is also an ordinary word."""
-    text = excerpt(question).encode(errors="replace").decode()
+    text = excerpt(question)
     signals = name_signals(ws, text, as_code=as_code) + id_signals(ws, text)
     if paths := _paths_in(ws, text):
         from neuro_decisions.recall.signals.by_path import path_signals

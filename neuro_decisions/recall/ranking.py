@@ -1,13 +1,11 @@
 """Which decisions come first: a stated subject over a file, rare over common, intact over
 rewritten, new over old."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from itertools import compress
 
 from neuro_decisions.model.decision import DIRECT, INCIDENTAL, PARTIAL, Decision
-from neuro_decisions.model.keys import DEFINED, MENTIONED, STATED, WORD
+from neuro_decisions.model.statements import DEFINED, MENTIONED, STATED, WORD
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.recall import features
 from neuro_decisions.recall.features import Feature, Signal

@@ -1,7 +1,5 @@
 """The "Decision provenance" list, as people and agents read it."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 
 from neuro_decisions.model.decision import STALE, Decision

@@ -1,16 +1,12 @@
 """From everything that matched to the few decisions that are shown."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.recall import ranking
-from neuro_decisions.recall.features import (
-    Signal,
-)
+from neuro_decisions.recall.features import Signal
 from neuro_decisions.recall.rendering import Match
 from neuro_decisions.status.lookup import load
 from neuro_decisions.status.standing import in_force

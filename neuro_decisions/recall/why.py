@@ -9,11 +9,7 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.identity import bare_reference
 from neuro_decisions.model.keys import code_names
 from neuro_decisions.model.paths import file_name
-from neuro_decisions.recall.features import (
-    InFolder,
-    NamedOutright,
-    Signal,
-)
+from neuro_decisions.recall.features import InFolder, NamedOutright, Signal
 from neuro_decisions.recall.prompt import recall
 from neuro_decisions.recall.selection import Recalled, select
 from neuro_decisions.recall.signals.by_line import line_signals

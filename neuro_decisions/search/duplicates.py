@@ -1,7 +1,5 @@
 """Finding the decisions that already say what a new one would."""
 
-from __future__ import annotations
-
 from collections.abc import Collection
 
 from neuro_decisions.index.workspace import Workspace

@@ -1,7 +1,5 @@
 """From ids to whole decisions, each with its status at HEAD."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator, Sequence
 
 from neuro_decisions.errors import UnknownDecision

@@ -1,7 +1,5 @@
 """When a decision file is STALE: its areas once matched a file, and match none now."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
 

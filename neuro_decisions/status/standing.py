@@ -1,7 +1,5 @@
 """What history, decision files and this clone's verdicts have said about decisions."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Collection, Sequence
 

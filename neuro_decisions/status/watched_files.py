@@ -1,7 +1,5 @@
 """The files that a decision watches, and the version of each that it is measured against."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from neuro_decisions.index.workspace import Workspace

@@ -1,16 +1,13 @@
 """What each agent conversation has been told. Losing it only means telling something again."""
 
-from __future__ import annotations
-
 import contextlib
 import json
 import os
-import sqlite3
 from collections.abc import Iterator
 
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.store.hook_log import log_fault
-from neuro_decisions.store.sql import is_damage
+from neuro_decisions.store.sql import Connection, SqliteError, is_damage, open_database
 
 FILE_NAME = "conversations.db"
 _KEPT = 5000
@@ -52,24 +49,24 @@ def home(status_folder: str) -> str:
 
 
 @contextlib.contextmanager
-def _opened(folder: str) -> Iterator[sqlite3.Connection]:
+def _opened(folder: str) -> Iterator[Connection]:
     """A failure is logged and goes no further: a repeated decision is better than none."""
     path = os.path.join(folder, FILE_NAME)
     try:
-        db = sqlite3.connect(path, timeout=_WAIT, isolation_level=None)
-    except sqlite3.Error:
-        db = sqlite3.connect(":memory:", isolation_level=None)
+        db = open_database(path, timeout=_WAIT, isolation_level=None)
+    except SqliteError:
+        db = open_database(":memory:", isolation_level=None)
     try:
         with contextlib.closing(db):
             yield db
-    except sqlite3.Error as error:
+    except SqliteError as error:
         log_fault(folder, FILE_NAME, error)
         if is_damage(error):
             with contextlib.suppress(OSError):
                 os.remove(path)
 
 
-def _select(db: sqlite3.Connection, clause: str, value: object) -> list[Injection]:
+def _select(db: Connection, clause: str, value: object) -> list[Injection]:
     if not db.execute("PRAGMA schema_version").fetchone()[0]:
         return []
     rows = db.execute(f"SELECT body FROM injections {clause}", (value,))

@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import contextlib
-import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import sqlite3
     from typing import Any
+else:
+    import _sqlite3 as sqlite3  # `sqlite3` adds only date adapters, and 3% to a hook's time
 
 Connection = sqlite3.Connection
 SqliteError = sqlite3.Error
 IntegrityError = sqlite3.IntegrityError
+open_database = sqlite3.connect
 
 _MOST_PARAMETERS = 900
 
@@ -31,7 +34,7 @@ def bounds(prefix: str) -> tuple[bytes, bytes]:
     return stored(prefix), stored(prefix) + b"\xff\xff"
 
 
-def each(db: sqlite3.Connection, sql: str, values: Iterable[object]) -> Iterator[Any]:
+def each(db: Connection, sql: str, values: Iterable[object]) -> Iterator[Any]:
     """The rows of a query whose `(*)` stands for any number of values."""
     listed = list(values)
     for start in range(0, len(listed), _MOST_PARAMETERS):
@@ -39,9 +42,7 @@ def each(db: sqlite3.Connection, sql: str, values: Iterable[object]) -> Iterator
         yield from db.execute(sql.replace("(*)", f"({','.join('?' * len(chunk))})"), chunk)
 
 
-def insert(
-    db: sqlite3.Connection, table: str, rows: Iterable[Sequence[object]], how: str = ""
-) -> None:
+def insert(db: Connection, table: str, rows: Iterable[Sequence[object]], how: str = "") -> None:
     """Many rows to a statement, which takes half the time of `executemany`."""
     listed = list(rows)
     if not listed:
@@ -61,7 +62,7 @@ def paths_in(rows: Iterable[tuple[bytes]]) -> list[str]:
     return [loaded(path) for (path,) in rows]
 
 
-def damage_in(db: sqlite3.Connection) -> str | None:
+def damage_in(db: Connection) -> str | None:
     """Reads the whole file, and says what is wrong with it."""
     finding: str = db.execute("PRAGMA quick_check(1)").fetchone()[0]
     return None if finding == "ok" else finding.splitlines()[-1]

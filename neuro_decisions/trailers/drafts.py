@@ -1,7 +1,5 @@
 """A commit message as it stands in the editor, before git has cleaned it."""
 
-from __future__ import annotations
-
 import re
 
 _SCISSORS = re.compile(r"^(\S+) -{24} >8 -{24}\r?$", re.MULTILINE)

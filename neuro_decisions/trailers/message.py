@@ -1,7 +1,5 @@
 """From a commit message to the decisions, links, verdicts and reverts that it carries."""
 
-from __future__ import annotations
-
 import re
 
 from neuro_decisions.model.identity import ID_LENGTH, bare_reference, decision_id

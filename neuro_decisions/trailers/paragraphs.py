@@ -4,8 +4,6 @@ Git's own parser reads only the last paragraph and gives up on an unindented wra
 about four in ten real records.
 """
 
-from __future__ import annotations
-
 import re
 
 from neuro_decisions.trailers.vocabulary import DECISION, KEYED, SUBJECTS, Trailer, known_key

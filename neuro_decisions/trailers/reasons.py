@@ -1,7 +1,5 @@
 """Whether English prose gives a reason, or names a choice."""
 
-from __future__ import annotations
-
 import re
 
 _PURPOSES = """

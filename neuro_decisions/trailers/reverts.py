@@ -1,7 +1,5 @@
 """Reading reverts, and working out which of them still hold."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterable
 

@@ -1,7 +1,5 @@
 """Splitting a commit message into the messages that were squashed into it."""
 
-from __future__ import annotations
-
 import re
 
 from neuro_decisions.model.tuples import NamedTuple

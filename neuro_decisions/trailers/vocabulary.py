@@ -1,7 +1,5 @@
 """The trailers that we read, and how a line names one."""
 
-from __future__ import annotations
-
 import re
 
 from neuro_decisions.model.tuples import NamedTuple

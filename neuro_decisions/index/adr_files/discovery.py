@@ -1,7 +1,5 @@
 """Finding the decision files, committed or not, without walking the working tree."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 
 from neuro_decisions.adr import locations

@@ -4,20 +4,13 @@
 file and each folder that could gain one. Everything else is imported only when that finds a change.
 """
 
-from __future__ import annotations
-
 import json
 import os
 import time
 from collections.abc import Mapping
 
 from neuro_decisions.git.worktree import Worktree
-from neuro_decisions.index.adr_files.stamps import (
-    POINTER,
-    checksum,
-    listing_checksum,
-    stamp,
-)
+from neuro_decisions.index.adr_files.stamps import POINTER, checksum, listing_checksum, stamp
 from neuro_decisions.model.progress import Progress
 from neuro_decisions.model.settings import Settings
 from neuro_decisions.store.index.database import read_meta, write_meta

@@ -1,7 +1,5 @@
 """Telling cheaply whether a file or a folder of the working tree has changed."""
 
-from __future__ import annotations
-
 import os
 import time
 

@@ -1,7 +1,5 @@
 """Putting decision files into the index, at a cost that follows those that changed."""
 
-from __future__ import annotations
-
 from neuro_decisions.adr.limits import Unreadable
 from neuro_decisions.git.config import remote_urls
 from neuro_decisions.git.worktree import Worktree

@@ -1,7 +1,5 @@
 """Whose commits wrote the lines that an agent reads or edits. Once cached, it starts no process."""
 
-from __future__ import annotations
-
 import json
 import os
 import stat

@@ -1,25 +1,20 @@
 """The decisions about the names in a text."""
 
-from __future__ import annotations
-
 import re
 
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model import keys
 from neuro_decisions.model.identity import bare_reference
-from neuro_decisions.recall.features import (
-    NamedOutright,
-    SharedName,
-    Signal,
-)
-from neuro_decisions.store.index.key_rows import filed_under, substring_keys
+from neuro_decisions.model.statements import DEFINED, MENTIONED, STATED, WORD
+from neuro_decisions.recall.features import NamedOutright, SharedName, Signal
+from neuro_decisions.store.index.key_rows import filed_under, keys_starting
 from neuro_decisions.store.index.records import count_records, decisions_named
 
 _BECAUSE = {
-    keys.STATED: "{} is one of its subjects",
-    keys.MENTIONED: "its rationale quotes {}",
-    keys.DEFINED: "its commit changed the definition of {}",
-    keys.WORD: "its text has the word {}",
+    STATED: "{} is one of its subjects",
+    MENTIONED: "its rationale quotes {}",
+    DEFINED: "its commit changed the definition of {}",
+    WORD: "its text has the word {}",
 }
 # A word that was never called a subject means nothing once this many decisions use it.
 _MOST_SHARING_A_WORD = 5
@@ -28,7 +23,7 @@ _OR_ONE_IN = 100
 
 def _substrings(ws: Workspace, text: str) -> dict[str, str]:
     folded = keys.substring_form(text)
-    return {key: key[1:] for key in substring_keys(ws.index) if key[1:] in folded}
+    return {key: key[1:] for key in keys_starting(ws.index, keys.SUBSTRING) if key[1:] in folded}
 
 
 def name_signals(ws: Workspace, text: str, *, as_code: bool = False) -> list[Signal]:
@@ -47,7 +42,7 @@ def name_signals(ws: Workspace, text: str, *, as_code: bool = False) -> list[Sig
     signals = []
     for key, kind, decision, level in rows:
         term = wanted[key]
-        weak = kind == keys.WORD or (kind == keys.DEFINED and key[0] in "`.=")  # every `main`
+        weak = kind == WORD or (kind == DEFINED and key[0] in "`.=")  # every `main`
         # Someone who asks about that one word wants them, however many they are.
         if not weak or term not in common or as_code:
             feature = SharedName(kind, len(sharing[term]), last_part=key[0] == ".")

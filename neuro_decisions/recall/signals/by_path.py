@@ -1,17 +1,11 @@
 """The decisions that govern a path: by the files of their commits, or by their areas."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.globs import matches
 from neuro_decisions.model.paths import literal_prefix
-from neuro_decisions.recall.features import (
-    ChangedFile,
-    InArea,
-    Signal,
-)
+from neuro_decisions.recall.features import ChangedFile, InArea, Signal
 from neuro_decisions.status.standing import in_force
 from neuro_decisions.store.index.changes import changed_under, watchers
 from neuro_decisions.store.index.mentions import links_from

@@ -1,7 +1,5 @@
 """Which lines of a file a tool call is about, and which names stand in or over them."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
 
 from neuro_decisions.model.tuples import NamedTuple

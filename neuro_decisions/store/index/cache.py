@@ -1,14 +1,11 @@
 """The index's cache of what is slow to work out."""
 
-from __future__ import annotations
-
 import contextlib
 import os
-import sqlite3
 from collections.abc import Sequence
 
 from neuro_decisions.store.index.database import connect, transaction
-from neuro_decisions.store.sql import each, insert
+from neuro_decisions.store.sql import Connection, SqliteError, each, insert
 
 _MOST_CACHED = 200_000
 _CACHE_WAIT = 0.2
@@ -22,7 +19,7 @@ class Cache:
     up rather than wait: whatever is not kept can be worked out again.
     """
 
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: Connection) -> None:
         self._db = db
         self._recent: dict[str, str] = {}
         self._unsaved: dict[str, str] = {}
@@ -42,7 +39,7 @@ class Cache:
         if not self._unsaved:
             return
         items, self._unsaved = self._unsaved, {}
-        with contextlib.suppress(sqlite3.Error):
+        with contextlib.suppress(SqliteError):
             path = self._db.execute(_OWN_PATH).fetchone()[0]
             if not path or not os.path.exists(path):
                 return

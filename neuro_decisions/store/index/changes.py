@@ -1,7 +1,5 @@
 """The files that the commits of decisions changed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 
 from neuro_decisions.store.sql import (

@@ -1,12 +1,9 @@
 """The commit graph, as the index holds it: ancestry without starting git."""
 
-from __future__ import annotations
-
-import sqlite3
 from collections.abc import Iterable, Iterator
 
 from neuro_decisions.model.tuples import NamedTuple
-from neuro_decisions.store.sql import each, insert
+from neuro_decisions.store.sql import Connection, each, insert
 
 # hash -> parents, committer time, checksum of the subject
 NewCommits = dict[str, tuple[list[str], int, int]]
@@ -20,7 +17,7 @@ class Commit(NamedTuple):
 
 
 class CommitGraph:
-    def __init__(self, db: sqlite3.Connection) -> None:
+    def __init__(self, db: Connection) -> None:
         self._db = db
         self._known: dict[str, Commit | None] = {}
         self._whole: NewCommits = {}  # every commit, when they were all added at once
@@ -84,6 +81,8 @@ class CommitGraph:
 
     def walk(self, tip: str, hide: str | None = None) -> Iterator[Commit]:
         """The commits that `tip` reaches and `hide` does not, in descending order of level."""
+
+        import heapq
 
         hidden = {tip: False} | ({hide: True} if hide else {})
         queue = sorted((-self[commit].level, commit) for commit in hidden)

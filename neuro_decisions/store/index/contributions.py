@@ -1,7 +1,5 @@
 """Writing what a commit or a decision file says, with the keys and search text that find it."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable, Sequence
 
@@ -60,11 +58,7 @@ def add_contributions(db: Connection, entries: Sequence[Contribution]) -> None:
         "aliases",
         ((bare_reference(alias), r.id, e.owner) for _, (e, r) in numbered for alias in r.aliases),
     )
-    insert(
-        db,
-        "areas",
-        ((e.owner, r.id, glob) for _, (e, r) in numbered for glob in r.areas),
-    )
+    insert(db, "areas", ((e.owner, r.id, glob) for _, (e, r) in numbered for glob in r.areas))
     db.executemany(
         "INSERT INTO refs VALUES (?, ?, ?, ?, ?, ?, ?, NULL, 0)",
         (

@@ -1,45 +1,49 @@
 """Opening index.db, and making it anew when it is absent, damaged or of another version."""
 
-from __future__ import annotations
-
 import contextlib
 import os
-import sqlite3
 from collections.abc import Iterator
 
 from neuro_decisions.store.index import schema
-from neuro_decisions.store.sql import exclusive, insert, is_damage
+from neuro_decisions.store.sql import (
+    Connection,
+    SqliteError,
+    exclusive,
+    insert,
+    is_damage,
+    open_database,
+)
 
 FILE_NAME = "index.db"
 _CACHE_KIB = 40_000
 
 
-def connect(path: str, wait: float) -> sqlite3.Connection:
-    db = sqlite3.connect(path, timeout=wait, isolation_level=None)
+def connect(path: str, wait: float) -> Connection:
+    db = open_database(path, timeout=wait, isolation_level=None)
     try:
         # Losing the last writes to a power cut only means reading those commits again.
         db.execute("PRAGMA synchronous = OFF")
-    except sqlite3.Error:
+    except SqliteError:
         db.close()
         raise
     return db
 
 
-def create_tables(db: sqlite3.Connection) -> None:
+def create_tables(db: Connection) -> None:
     db.executescript(f"BEGIN; {schema.TABLES} PRAGMA user_version = {schema.VERSION}; COMMIT;")
 
 
-def in_memory() -> sqlite3.Connection:
+def in_memory() -> Connection:
     db = connect(":memory:", 0)
     create_tables(db)
     return db
 
 
-def is_this_version(db: sqlite3.Connection) -> bool:
+def is_this_version(db: Connection) -> bool:
     return bool(db.execute("PRAGMA user_version").fetchone()[0] == schema.VERSION)
 
 
-def _open_if_sound(path: str, wait: float) -> sqlite3.Connection | None:
+def _open_if_sound(path: str, wait: float) -> Connection | None:
     if not os.path.exists(path):
         return None
     try:
@@ -49,7 +53,7 @@ def _open_if_sound(path: str, wait: float) -> sqlite3.Connection | None:
                 return None
             unless_sound.pop_all()
             return db
-    except sqlite3.DatabaseError as error:
+    except SqliteError as error:
         if is_damage(error):
             return None
         raise
@@ -61,7 +65,7 @@ def _remove(path: str) -> None:
             os.remove(path + suffix)
 
 
-def open_index(folder: str, wait: float) -> sqlite3.Connection:
+def open_index(folder: str, wait: float) -> Connection:
     path = os.path.join(folder, FILE_NAME)
     if db := _open_if_sound(path, wait):
         return db
@@ -86,48 +90,48 @@ def discard_index(folder: str, wait: float) -> None:
         _remove(os.path.join(folder, FILE_NAME))
 
 
-def read_meta(db: sqlite3.Connection) -> dict[str, str]:
+def read_meta(db: Connection) -> dict[str, str]:
     return dict(db.execute("SELECT key, value FROM meta"))
 
 
-def write_meta(db: sqlite3.Connection, **values: str) -> None:
+def write_meta(db: Connection, **values: str) -> None:
     insert(db, "meta", values.items(), "OR REPLACE")
 
 
-def copy_in_memory(db: sqlite3.Connection) -> sqlite3.Connection:
+def copy_in_memory(db: Connection) -> Connection:
     copy = in_memory()
     db.backup(copy)
     return copy
 
 
-def hold_snapshot(db: sqlite3.Connection) -> None:
+def hold_snapshot(db: Connection) -> None:
     """Until `release_snapshot`, no other process can move what this connection sees."""
     db.execute("BEGIN")
 
 
-def release_snapshot(db: sqlite3.Connection) -> None:
+def release_snapshot(db: Connection) -> None:
     db.rollback()
 
 
 @contextlib.contextmanager
-def transaction(db: sqlite3.Connection) -> Iterator[None]:
+def transaction(db: Connection) -> Iterator[None]:
     """Waits to be the only writer. What the block writes is kept whole, or not at all."""
     with db:
         db.execute("BEGIN IMMEDIATE")
         yield
 
 
-def clear(db: sqlite3.Connection) -> None:
+def clear(db: Connection) -> None:
     for table in (*schema.OWNED, *schema.OTHERS):
         db.execute(f"DELETE FROM {table}")
 
 
-def expect_bulk(db: sqlite3.Connection) -> None:
+def expect_bulk(db: Connection) -> None:
     """Rows come in no order, and the default cache would keep spilling pages."""
     db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
 
 
-def has_work_left(db: sqlite3.Connection) -> bool:
+def has_work_left(db: Connection) -> bool:
     """Whether a sync left definitions to read, or moves to verify."""
     sql = "SELECT 1 FROM unparsed UNION ALL SELECT 1 FROM departures WHERE guessed"
     return bool(db.execute(sql).fetchone())

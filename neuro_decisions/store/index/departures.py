@@ -1,7 +1,5 @@
 """Where the watched files that left their paths went."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
 
 from neuro_decisions.model.paths import file_name

@@ -1,16 +1,13 @@
 """The full-text index: text as it holds it, and any text as a query of it."""
 
-from __future__ import annotations
-
 import contextlib
 import re
-import sqlite3
 import unicodedata
 from collections.abc import Sequence
 
 from neuro_decisions.model.statements import Record
 from neuro_decisions.model.text import is_unspaced
-from neuro_decisions.store.sql import Connection, column
+from neuro_decisions.store.sql import Connection, column, open_database
 
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 _HUMPED_WORD = re.compile(r"\b[A-Z]*[a-z0-9]+[A-Z]\w*")
@@ -87,7 +84,7 @@ def search_among(records: Sequence[Record], text: str) -> list[int]:
     """For records in no index: the places of those with every word, or else any, the best first."""
     if not (terms := search_terms(text)):
         return []
-    with contextlib.closing(sqlite3.connect(":memory:")) as db:
+    with contextlib.closing(open_database(":memory:")) as db:
         db.execute("CREATE VIRTUAL TABLE s USING fts5 (a, b, c, tokenize = 'porter unicode61')")
         rows = ((number, *search_columns(record)) for number, record in enumerate(records))
         db.executemany("INSERT INTO s (rowid, a, b, c) VALUES (?, ?, ?, ?)", rows)

@@ -1,10 +1,8 @@
 """The recall keys that records are filed under, and the commits that have yet to give theirs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Mapping
 
-from neuro_decisions.model.keys import DEFINED, MENTIONED, SUBSTRING
+from neuro_decisions.model.statements import DEFINED, MENTIONED
 from neuro_decisions.store.sql import Connection, column, each, insert, stored
 
 _FILED = "FROM keys JOIN records ON number = record"
@@ -15,9 +13,9 @@ def filed_under(db: Connection, keys: Iterable[str]) -> list[tuple[str, int, str
     return list(each(db, f"SELECT key, kind, decision, level {_FILED} WHERE key IN (*)", keys))
 
 
-def substring_keys(db: Connection) -> list[str]:
+def keys_starting(db: Connection, mark: str) -> list[str]:
     sql = "SELECT DISTINCT key FROM keys WHERE key > ? AND key < ?"
-    return column(db.execute(sql, (SUBSTRING, chr(ord(SUBSTRING) + 1))))
+    return column(db.execute(sql, (mark, chr(ord(mark) + 1))))
 
 
 def subject_keys_of(db: Connection, ids: Iterable[str]) -> list[tuple[str, str]]:

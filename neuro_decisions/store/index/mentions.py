@@ -1,7 +1,5 @@
 """The links and verdicts that commits and decision files state."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from neuro_decisions.model.decision import LINK_TYPES

@@ -1,7 +1,5 @@
 """Reading records: each is one statement of a decision, by a commit or a decision file."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Iterable
 

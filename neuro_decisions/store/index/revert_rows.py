@@ -1,7 +1,5 @@
 """The titles that a revert can quote, what each revert undoes, and what is left undone."""
 
-from __future__ import annotations
-
 from collections.abc import Collection, Iterable, Mapping
 
 from neuro_decisions.model.statements import WHOLE_COMMIT, Place

@@ -3,14 +3,13 @@
 import contextlib
 import hashlib
 import os
-import sqlite3
 import stat
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
 from neuro_decisions.store.index import database
-from neuro_decisions.store.sql import damage_in
+from neuro_decisions.store.sql import Connection, SqliteError, damage_in, open_database
 
 
 def _is_private(folder: str) -> bool:
@@ -41,15 +40,15 @@ def spare_folders(index_folder: str) -> Iterator[str]:
             yield os.path.join(home, "indexes", name)
 
 
-def seed(db: sqlite3.Connection, index_folder: str) -> None:
+def seed(db: Connection, index_folder: str) -> None:
     """Starts an empty spare index from the real one, which spares it the first scan."""
     if database.read_meta(db):
         return
     uri = f"{Path(index_folder, database.FILE_NAME).absolute().as_uri()}?mode=ro&immutable=1"
     with (
-        contextlib.suppress(sqlite3.Error),
-        contextlib.closing(sqlite3.connect(uri, uri=True)) as real,
-        contextlib.closing(sqlite3.connect(":memory:")) as copy,
+        contextlib.suppress(SqliteError),
+        contextlib.closing(open_database(uri, uri=True)) as real,
+        contextlib.closing(open_database(":memory:")) as copy,
     ):
         # Without locks, a writer outside the sandbox could tear the copy.
         real.backup(copy)

@@ -1,20 +1,17 @@
 """HEAD's files, and where the watched ones have moved to."""
 
-from __future__ import annotations
-
-import sqlite3
 from collections.abc import Iterable, Iterator, Mapping
 
 from neuro_decisions.model.globs import matches
 from neuro_decisions.model.paths import file_name, literal_prefix
-from neuro_decisions.store.sql import bounds, each, insert, loaded, paths_in, stored
+from neuro_decisions.store.sql import Connection, bounds, each, insert, loaded, paths_in, stored
 
 _LONGEST_TRAIL = 100
 # Picks the Markdown files, and a few more. The first test is the quick one.
 _MARKDOWN = "instr(name, '.m') AND name GLOB '*.m[da]*'"
 
 
-def write_tree(db: sqlite3.Connection, blobs: Mapping[str, str | None]) -> None:
+def write_tree(db: Connection, blobs: Mapping[str, str | None]) -> None:
     insert(
         db,
         "tree",
@@ -28,9 +25,7 @@ def write_tree(db: sqlite3.Connection, blobs: Mapping[str, str | None]) -> None:
 class Tree:
     """The files at HEAD, or at another commit when `differences` gives its blobs."""
 
-    def __init__(
-        self, db: sqlite3.Connection, differences: Mapping[str, str | None] | None = None
-    ) -> None:
+    def __init__(self, db: Connection, differences: Mapping[str, str | None] | None = None) -> None:
         self._db = db
         self._blobs: dict[str, str | None] = dict(differences or {})
 

@@ -1,18 +1,17 @@
 """The journal's rows in status.db."""
 
-import sqlite3
-
 from neuro_decisions.model.journal import Entry, Mark
+from neuro_decisions.store.sql import Connection
 
 COLUMNS = Entry._fields[: Entry._fields.index("changes")]
 
 
-def ids_starting(db: sqlite3.Connection, prefix: str) -> list[str]:
+def ids_starting(db: Connection, prefix: str) -> list[str]:
     sql = "SELECT id FROM journal WHERE id BETWEEN ?1 AND ?1 || 'z'"
     return [entry for (entry,) in db.execute(sql, (prefix,))]
 
 
-def read_entries(db: sqlite3.Connection, only: str | None = None) -> dict[str, Entry]:
+def read_entries(db: Connection, only: str | None = None) -> dict[str, Entry]:
     """By id, the oldest first, wherever each was written."""
     changes: dict[str, list[Mark]] = {}
     sql = (

@@ -5,12 +5,19 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-import sqlite3
 from collections.abc import Iterator
 
 from neuro_decisions.errors import Busy, StoreError
 from neuro_decisions.model.rulings import INVALIDATE, RESTORE, Ruling, Verdict
-from neuro_decisions.store.sql import damage_in, exclusive, is_busy, is_damage
+from neuro_decisions.store.sql import (
+    Connection,
+    SqliteError,
+    damage_in,
+    exclusive,
+    is_busy,
+    is_damage,
+    open_database,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,7 +45,7 @@ def explained(path: str) -> Iterator[None]:
     """Turns what SQLite says of status.db into an error that names the file and the way out."""
     try:
         yield
-    except sqlite3.DatabaseError as error:
+    except SqliteError as error:
         if is_damage(error):
             raise damaged(path, error) from None
         if is_busy(error):
@@ -46,7 +53,7 @@ def explained(path: str) -> Iterator[None]:
         raise StoreError(f"cannot use {path} ({error}); nothing was changed") from None
 
 
-def stored_version(db: sqlite3.Connection, path: str) -> int:
+def stored_version(db: Connection, path: str) -> int:
     """Raises unless this is a status store that we can read."""
     version: int = db.execute("PRAGMA user_version").fetchone()[0]
     if version > VERSION:
@@ -61,13 +68,13 @@ def stored_version(db: sqlite3.Connection, path: str) -> int:
 
 
 @contextlib.contextmanager
-def reading(folder: str, wait: float = 10) -> Iterator[sqlite3.Connection | None]:
+def reading(folder: str, wait: float = 10) -> Iterator[Connection | None]:
     """A plain connection to the store, or None while nothing has been stored."""
     path = os.path.join(folder, FILE_NAME)
     if not os.path.exists(path):
         yield None
         return
-    with explained(path), contextlib.closing(sqlite3.connect(path, timeout=wait)) as db:
+    with explained(path), contextlib.closing(open_database(path, timeout=wait)) as db:
         if stored_version(db, path) < VERSION:
             with writing(folder):
                 pass
@@ -86,8 +93,8 @@ def _draft(path: str) -> str:
 def _back_up(path: str, backup: str) -> None:
     draft = _draft(backup)
     with (
-        contextlib.closing(sqlite3.connect(path, timeout=_WAIT)) as db,
-        contextlib.closing(sqlite3.connect(draft)) as copy,
+        contextlib.closing(open_database(path, timeout=_WAIT)) as db,
+        contextlib.closing(open_database(draft)) as copy,
     ):
         db.backup(copy)
     os.replace(draft, backup)
@@ -97,7 +104,7 @@ def _back_up(path: str, backup: str) -> None:
 def _transaction(path: str, *, new: bool) -> Iterator[Writer]:
     from neuro_decisions.store.local.writer import Writer
 
-    with contextlib.closing(sqlite3.connect(path, timeout=_WAIT, isolation_level=None)) as db:
+    with contextlib.closing(open_database(path, timeout=_WAIT, isolation_level=None)) as db:
         db.execute("BEGIN IMMEDIATE")
         if not new:
             stored_version(db, path)
@@ -121,7 +128,7 @@ def writing(folder: str) -> Iterator[Writer]:
         if new:
             os.replace(target, path)
         # The write is done. A disk too full for the copy must not make it look refused.
-        with contextlib.suppress(OSError, sqlite3.OperationalError):
+        with contextlib.suppress(OSError, SqliteError):
             _back_up(path, os.path.join(folder, BACKUP_NAME))
 
 

@@ -1,8 +1,9 @@
 """Verdicts exactly as they are stored, for moving them to another clone."""
 
 import json
-import sqlite3
 from typing import Any
+
+from neuro_decisions.store.sql import Connection
 
 Row = dict[str, Any]
 
@@ -10,7 +11,7 @@ _PLAIN = ("uid", "kind", "reason", "author", "date")
 _JSON = ("seen", "accepted")
 
 
-def read_verdicts(db: sqlite3.Connection) -> dict[str, dict[str, Row]]:
+def read_verdicts(db: Connection) -> dict[str, dict[str, Row]]:
     """By decision and then by uid, the oldest first."""
     found: dict[str, dict[str, Row]] = {}
     sql = f"SELECT decision, {', '.join(_PLAIN + _JSON)} FROM verdicts ORDER BY id"

@@ -1,7 +1,6 @@
 """Every write to status.db."""
 
 import json
-import sqlite3
 import uuid
 from collections.abc import Iterable
 
@@ -12,12 +11,13 @@ from neuro_decisions.model.rulings import Verdict
 from neuro_decisions.store.local.journal_rows import COLUMNS
 from neuro_decisions.store.local.migrations import MIGRATIONS
 from neuro_decisions.store.local.verdict_rows import Row
+from neuro_decisions.store.sql import Connection
 
 
 class Writer:
     """Works inside its caller's transaction, and first brings the store to the current format."""
 
-    def __init__(self, connection: sqlite3.Connection, application_id: int) -> None:
+    def __init__(self, connection: Connection, application_id: int) -> None:
         self.connection = connection
         self._db = Database(connection, execute_plugins=False)
         MIGRATIONS.apply(self._db)
