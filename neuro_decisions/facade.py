@@ -40,32 +40,23 @@ class Facade(NamedTuple):
     rebuild: bool = False
     background: bool = True  # whether work may be left to the detached worker
 
-    def _attempt(self, repo: Worktree, work: Callable[[Workspace], Answer]) -> Answer:
-        with open_workspace(
-            repo,
-            progress=self.progress,
-            warn=self.warn,
-            deadline=self.deadline,
-            rebuild=self.rebuild,
-            background=self.background,
-        ) as ws:
-            self.on_open(ws)
-            return work(ws)
-
     def ask(
         self, operation: Operation[Given, Answer], /, *args: Given.args, **kwargs: Given.kwargs
     ) -> Answer:
         """Runs an operation in a workspace of its own, and again if it found the index damaged."""
-
-        def work(ws: Workspace) -> Answer:
-            return operation(ws, *args, **kwargs)
-
         repo = self.locate()
+
+        def attempt() -> Answer:
+            options = self.progress, self.warn, self.deadline, self.rebuild, self.background
+            with open_workspace(repo, *options) as ws:
+                self.on_open(ws)
+                return operation(ws, *args, **kwargs)
+
         try:
             try:
-                return self._attempt(repo, work)
+                return attempt()
             except IndexDiscarded:
-                return self._attempt(repo, work)
+                return attempt()
         except Busy:
             if self.deadline and self.background:  # so that a later request finds the work done
                 from neuro_decisions.index.later import start_worker

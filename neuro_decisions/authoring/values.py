@@ -12,6 +12,7 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.citations import CLOSED_LINKS, looks_like_decision
 from neuro_decisions.model.decision import LINK_TYPES
 from neuro_decisions.model.subjects import unique
+from neuro_decisions.model.text import storable
 from neuro_decisions.status import lookup
 
 _PROSE = ("context", "decision", "consequences")
@@ -19,7 +20,7 @@ _LISTS = ("alternatives", "areas", "subjects", "deciders", "approved_by")
 
 
 def _text(key: str, text: str) -> str:
-    if "\0" in text or text.encode(errors="replace").decode() != text:
+    if "\0" in text or storable(text) != text:
         raise DecisionsError(f"the {key} is not UTF-8 text; pass it as UTF-8")
     return text.strip()
 

@@ -1,8 +1,12 @@
-"""Options that choose among decisions."""
+"""Options that several commands take."""
+
+from collections.abc import Callable, Sequence
 
 import click
 
-from neuro_decisions.model.decision import IN_FORCE, STATUSES
+from neuro_decisions.model.decision import DRIFTS, IN_FORCE, STATUSES
+
+Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
 
 def parse_statuses(
@@ -26,3 +30,20 @@ status_option = click.option(
 limit_option = click.option(
     "--limit", type=click.IntRange(min=0), metavar="N", help="Show at most N."
 )
+
+
+def count_option(name: str, default: int, text: str, *, least: int = 0) -> Decorator:
+    kind = click.IntRange(min=least)
+    return click.option(name, type=kind, default=default, show_default=True, metavar="N", help=text)
+
+
+def drift_option(text: str) -> Decorator:
+    kind = click.Choice(DRIFTS, case_sensitive=False)
+    return click.option("--drift", "drifts", type=kind, multiple=True, help=f"{text}; repeatable.")
+
+
+def choice_option(
+    *names: str, of: Sequence[str], default: str, help: str | None = None
+) -> Decorator:
+    kind = click.Choice(of, case_sensitive=False)
+    return click.option(*names, type=kind, default=default, show_default=True, help=help)

@@ -8,7 +8,7 @@ import click
 
 from neuro_decisions.authoring.decision_files import Written, read_back
 from neuro_decisions.cli.printing.listing import decision_lines
-from neuro_decisions.cli.printing.output import print_json, print_text
+from neuro_decisions.cli.printing.output import print_either
 from neuro_decisions.facade import Facade
 from neuro_decisions.model.text import printable
 
@@ -70,7 +70,8 @@ def given(fields: dict[str, Any]) -> dict[str, Any]:
 
 def report(facade: Facade, verb: str, written: Written, as_json: bool) -> None:
     decision = facade.graded(read_back, written)
-    if as_json:
-        print_json(decision.to_json())
-    else:
-        print_text("\n".join([f"{verb} {printable(written.path)}", *decision_lines([decision])]))
+    print_either(
+        as_json,
+        decision.to_json(),
+        "\n".join([f"{verb} {printable(written.path)}", *decision_lines([decision])]),
+    )

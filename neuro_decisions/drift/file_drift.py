@@ -3,15 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from neuro_decisions.drift.judge import (
-    DELETED,
-    EDITED,
-    OPAQUE,
-    REFORMATTED,
-    FileDrift,
-    Redefinition,
-    Span,
-)
+from neuro_decisions.drift import judge
 from neuro_decisions.source.canonical import Code
 from neuro_decisions.source.heirs import heirs
 from neuro_decisions.source.survival import arrivals, follow, gained, locate, runs
@@ -43,18 +35,18 @@ def is_a_move(old: Version, new: Version) -> bool:
     return 2 * shared >= max(len(set(old.code.keys)), len(set(new.code.keys)))
 
 
-def spans(code: Code, lines: Iterable[int]) -> list[Span]:
+def spans(code: Code, lines: Iterable[int]) -> list[judge.Span]:
     return [(code.numbers[run[0]], code.numbers[run[-1]]) for run in runs(sorted(lines))]
 
 
-def overlap(first: int, last: int, others: Iterable[Span]) -> bool:
+def overlap(first: int, last: int, others: Iterable[judge.Span]) -> bool:
     return any(first <= end and start <= last for start, end in others)
 
 
-def measure(life: Life, subjects: Sequence[str]) -> FileDrift:
+def measure(life: Life, subjects: Sequence[str]) -> judge.FileDrift:
     touched = life.decided if life.decided.exists else life.before
     if any(version.binary for version in (touched, life.base, life.current)):
-        return FileDrift(OPAQUE, gone=int(not life.current.exists))
+        return judge.FileDrift(judge.OPAQUE, gone=int(not life.current.exists))
     if any(version.plain for version in life):  # all must be read in the same way
         plain = {v: Version(v.path, v.source if v.exists else None, plain=True) for v in life}
         life = Life(*(plain[version] for version in life))
@@ -63,11 +55,13 @@ def measure(life: Life, subjects: Sequence[str]) -> FileDrift:
     deleted = set() if own or before is decided else _deleted_lines(before.code, decided.code)
     if accepted is not decided and own:
         own = heirs(decided.code, accepted.code, own)
-    counts = FileDrift(EDITED if current.exists else DELETED, len(own), deleted=len(deleted))
+    counts = judge.FileDrift(
+        judge.EDITED if current.exists else judge.DELETED, len(own), deleted=len(deleted)
+    )
     if base is current:
         return counts
     if base.exists and current.exists and base.reads_as(current):
-        return counts._replace(kind=REFORMATTED)
+        return counts._replace(kind=judge.REFORMATTED)
     if base is not accepted and own:
         own = {line for place in locate(accepted.code, base.code, own).values() for line in place}
 
@@ -108,8 +102,12 @@ def _returned_lines(life: Life, deleted: set[int]) -> set[int]:
 
 
 def _redefinition(
-    life: Life, subject: str, own: set[int], old_spans: list[Span], new_spans: list[Span]
-) -> Redefinition | None:
+    life: Life,
+    subject: str,
+    own: set[int],
+    old_spans: list[judge.Span],
+    new_spans: list[judge.Span],
+) -> judge.Redefinition | None:
     """Adds the places of a definition that changed to the spans."""
     old, new = life.base.defining(subject), life.current.defining(subject)
     # Of several with the name, such as a method of two classes, it means those it worked on.
@@ -128,4 +126,4 @@ def _redefinition(
     old_spans += [(each.first, each.last) for each in old]
     new_spans += [(each.first, each.last) for each in new]
     returned = not old and not life.accepted.defining(subject) and life.before.defining(subject)
-    return Redefinition(subject, was, now, bool(returned))
+    return judge.Redefinition(subject, was, now, bool(returned))

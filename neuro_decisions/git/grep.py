@@ -1,6 +1,5 @@
 """The files that a commit has, or will have, as something to look words up in."""
 
-import os
 import subprocess
 import time
 from functools import cached_property
@@ -25,9 +24,7 @@ class Contents:
         self._deadline = deadline
 
     def _git(self, *arguments: str) -> tuple[int, str]:
-        env = self._repo.environment()
-        if index := os.environ.get("GIT_INDEX_FILE"):  # `git commit -a` stages into its own
-            env["GIT_INDEX_FILE"] = os.path.abspath(index)
+        env = self._repo.staging_environment()
         left = self._deadline and max(self._deadline - time.monotonic(), 0)
         command = ["git", *self._repo.command(*arguments)]
         try:

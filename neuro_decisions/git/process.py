@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator, Mapping, Sequence
 
 from neuro_decisions.errors import GitError
+import sys
 
 _PIPE_SIZE = 1 << 20  # lets git work on while we are busy with what it has said
 _NO_GIT = "git is not on PATH; install it, or add its folder to PATH"
@@ -30,7 +31,7 @@ def run(arguments: Sequence[str], env: Mapping[str, str], feed: bytes = b"") -> 
 
     try:
         done = subprocess.run(
-            ["git", *arguments], env=env, input=feed, capture_output=True, pipesize=_PIPE_SIZE
+            ["git", *arguments], env=env, input=feed, capture_output=True
         )
     except FileNotFoundError:
         raise GitError(_NO_GIT) from None
@@ -41,6 +42,7 @@ def run(arguments: Sequence[str], env: Mapping[str, str], feed: bytes = b"") -> 
 
 def stream(arguments: Sequence[str], env: Mapping[str, str]) -> Iterator[bytes]:
     """Git's output as NUL-terminated records, while it is still being produced."""
+    import contextlib
     import subprocess
     import tempfile
 
@@ -52,10 +54,14 @@ def stream(arguments: Sequence[str], env: Mapping[str, str]) -> Iterator[bytes]:
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=stderr,
-            pipesize=_PIPE_SIZE,
         ) as child,
     ):
         assert child.stdout is not None
+        if sys.platform == "linux":
+            import fcntl
+
+            with contextlib.suppress(OSError):  # past the user's allowance
+                fcntl.fcntl(child.stdout, fcntl.F_SETPIPE_SZ, _PIPE_SIZE)
         unfinished: list[bytes] = []
         while chunk := child.stdout.read(1 << 15):
             *records, rest = chunk.split(b"\0")

@@ -15,10 +15,7 @@ def committed_changes(repository: Worktree, base: str, tip: str) -> list[FileCha
 
 
 def _index_changes(repository: Worktree, base: str, *options: str) -> list[FileChange]:
-    env = repository.environment()
-    # In a pre-commit hook, `git commit -a` has staged into an index of its own.
-    if index := os.environ.get("GIT_INDEX_FILE"):
-        env["GIT_INDEX_FILE"] = os.path.abspath(index)
+    env = repository.staging_environment()
     command = repository.command("diff-index", *_RAW, "--ignore-submodules=dirty", *options)
     return diffs.parse_raw(process.run([*command, base, "--"], env)).get("", [])
 

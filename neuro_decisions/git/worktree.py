@@ -76,6 +76,11 @@ class Worktree(NamedTuple):
         env = environment_without(*_LOCATING, *_PATHSPEC_MODES, "GIT_DIFF_OPTS")
         return env | _PLAIN_READING | (_OFFLINE if self.offline else {})
 
+    def staging_environment(self) -> dict[str, str]:
+        """The same, with the index that `git commit -a` has staged into, if we are its hook."""
+        index = os.environ.get("GIT_INDEX_FILE")
+        return self.environment() | ({"GIT_INDEX_FILE": os.path.abspath(index)} if index else {})
+
     def start(self, *arguments: str) -> process.Started:
         return process.Started(self.command(*arguments), self.environment())
 

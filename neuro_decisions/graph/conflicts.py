@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from neuro_decisions.graph.conflict_rules import Conflict
     from neuro_decisions.model.links import Edge
 
-    Echo = tuple[str, str, str]  # who chooses, who rejected, and what
+Echo = tuple[str, str, str]  # who chooses, who rejected, and what
 
 # How far a hook follows links from the decisions that it shows. `conflicts` has no such bounds.
 _STEPS = 4

@@ -135,7 +135,6 @@ def _caught_up(
 @contextlib.contextmanager
 def open_workspace(
     repo: Worktree,
-    *,
     progress: Progress = silent,
     warn: Callable[[str], object] = silent,
     deadline: float | None = None,

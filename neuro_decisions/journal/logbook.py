@@ -12,12 +12,12 @@ from neuro_decisions.model.decision import DEPRECATED, PROPOSED, Decision, Link
 from neuro_decisions.model.identity import ID_LENGTH, bare_reference, decision_id, is_id_prefix
 from neuro_decisions.model.journal import ABANDONED, ACTIVE, PROMOTED, Entry, Mark
 from neuro_decisions.model.statements import Record
-from neuro_decisions.model.text import printable, shorten
+from neuro_decisions.model.text import printable, shorten, storable
 from neuro_decisions.status import lookup
 from neuro_decisions.status.moments import Moment
 from neuro_decisions.store.index.fulltext import search_among
 from neuro_decisions.store.index.records import decisions_named, present
-from neuro_decisions.store.local import journal_rows as rows
+from neuro_decisions.store.local import rows as rows
 from neuro_decisions.store.local.status_db import reading, writing
 
 
@@ -99,7 +99,7 @@ def _change(ws: Workspace, kind: str, note: str) -> Mark:
 def _parent(ws: Workspace, reference: str) -> str:
     if found := entry_named(ws, reference):
         return found
-    bare = bare_reference(reference).encode(errors="replace").decode()
+    bare = storable(bare_reference(reference))
     if not decisions_named(ws.index, bare):
         raise UnknownDecision(
             f"the parent '{shorten(reference, 80)}' is neither a journal entry nor a decision "

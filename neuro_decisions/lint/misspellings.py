@@ -3,24 +3,17 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from neuro_decisions.trailers.vocabulary import (
-    DECISION,
-    LINK_KEYS,
-    REASON_KEYS,
-    SUBJECTS,
-    VERDICT_KEYS,
-    known_key,
-)
+from neuro_decisions.trailers import vocabulary
 
 _LINE = re.compile(r"([ \t]*(?:[-*] )?\**)([A-Za-z][A-Za-z_ -]{2,18}?)\** ?[:：]\**(.*)")
 # The others are short or everyday words, too near to `Limits:`, `Test:` and `Warning:`.
 _GUARDED = (
-    *(DECISION, SUBJECTS, *VERDICT_KEYS, *LINK_KEYS),
-    *(key for key in REASON_KEYS if len(key) > 5),
+    *(vocabulary.DECISION, vocabulary.SUBJECTS, *vocabulary.VERDICT_KEYS, *vocabulary.LINK_KEYS),
+    *(key for key in vocabulary.REASON_KEYS if len(key) > 5),
 )
 _OTHER_FORMS = {
     "constraints": "Constraint",
-    "decided": DECISION,
+    "decided": vocabulary.DECISION,
     "reject": "Rejected",
     "superceded": "Supersedes",
     "relatedto": "Relates-to",
@@ -69,7 +62,7 @@ def _is_mail(lines: Sequence[str]) -> bool:
 def misspelt_keys(lines: Sequence[str]) -> Iterator[tuple[int, str, str]]:
     """The position, the key as it was typed, and the key that was meant."""
     for at, line in enumerate(lines):
-        match = _LINE.match(line) if at and not known_key(line) else None
+        match = _LINE.match(line) if at and not vocabulary.known_key(line) else None
         if not match or not match[3].strip():  # with nothing after it, it is a heading
             continue
         decoration, typed, value = match.groups()
@@ -78,10 +71,12 @@ def misspelt_keys(lines: Sequence[str]) -> Iterator[tuple[int, str, str]]:
         previous = lines[at - 1]
         if decoration:
             # An indented line is a quotation, and other keys are common as labels in a list.
-            if meant not in (DECISION, SUBJECTS) or decoration[0].isspace():
+            if meant not in (vocabulary.DECISION, vocabulary.SUBJECTS) or decoration[0].isspace():
                 continue
         elif typed[0].islower() and previous and not _LINE.match(previous):
             continue  # a wrapped sentence
-        if meant == SUBJECTS and ("[PATCH" in value or _is_mail(lines[max(at - 3, 0) : at + 4])):
+        if meant == vocabulary.SUBJECTS and (
+            "[PATCH" in value or _is_mail(lines[max(at - 3, 0) : at + 4])
+        ):
             continue
         yield at, line[: match.start(3)].rstrip(), meant

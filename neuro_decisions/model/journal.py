@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.model.text import shorten
+from neuro_decisions.model.text import shorten, storable
 
 NODE_TYPES = ("goal", "decision", "option", "action", "outcome", "observation", "revisit")
 EDGE_TYPES = ("leads_to", "blocks", "enables", "requires")
@@ -80,7 +80,7 @@ def one_of(name: str, word: str, choices: Sequence[str]) -> str:
 
 
 def checked_text(name: str, text: str, longest: int = LONGEST_TEXT) -> str:
-    if "\0" in text or text.encode(errors="replace").decode() != text:
+    if "\0" in text or storable(text) != text:
         raise DecisionsError(f"the {name} is not UTF-8 text; pass it as UTF-8")
     if len(text) > longest:
         raise DecisionsError(

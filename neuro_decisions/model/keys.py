@@ -17,7 +17,7 @@ from collections.abc import Iterable, Iterator
 
 from neuro_decisions.model.paths import is_generic
 from neuro_decisions.model.statements import MENTIONED, STATED, WORD, Record
-from neuro_decisions.model.text import is_unspaced
+from neuro_decisions.model.text import is_unspaced, storable
 
 SUBSTRING = "~"
 LONGEST_QUESTION = 20_000
@@ -207,7 +207,7 @@ def code_names(text: str, *, as_code: bool = False) -> list[str]:
 
 def excerpt(text: str) -> str:
     """A long text's two ends, and the words that look like code or paths from between them."""
-    text = text.encode(errors="replace").decode()
+    text = storable(text)
     if len(text) <= LONGEST_QUESTION:
         return text
     half = LONGEST_QUESTION // 2

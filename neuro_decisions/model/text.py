@@ -56,3 +56,8 @@ def is_unspaced(character: str) -> bool:
 def decoded(raw: bytes) -> str:
     """A file as an editor or PowerShell saved it: UTF-8 or UTF-16. Raises UnicodeDecodeError."""
     return raw.decode(json.detect_encoding(raw))
+
+
+def storable(text: str) -> str:
+    """Without the lone surrogates that UTF-8 cannot hold."""
+    return text.encode(errors="replace").decode()

@@ -21,7 +21,7 @@ def _touch_signals(
 
     at_stake = authorship.focus_of(ws, touch)
     wrote = authorship.authors(ws, touch.path, at_stake, deadline)
-    ages = {decision: age for age, decision in enumerate(wrote, 1)}
+    whole, age = at_stake.whole, {one: place for place, one in enumerate(wrote, 1)}
     names: dict[str, list[Feature]] = {}
     if text := wording(at_stake):
         from neuro_decisions.model.keys import excerpt
@@ -31,9 +31,7 @@ def _touch_signals(
             names.setdefault(signal.decision, []).append(signal.feature)
     for one in governing:
         if one in wrote or one in names:
-            feature = Touched(
-                wrote.get(one, {}), names.get(one, ()), at_stake.whole, ages.get(one, 1)
-            )
+            feature = Touched(wrote.get(one, {}), names.get(one, ()), whole, age.get(one, 1))
             # With one term for all files, only the file that it has most to do with counts.
             yield Signal(one, feature, "", "it is about the lines that are touched")
 

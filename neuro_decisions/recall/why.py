@@ -35,11 +35,8 @@ def _spellings(ws: Workspace, typed: str) -> list[str]:
 def _file(ws: Workspace, typed: str) -> str | None:
     for path in _spellings(ws, typed):
         full = os.path.join(ws.repo.root or ws.repo.git_dir, path)
-        if (
-            ws.tree.blob(path)
-            or any_changed(ws.index, [path])
-            or (ws.repo.root and os.path.isfile(full))
-        ):
+        known = ws.tree.blob(path) or any_changed(ws.index, [path])
+        if known or (ws.repo.root and os.path.isfile(full)):
             return path
     return None
 
@@ -54,8 +51,6 @@ def _about_files(ws: Workspace, paths: list[str], limit: int) -> Recalled:
     return select(ws, path_signals(ws, paths)[0], limit)
 
 
-def _about_lines(ws: Workspace, path: str, first: int, last: int, limit: int) -> Recalled:
-    return select(ws, line_signals(ws, path, first, last), limit)
 
 
 def _about_folder(ws: Workspace, typed: str, limit: int) -> Recalled | None:
@@ -98,7 +93,7 @@ def why(ws: Workspace, asked: str, limit: int = DEFAULT_LIMIT) -> Recalled:
     at = ":" in asked and re.fullmatch(r"(?s)(.+?):(\d{1,9})(?:[-,](\d{1,9})|:\d*)?", asked)
     if at and (path := _file(ws, at[1]) or _only_file_named(ws, at[1])):
         first, last = sorted((int(at[2]), int(at[3] or at[2])))
-        return _about_lines(ws, path, first, last, limit)
+        return select(ws, line_signals(ws, path, first, last), limit)
     if not plain_word and (in_folder := _about_folder(ws, asked, limit)):
         return in_folder
     found = _about_names(ws, asked, limit)

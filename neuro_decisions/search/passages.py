@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.statements import Record
+from neuro_decisions.model.text import storable
 
 # Cosines. Unrelated text seldom reaches the first; the second trims the tail of a good answer.
 LEAST_SIMILARITY = 0.2
@@ -27,7 +28,7 @@ def passage(said: Record | Decision) -> str:
 
 def as_prose(text: str) -> str:
     """`roundFee` and `round_fee` become words that the model knows."""
-    text = text[:_LONGEST_PASSAGE].encode(errors="replace").decode()
+    text = storable(text[:_LONGEST_PASSAGE])
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", " ", re.sub(r" \(#\d+\)|`", "", text))
 
 

@@ -16,7 +16,7 @@ from neuro_decisions.model.decision import (
 from neuro_decisions.model.identity import SHORTEST_PREFIX, bare_reference
 from neuro_decisions.model.rulings import reason_for
 from neuro_decisions.model.statements import SUPERSEDES, Record
-from neuro_decisions.model.text import shorten
+from neuro_decisions.model.text import shorten, storable
 from neuro_decisions.status.lost_areas import has_lost_its_areas
 from neuro_decisions.status.standing import UNREMARKED, Standing, standings
 from neuro_decisions.status.watched_files import read_changes, watched_files, with_accepted_versions
@@ -29,7 +29,7 @@ Statements = list[tuple[str, Record]]  # a commit or a file, and what it says
 
 def resolve(ws: Workspace, reference: str) -> str:
     """The id that an id, a prefix of one, `decision://ID`, `ADR-7` or a Record-Id means."""
-    bare = bare_reference(reference).encode(errors="replace").decode()
+    bare = storable(bare_reference(reference))
     named = decisions_named(ws.index, bare)
     if len(named) == 1:
         return named[0]

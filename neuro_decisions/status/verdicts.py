@@ -10,7 +10,7 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import PROPOSED, Decision
 from neuro_decisions.model.rulings import INVALIDATE, RESTORE, Verdict
 from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS
-from neuro_decisions.model.text import counted, printable, shorten
+from neuro_decisions.model.text import counted, printable, shorten, storable
 from neuro_decisions.status.lookup import load_ungraded, resolve
 from neuro_decisions.status.lost_areas import areas_mark
 from neuro_decisions.status.moments import describe
@@ -70,7 +70,7 @@ def _commit(ws: Workspace, kind: str, reason: str, decisions: Sequence[Decision]
 def _give(
     ws: Workspace, kind: str, reason: str, decisions: Sequence[Decision], commit: bool
 ) -> str | None:
-    reason = reason.encode(errors="replace").decode().strip()
+    reason = storable(reason).strip()
     if len(reason) > LONGEST_VALUE:
         raise DecisionsError(f"a reason may have at most {LONGEST_VALUE:,} characters")
     if decisions:

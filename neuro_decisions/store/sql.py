@@ -6,6 +6,8 @@ import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain
 
+from neuro_decisions.git.process import decode, encode
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
@@ -21,17 +23,9 @@ open_database = sqlite3.connect
 _MOST_PARAMETERS = 900
 
 
-def stored(path: str) -> bytes:
-    return path.encode("utf-8", "surrogateescape")
-
-
-def loaded(path: bytes) -> str:
-    return path.decode("utf-8", "surrogateescape")
-
-
 def bounds(prefix: str) -> tuple[bytes, bytes]:
     """For `path >= ? AND path < ?`: the stored paths that start with `prefix`."""
-    return stored(prefix), stored(prefix) + b"\xff\xff"
+    return encode(prefix), encode(prefix) + b"\xff\xff"
 
 
 def each(db: Connection, sql: str, values: Iterable[object]) -> Iterator[Any]:
@@ -59,7 +53,7 @@ def column(rows: Iterable[tuple[Any]]) -> list[Any]:
 
 
 def paths_in(rows: Iterable[tuple[bytes]]) -> list[str]:
-    return [loaded(path) for (path,) in rows]
+    return [decode(path) for (path,) in rows]
 
 
 def damage_in(db: Connection) -> str | None:

@@ -48,10 +48,6 @@ def reverted_places(edges: Iterable[tuple[Place, Place]]) -> dict[Place, str]:
     """
     reverted: dict[Place, str] = {}
     for revert, target in edges:
-        if reverter(reverted, *revert) is None:
+        if revert not in reverted and (revert[0], WHOLE_COMMIT) not in reverted:
             reverted.setdefault(target, revert[0])
     return reverted
-
-
-def reverter(reverted: dict[Place, str], commit: str, section: int) -> str | None:
-    return reverted.get((commit, WHOLE_COMMIT)) or reverted.get((commit, section))

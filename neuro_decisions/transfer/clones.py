@@ -15,13 +15,13 @@ from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.journal import Entry
 from neuro_decisions.model.text import counted, decoded
 from neuro_decisions.store.index.records import all_ids
-from neuro_decisions.store.local import journal_rows as journal_rows
+from neuro_decisions.store.local.rows import Row, read_verdicts
 from neuro_decisions.store.local.status_db import reading, writing
-from neuro_decisions.store.local.verdict_rows import Row, read_verdicts
 from neuro_decisions.store.local.writer import Writer
 from neuro_decisions.store.sql import IntegrityError
 from neuro_decisions.transfer import export_format
 from neuro_decisions.transfer.export_format import Parcel
+from neuro_decisions.store.local.rows import read_entries
 
 LARGEST_FILE = 256 * 2**20
 
@@ -160,7 +160,7 @@ def _store(ws: Workspace, parcels: Sequence[Parcel]) -> CloneImport:
     with writing(ws.repo.status_folder) as writer:
         had_verdicts, had_entries = (
             read_verdicts(writer.connection),
-            journal_rows.read_entries(writer.connection),
+            read_entries(writer.connection),
         )
         verdicts, entries = dict(had_verdicts), dict(had_entries)
         for parcel in parcels:

@@ -9,7 +9,7 @@ from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model import journal
 from neuro_decisions.model.journal import Entry, Mark
 from neuro_decisions.model.rulings import INVALIDATE, RESTORE
-from neuro_decisions.store.local.verdict_rows import Row
+from neuro_decisions.store.local.rows import Row
 from neuro_decisions.trailers.message import LONGEST_VALUE
 
 FORMAT = 1

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.identity import decision_id
 from neuro_decisions.model.rulings import INVALIDATE, Verdict
-from neuro_decisions.model.text import counted, printable, shorten
+from neuro_decisions.model.text import counted, printable, shorten, storable
 from neuro_decisions.status.standing import UNREMARKED, standings
 from neuro_decisions.store.index.records import all_ids, in_stated_order, read_records
 from neuro_decisions.store.local.status_db import writing
@@ -136,7 +136,7 @@ def import_invalidations(ws: Workspace, path: str | None = None) -> NeuralmindIm
         for old, decision in wanted:
             standing = remarked.get(decision, UNREMARKED)
             reason = old.notes[-1].partition(":")[2].strip() if old.notes else ""
-            reason = shorten(reason.encode(errors="replace").decode(), LONGEST_VALUE) or _NO_REASON
+            reason = shorten(storable(reason), LONGEST_VALUE) or _NO_REASON
             date = old.date.isoformat(timespec="seconds")
             verdict = Verdict(decision, INVALIDATE, reason, "", date, tuple(standing.events), ())
             uid = f"neuralmind:{old.id}:{len(old.notes)}:{decision}"

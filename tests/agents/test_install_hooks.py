@@ -189,10 +189,14 @@ def test_an_agent_that_was_only_found_does_not_stop_the_others(repo, sealed, com
         assert b"agent-hook" in files_in(repo.path)[HOOK_FILES[name]]
 
 
-@pytest.mark.skipif(bool(shutil.which("codex")), reason="Codex would be found on PATH")
-def test_a_file_named_like_an_agent_s_folder_does_not_find_that_agent(repo):
+def test_a_file_named_like_an_agent_s_folder_does_not_find_that_agent(repo, tmp_path):
+    (tmp_path / "git").symlink_to(shutil.which("git"))
+    only_git = {"PATH": str(tmp_path)}  # an agent on PATH would be found there
     repo.write({".codex": ""})
-    assert "Codex" not in repo.cli("init").stdout
+    assert "Codex" not in repo.cli("init", env=only_git).stdout
+    (repo.path / ".codex").unlink()
+    (repo.path / ".codex").mkdir()
+    assert "Codex" in repo.cli("init", env=only_git).stdout
 
 
 def test_a_file_that_was_hidden_for_our_sake_is_shown_again(repo):

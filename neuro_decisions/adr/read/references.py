@@ -8,23 +8,17 @@ from urllib.parse import unquote
 from neuro_decisions.adr import locations
 from neuro_decisions.adr.fields import EDGES, Field, Span
 from neuro_decisions.adr.forge_urls import forge_file
-from neuro_decisions.adr.read.statuses import (
-    PARTLY,
-    REPLACED,
-    WIKI_LINK,
-    speaks_of_the_whole,
-    status_of,
-)
+from neuro_decisions.adr.read import statuses
 from neuro_decisions.model.citations import CLOSED_LINKS
 from neuro_decisions.model.decision import SUPERSEDED, Link
 from neuro_decisions.model.links import SUPERSEDED_BY
 
 _REPLACES = r"(?:super[sc]ee?des|replaces)"
 _VERBS = {
-    "relates_to": rf"{PARTLY} (?:{_REPLACES}|{REPLACED})|(?:{_REPLACES}|{REPLACED}) {PARTLY}"
+    "relates_to": rf"{statuses.PARTLY} (?:{_REPLACES}|{statuses.REPLACED})|(?:{_REPLACES}|{statuses.REPLACED}) {statuses.PARTLY}"
     rf"|{_REPLACES} (?:parts?|sections?|some)|amend(?:s|ed)|clarifie[sd]|refine[sd]"
     "|extend(?:s|ed)|relate[sd]|complements|depends on|builds on",
-    SUPERSEDED_BY: REPLACED,
+    SUPERSEDED_BY: statuses.REPLACED,
     "supersedes": _REPLACES,
     "derives_from": "derive[sd] from",
     **{verb: verb for verb in ("overrides", "constrains", "motivates", "implements")},
@@ -36,7 +30,7 @@ _TARGET = (
     r"|(?P<bare>(?:https?|decision)://[^\s<>()`]*[^\s<>().,;`]|(?<![\w./-])[\w./-]+\.md\b"
     r"|\bADR[-_ #]{0,2}[0-9]{1,6}\b|\b[0-9a-f]{12}\b)"
 )
-_TOKEN = re.compile(f"{WIKI_LINK.pattern}|{_TARGET}|{_VERB}", re.IGNORECASE)
+_TOKEN = re.compile(f"{statuses.WIKI_LINK.pattern}|{_TARGET}|{_VERB}", re.IGNORECASE)
 _OPENING = re.compile(
     rf"[\W_]*(?:this (?:adr |decision |record )?(?:is |was |has been )?)?(?:{_VERB})", re.IGNORECASE
 )
@@ -48,7 +42,7 @@ _PART_BEFORE = re.compile(
     r"(?<!\d)[.;·] |\b(?:nothing|none)\b|\b(?:(?<!all )of|in|from|against)\W*$", re.IGNORECASE
 )
 _PART_AFTER = re.compile(
-    rf"[*_]*(?:['’]s\b|[ ,(—–-]*(?:§|(?:{PARTLY}|only|sections?|parts?)\b))", re.IGNORECASE
+    rf"[*_]*(?:['’]s\b|[ ,(—–-]*(?:§|(?:{statuses.PARTLY}|only|sections?|parts?)\b))", re.IGNORECASE
 )
 _NOTHING = ("", "-", "—", "n/a", "na", "none", "nothing", "tbd", "no")
 
@@ -104,7 +98,7 @@ def _as_written(field: Field, folder: str, definitions: Mapping[str, str]) -> li
     for value in values_of(field):
         at = max(field.text.find(value, at), 0)
         named = list(_in_prose(value, field.key, folder, definitions))
-        is_link = "](" in value or WIKI_LINK.search(value)
+        is_link = "](" in value or statuses.WIKI_LINK.search(value)
         is_name = field.key not in (*CLOSED_LINKS, SUPERSEDED_BY) and not is_link
         if is_name or (not named and (field.in_front_matter or _NUMBER.fullmatch(value))):
             target = value if is_name else _target(value, folder)
@@ -115,7 +109,9 @@ def _as_written(field: Field, folder: str, definitions: Mapping[str, str]) -> li
 
 def _in_prose(text: str, key: str, folder: str, known: Mapping[str, str]) -> Iterator[Mention]:
     edge = key if key in EDGES else None
-    superseded = status_of(f"superseded by {text}" if key == SUPERSEDED_BY else text) == SUPERSEDED
+    superseded = (
+        statuses.status_of(f"superseded by {text}" if key == SUPERSEDED_BY else text) == SUPERSEDED
+    )
     end, stated = 0, True
     for token in _TOKEN.finditer(text):
         if key not in EDGES and re.search(" [·|] ", text[end : token.start()]):
@@ -128,11 +124,11 @@ def _in_prose(text: str, key: str, folder: str, known: Mapping[str, str]) -> Ite
             label = token["label"]
             written = token["inline"] or known.get((token["key"] or label).casefold())
             written = written or (label if _NUMBER.fullmatch(label) else None)
-            if re.fullmatch(rf"{REPLACED}(?: by)?", label, re.IGNORECASE):
+            if re.fullmatch(rf"{statuses.REPLACED}(?: by)?", label, re.IGNORECASE):
                 edge = SUPERSEDED_BY
         elif not written and (key not in EDGES or token.lastgroup == "relates_to"):
             edge = token.lastgroup
-            if edge == SUPERSEDED_BY and not speaks_of_the_whole(text[: token.start()]):
+            if edge == SUPERSEDED_BY and not statuses.speaks_of_the_whole(text[: token.start()]):
                 edge = "relates_to"  # "Section 3 is superseded by" leaves the rest in force
             # After a bare "Superseded", a link may as well lead to a ticket.
             stated = edge != SUPERSEDED_BY or bool(_BY.match(text, end))

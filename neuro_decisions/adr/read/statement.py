@@ -6,10 +6,7 @@ from neuro_decisions.adr.read.parse import Adr
 from neuro_decisions.model.identity import decision_id
 from neuro_decisions.model.statements import Record, Reference
 from neuro_decisions.model.subjects import LONGEST_SUBJECT, backticked_symbols, unique
-
-
-def _storable(text: str) -> str:
-    return text.encode(errors="replace").decode()
+from neuro_decisions.model.text import storable
 
 
 def _aliases(adr: Adr) -> tuple[str, ...]:
@@ -20,7 +17,7 @@ def _aliases(adr: Adr) -> tuple[str, ...]:
     number = "" if adr.number is None else f"ADR-{adr.number}"
     # A name of digits alone would be taken for the start of an id.
     names = (number, declared[:LONGEST_SUBJECT], adr.path, "" if stem.isalnum() else stem)
-    return unique(map(_storable, names))
+    return unique(map(storable, names))
 
 
 def record_of(adr: Adr) -> Record:
@@ -43,7 +40,7 @@ def record_of(adr: Adr) -> Record:
 
 def references_of(adr: Adr) -> list[Reference]:
     holder = decision_id(adr.path)
-    return [Reference(link.type, _storable(link.to), holder) for link in adr.links]
+    return [Reference(link.type, storable(link.to), holder) for link in adr.links]
 
 
 def level_of(adr: Adr) -> int:

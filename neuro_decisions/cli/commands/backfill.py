@@ -2,6 +2,7 @@ import click
 
 from neuro_decisions.authoring.backfill import Explanation, candidates, record
 from neuro_decisions.authoring.decision_files import NearDuplicate
+from neuro_decisions.cli.options import choice_option, count_option
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.git.ranges import chosen
@@ -39,21 +40,13 @@ def _entry(found: Explanation, done: dict[str, str | None]) -> str:
     "--commit", "commits", metavar="COMMIT", multiple=True, help="Only this one; repeatable."
 )
 @click.option("--path", metavar="PATH", help="Only commits that changed this file or folder.")
-@click.option(
+@choice_option(
     "--confidence",
-    type=click.Choice(_CONFIDENCES, case_sensitive=False),
+    of=_CONFIDENCES,
     default="low",
-    show_default=True,
     help="Only those at least this likely to be decisions.",
 )
-@click.option(
-    "--limit",
-    type=click.IntRange(min=0),
-    default=20,
-    show_default=True,
-    metavar="N",
-    help="Show, or record, at most N.",
-)
+@count_option("--limit", 20, "Show, or record, at most N.")
 @click.option("--record", is_flag=True, help="Write those shown as PROPOSED decision files.")
 @json_option
 def command(

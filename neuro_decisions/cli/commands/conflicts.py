@@ -1,6 +1,6 @@
 import click
 
-from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_either
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.graph.conflict_rules import Conflict
 from neuro_decisions.graph.conflicts import conflicts
@@ -38,9 +38,8 @@ def command(fail: bool, as_json: bool) -> None:
         ]
         lines.append(f"  see {', '.join(conflict.citations)}")
         blocks.append("\n".join(map(printable, lines)))
-    if as_json:
-        print_json([conflict.to_json() for conflict in found])
-    else:
-        print_text("\n\n".join(blocks) or "No conflicts.")
+    print_either(
+        as_json, [conflict.to_json() for conflict in found], "\n\n".join(blocks) or "No conflicts."
+    )
     if found and fail:
         raise SystemExit(1)

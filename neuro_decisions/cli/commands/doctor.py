@@ -42,9 +42,8 @@ def _findings(findings: list[Checkup]) -> Block:
     plain, rows = [], []
     for check, state, detail, fix in findings:
         plain.append(f"{state:8} {check}: {printable(detail)}")
-        rows.append(
-            (Text(state, _COLOURS.get(state, "dim")), Text(check, "bold"), Text(printable(detail)))
-        )
+        mark = Text(state, _COLOURS.get(state, "dim"))
+        rows.append((mark, Text(check, "bold"), Text(printable(detail))))
         if fix:
             plain.append(f"{'':8} fix: {printable(fix)}")
             rows.append((Text(), Text(), Text.assemble(("fix: ", "cyan"), printable(fix))))

@@ -2,7 +2,7 @@ import json
 
 import click
 
-from neuro_decisions.cli.options import parse_statuses
+from neuro_decisions.cli.options import choice_option, parse_statuses
 from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.facade import with_drift
@@ -14,13 +14,7 @@ from neuro_decisions.transfer.markdown_export import markdown
 
 
 @click.command("export")
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(("jsonl", "markdown", "md"), case_sensitive=False),
-    default="jsonl",
-    show_default=True,
-)
+@choice_option("--format", "form", of=("jsonl", "markdown", "md"), default="jsonl")
 @click.option(
     "--status",
     "statuses",

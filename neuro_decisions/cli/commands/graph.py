@@ -1,5 +1,6 @@
 import click
 
+from neuro_decisions.cli.options import choice_option, count_option
 from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.graph import diagram
@@ -8,21 +9,8 @@ from neuro_decisions.graph.traversal import graph
 
 @click.command("graph")
 @click.argument("reference", metavar="[ID]", required=False)
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(("mermaid", "dot"), case_sensitive=False),
-    default="mermaid",
-    show_default=True,
-)
-@click.option(
-    "--depth",
-    type=click.IntRange(min=0),
-    default=2,
-    show_default=True,
-    metavar="N",
-    help="With an ID, follow links this far from it.",
-)
+@choice_option("--format", "form", of=("mermaid", "dot"), default="mermaid")
+@count_option("--depth", 2, "With an ID, follow links this far from it.")
 @click.option("--all", "unlinked", is_flag=True, help="Also draw commits' decisions with no link.")
 @json_option
 def command(reference: str | None, form: str, depth: int, unlinked: bool, as_json: bool) -> None:

@@ -3,6 +3,7 @@ from collections.abc import Iterable, Iterator
 import click
 from rich.text import Text
 
+from neuro_decisions.cli.options import count_option
 from neuro_decisions.cli.printing.blocks import BLANK, Block, grid, line, print_blocks
 from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.repository import opened
@@ -39,14 +40,7 @@ def _report(found: Impact) -> Iterator[Block]:
 
 @click.command("impact")
 @click.argument("reference", metavar="ID")
-@click.option(
-    "--depth",
-    type=click.IntRange(min=0),
-    default=3,
-    show_default=True,
-    metavar="N",
-    help="Follow links between decisions this far.",
-)
+@count_option("--depth", 3, "Follow links between decisions this far.")
 @json_option
 def command(reference: str, depth: int, as_json: bool) -> None:
     """Show what revisiting a decision would touch.

@@ -1,6 +1,6 @@
 import click
 
-from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_either
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.transfer.clones import CloneImport, import_parcels, read_parcels
 from neuro_decisions.transfer.neuralmind import NeuralmindImport, import_invalidations
@@ -30,7 +30,4 @@ def command(source: str, store: str | None, as_json: bool) -> None:
             imported: NeuralmindImport | CloneImport = facade.ask(import_invalidations, store)
         else:
             imported = facade.ask(import_parcels, source, read_parcels(source))
-    if as_json:
-        print_json(imported.to_json())
-    else:
-        print_text(imported.text())
+    print_either(as_json, imported.to_json(), imported.text())

@@ -1,7 +1,7 @@
 import click
 
 from neuro_decisions.cli.printing.listing import decision_lines
-from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_either
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.status import lookup
 from neuro_decisions.status.verdicts import invalidate
@@ -26,7 +26,4 @@ def command(reference: str, reason: str, commit: bool, as_json: bool) -> None:
         given = facade.ask(invalidate, reference, reason, commit=commit)
         decision = facade.graded(lookup.get, given.ids[0])
     made = [f"Committed as {given.commit[:7]}."] if given.commit else []
-    if as_json:
-        print_json(decision.to_json())
-    else:
-        print_text("\n".join([*decision_lines([decision]), *made]))
+    print_either(as_json, decision.to_json(), "\n".join([*decision_lines([decision]), *made]))

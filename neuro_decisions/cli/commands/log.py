@@ -2,9 +2,9 @@
 
 import click
 
-from neuro_decisions.cli.options import limit_option
+from neuro_decisions.cli.options import choice_option, limit_option
 from neuro_decisions.cli.printing.journal_lines import entry_lines
-from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_either, print_json, print_text
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.journal import logbook
 from neuro_decisions.model import journal as rules
@@ -74,10 +74,7 @@ def command(
 
 
 def _report(entry: rules.Entry, as_json: bool) -> None:
-    if as_json:
-        print_json(entry.to_json())
-    else:
-        print_text(entry_lines([entry])[0])
+    print_either(as_json, entry.to_json(), entry_lines([entry])[0])
 
 
 def _help(summary: str, example: str) -> str:
@@ -90,19 +87,10 @@ def _add_type(node_type: str, meaning: str, example: str) -> None:
     @click.option("--description", "-d", default="", help="The detail; of a choice, its reason.")
     @click.option("--confidence", type=click.IntRange(0, 100), metavar="N", help="How sure.")
     @click.option("--parent", metavar="ID", help="The entry or decision that it follows from.")
-    @click.option(
-        "--edge",
-        type=click.Choice(rules.EDGE_TYPES, case_sensitive=False),
-        default="leads_to",
-        show_default=True,
-        help="What the parent does to it.",
+    @choice_option(
+        "--edge", of=rules.EDGE_TYPES, default="leads_to", help="What the parent does to it."
     )
-    @click.option(
-        "--status",
-        type=click.Choice(rules.STATES, case_sensitive=False),
-        default=rules.ACTIVE,
-        show_default=True,
-    )
+    @choice_option("--status", of=rules.STATES, default=rules.ACTIVE)
     @json_option
     def add(
         title: str,

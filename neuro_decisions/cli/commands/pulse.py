@@ -1,8 +1,9 @@
 import click
 
+from neuro_decisions.cli.options import count_option
 from neuro_decisions.cli.printing.journal_lines import entry_lines
 from neuro_decisions.cli.printing.listing import decision_lines
-from neuro_decisions.cli.printing.output import json_option, print_json, print_text
+from neuro_decisions.cli.printing.output import json_option, print_either
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.model.text import counted
 from neuro_decisions.review.pulse import Pulse, pulse
@@ -37,22 +38,8 @@ def _lines(found: Pulse, days: int) -> list[str]:
 
 
 @click.command("pulse")
-@click.option(
-    "--limit",
-    type=click.IntRange(min=0),
-    default=10,
-    show_default=True,
-    metavar="N",
-    help="Show at most N in each list.",
-)
-@click.option(
-    "--days",
-    type=click.IntRange(min=1),
-    default=7,
-    show_default=True,
-    metavar="N",
-    help="A decision is recent for this long.",
-)
+@count_option("--limit", 10, "Show at most N in each list.")
+@count_option("--days", 7, "A decision is recent for this long.", least=1)
 @json_option
 def command(limit: int, days: int, as_json: bool) -> None:
     """Show what is open in the journal, and what waits for review.
@@ -66,7 +53,4 @@ def command(limit: int, days: int, as_json: bool) -> None:
     """
     with opened() as facade:
         found = facade.ask(pulse, limit=limit, days=days)
-    if as_json:
-        print_json(found.to_json())
-    else:
-        print_text("\n".join(_lines(found, days)))
+    print_either(as_json, found.to_json(), "\n".join(_lines(found, days)))

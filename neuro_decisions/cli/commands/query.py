@@ -2,7 +2,7 @@ from datetime import datetime
 
 import click
 
-from neuro_decisions.cli.options import limit_option, status_option
+from neuro_decisions.cli.options import choice_option, limit_option, status_option
 from neuro_decisions.cli.printing.listing import print_decisions
 from neuro_decisions.cli.printing.output import json_option
 from neuro_decisions.cli.repository import located, opened
@@ -34,11 +34,10 @@ def _provide_model() -> None:
 
 @click.command("query")
 @click.argument("text", nargs=-1)
-@click.option(
+@choice_option(
     "--mode",
-    type=click.Choice(["keyword", "semantic", "hybrid"], case_sensitive=False),
+    of=["keyword", "semantic", "hybrid"],
     default="keyword",
-    show_default=True,
     help="Match words, meaning or both. The last two download a 24 MB model on first use.",
 )
 @status_option

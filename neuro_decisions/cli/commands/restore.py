@@ -1,10 +1,10 @@
 import click
 
+from neuro_decisions.cli.options import drift_option
 from neuro_decisions.cli.printing.listing import decision_lines
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import DRIFTS
 from neuro_decisions.model.text import printable
 from neuro_decisions.review.evidence import stale_with
 from neuro_decisions.status import lookup
@@ -13,13 +13,7 @@ from neuro_decisions.status.verdicts import GivenVerdicts, restore
 
 @click.command("restore")
 @click.argument("reference", metavar="[ID]", required=False)
-@click.option(
-    "--drift",
-    "drifts",
-    type=click.Choice(DRIFTS, case_sensitive=False),
-    multiple=True,
-    help="In place of ID: every STALE decision with this drift; repeatable.",
-)
+@drift_option("In place of ID: every STALE decision with this drift")
 @click.option("--reason", default="", help="A note on why it still holds.")
 @click.option("--commit", is_flag=True, help="Say so in an empty commit, for the whole team.")
 @json_option

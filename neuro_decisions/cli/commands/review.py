@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 import click
 
+from neuro_decisions.cli.options import drift_option
 from neuro_decisions.cli.printing.blocks import BLANK, Block, print_blocks
 from neuro_decisions.cli.printing.listing import decision_lines
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text, warn
@@ -12,15 +13,9 @@ from neuro_decisions.cli.repository import located, opened
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.facade import Facade
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import DRIFTS, INCIDENTAL, STALE, Decision, cite
+from neuro_decisions.model.decision import INCIDENTAL, STALE, Decision, cite
 from neuro_decisions.model.text import counted, printable
-from neuro_decisions.review.evidence import (
-    culprits,
-    stale_diff,
-    to_review,
-    with_commits,
-    with_evidence,
-)
+from neuro_decisions.review import evidence
 from neuro_decisions.status.lookup import get, load
 from neuro_decisions.status.verdicts import invalidate, restore
 
@@ -58,14 +53,14 @@ def _present(
     still_stale = [found for found in load(ws, [decision_id]) if found.status == STALE]
     if not still_stale:
         return None
-    decision = with_evidence(ws, still_stale[0])
+    decision = evidence.with_evidence(ws, still_stale[0])
     rows = [
         ("Subjects", [", ".join(decision.subjects)]),
         ("Rejected", decision.rejected),
         ("Constraints", decision.constraints),
         ("Source", [cite(decision.commit, decision.path)]),
     ]
-    diff, commits = stale_diff(ws, decision, full=full), culprits(ws, decision)
+    diff, commits = evidence.stale_diff(ws, decision, full=full), evidence.culprits(ws, decision)
     return decision, record(decision, rows, diff, commits, full=full, lead=f"[{position}] ")
 
 
@@ -124,13 +119,7 @@ def _step_through(queue: list[Decision], commit: bool) -> None:
 
 
 @click.command("review")
-@click.option(
-    "--drift",
-    "drifts",
-    type=click.Choice(DRIFTS, case_sensitive=False),
-    multiple=True,
-    help="Only those with this drift; repeatable.",
-)
+@drift_option("Only those with this drift")
 @click.option("--limit", type=click.IntRange(min=0), metavar="N", help="Only the worst N.")
 @click.option("--commit", is_flag=True, help="Give each verdict in an empty commit, for the team.")
 @json_option
@@ -146,8 +135,8 @@ def command(drifts: tuple[str, ...], limit: int | None, commit: bool, as_json: b
     """
 
     def listed(ws: Workspace) -> list[Decision]:
-        queue = to_review(ws, drifts)[:limit]
-        return with_commits(ws, queue) if as_json else queue
+        queue = evidence.to_review(ws, drifts)[:limit]
+        return evidence.with_commits(ws, queue) if as_json else queue
 
     with opened() as facade:
         queue = facade.ask(listed)

@@ -1,5 +1,6 @@
 import click
 
+from neuro_decisions.cli.options import count_option
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.model.text import counted, printable
@@ -26,14 +27,7 @@ def _as_json(match: Match, explain: bool) -> dict[str, object]:
 
 @click.command("why")
 @click.argument("question", nargs=-1, required=True, metavar="QUESTION|PATH|PATH:LINE")
-@click.option(
-    "--limit",
-    type=click.IntRange(min=0),
-    default=why.DEFAULT_LIMIT,
-    show_default=True,
-    metavar="N",
-    help="Show at most N.",
-)
+@count_option("--limit", why.DEFAULT_LIMIT, "Show at most N.")
 @click.option("--explain", is_flag=True, help="Say why each decision matched.")
 @json_option
 def command(question: tuple[str, ...], limit: int, explain: bool, as_json: bool) -> None:

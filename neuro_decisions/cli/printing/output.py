@@ -61,3 +61,7 @@ def print_text(text: str) -> None:
             _page(text)
             return
     click.echo(text, color=in_colour())
+
+
+def print_either(as_json: bool, value: object, text: str) -> None:
+    return print_json(value) if as_json else print_text(text)

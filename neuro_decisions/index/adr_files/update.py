@@ -7,12 +7,6 @@ from neuro_decisions.index.adr_files.reader import AdrReader, fingerprint
 from neuro_decisions.model.identity import bare_reference, decision_id
 from neuro_decisions.model.progress import Progress
 from neuro_decisions.store.index import contributions
-from neuro_decisions.store.index.contributions import (
-    Contribution,
-    add_contributions,
-    remove_owners,
-    resolve_references,
-)
 from neuro_decisions.store.index.records import file_decisions, read_records
 from neuro_decisions.store.index.schema import FILE_OWNER
 from neuro_decisions.store.sql import Connection
@@ -23,7 +17,7 @@ Versions = dict[str, tuple[str, str | None, str]]
 _BATCH = 200
 
 
-def _entry(owner: str, path: str, content: bytes | str) -> Contribution:
+def _entry(owner: str, path: str, content: bytes | str) -> contributions.Contribution:
     """`content` is a file's bytes, or why there are none."""
     if isinstance(content, bytes):
         from neuro_decisions.adr.read.parse import parse
@@ -35,12 +29,14 @@ def _entry(owner: str, path: str, content: bytes | str) -> Contribution:
             content = str(error)
         else:
             if adr is None:
-                return Contribution(owner, 0, ())
+                return contributions.Contribution(owner, 0, ())
             warnings = [_storable(f"{path}: {warning}") for warning in adr.warnings]
-            return Contribution(
+            return contributions.Contribution(
                 owner, level_of(adr), [record_of(adr)], references_of(adr), warnings
             )
-    return Contribution(owner, 0, (), warnings=[_storable(f"{path} is skipped: {content}")])
+    return contributions.Contribution(
+        owner, 0, (), warnings=[_storable(f"{path} is skipped: {content}")]
+    )
 
 
 def _storable(text: str) -> str:
@@ -58,10 +54,10 @@ def update_records(
                 f"{path} is skipped: its name differs from {owners[owner]} only in case; rename it"
             )
     gone = [owner for path, (owner, _, _) in known.items() if owners.get(owner) != path]
-    changed = remove_owners(db, gone)
+    changed = contributions.remove_owners(db, gone)
 
     versions: Versions = {}
-    entries: list[Contribution] = []
+    entries: list[contributions.Contribution] = []
     for done, (owner, path) in enumerate(owners.items()):
         mark = reader.mark(path)
         _, old_mark, old_contents = known.get(path, ("", None, ""))
@@ -88,14 +84,14 @@ def update_records(
     contributions.replace_folder_warnings(db, map(_storable, dict.fromkeys(reader.warnings)))
     if changed:
         _settle_names(db, reader.repository)
-        resolve_references(db)
+        contributions.resolve_references(db)
     return versions
 
 
-def _replace(db: Connection, entries: list[Contribution]) -> None:
+def _replace(db: Connection, entries: list[contributions.Contribution]) -> None:
     if entries:
-        remove_owners(db, [entry.owner for entry in entries])
-        add_contributions(db, entries)
+        contributions.remove_owners(db, [entry.owner for entry in entries])
+        contributions.add_contributions(db, entries)
         entries.clear()
 
 

@@ -2,34 +2,22 @@
 
 from collections.abc import Iterable, Iterator
 
-from neuro_decisions.store.sql import (
-    Connection,
-    bounds,
-    column,
-    each,
-    insert,
-    loaded,
-    paths_in,
-    stored,
-)
+from neuro_decisions.git.process import decode, encode
+from neuro_decisions.store.sql import Connection, bounds, column, each, insert, paths_in
 
 # A commit, the one decision that it is for (or ''), a path, and its blobs before and after.
 ChangeRow = tuple[str, str, str, str | None, str | None]
 
 
 def add_changes(db: Connection, rows: Iterable[ChangeRow]) -> None:
-    insert(
-        db,
-        "changes",
-        ((commit, only, stored(path), old, new) for commit, only, path, old, new in rows),
-        "OR IGNORE",
-    )
+    kept = ((commit, only, encode(path), old, new) for commit, only, path, old, new in rows)
+    insert(db, "changes", kept, "OR IGNORE")
 
 
 def changes_of(db: Connection, commits: Iterable[str]) -> Iterator[ChangeRow]:
     sql = "SELECT owner, decision, path, old, new FROM changes WHERE owner IN (*)"
     for commit, only, path, old, new in each(db, sql, commits):
-        yield commit, only, loaded(path), old, new
+        yield commit, only, decode(path), old, new
 
 
 def watchers(db: Connection, paths: Iterable[str]) -> Iterator[tuple[str, str, int, int]]:
@@ -38,8 +26,8 @@ def watchers(db: Connection, paths: Iterable[str]) -> Iterator[tuple[str, str, i
         "SELECT path, records.decision, level, breadth FROM changes JOIN records USING (owner) "
         "WHERE changes.decision IN ('', records.decision) AND path IN (*)"
     )
-    for path, decision, level, breadth in each(db, sql, map(stored, paths)):
-        yield loaded(path), decision, level, breadth
+    for path, decision, level, breadth in each(db, sql, map(encode, paths)):
+        yield decode(path), decision, level, breadth
 
 
 def rewrites(db: Connection, paths: Iterable[str], most: int) -> list[tuple[str | None, str, str]]:
@@ -49,16 +37,16 @@ def rewrites(db: Connection, paths: Iterable[str], most: int) -> list[tuple[str 
         "WHERE changes.decision = '' AND new IS NOT NULL AND path IN (*) "
         f"ORDER BY level DESC LIMIT {most}"
     )
-    return list(each(db, sql, map(stored, paths)))
+    return list(each(db, sql, map(encode, paths)))
 
 
 def any_changed(db: Connection, paths: Iterable[str]) -> bool:
-    return any(each(db, "SELECT 1 FROM changes WHERE path IN (*) LIMIT 1", map(stored, paths)))
+    return any(each(db, "SELECT 1 FROM changes WHERE path IN (*) LIMIT 1", map(encode, paths)))
 
 
 def any_moved_to(db: Connection, paths: Iterable[str]) -> bool:
     sql = "SELECT 1 FROM departures WHERE successor IN (*) LIMIT 1"
-    return any(each(db, sql, map(stored, paths)))
+    return any(each(db, sql, map(encode, paths)))
 
 
 def changed_under(db: Connection, prefix: str) -> list[str]:

@@ -34,40 +34,34 @@ def add_contributions(db: Connection, entries: Sequence[Contribution]) -> None:
     from neuro_decisions.store.index.fulltext import search_columns
 
     first = db.execute("SELECT coalesce(max(number), 0) + 1 FROM records").fetchone()[0]
-    numbered = list(enumerate(((e, record) for e in entries for record in e.records), first))
+    stated = [(entry, record) for entry in entries for record in entry.records]
+    rows = [(n, e, r) for n, (e, r) in enumerate(stated, first)]
+    records = ((n, r.id, e.owner, r.section, e.level, e.breadth, *_contents(r)) for n, e, r in rows)
+    insert(db, "records", records)
+    insert(db, "keys", ((k, n, kind) for n, _, r in rows for k, kind in record_keys(r).items()))
+    texts = ((n, *search_columns(r)) for n, _, r in rows)
+    insert(db, "search (rowid, rationale, subjects, rest)", texts)
     insert(
-        db,
-        "records",
+        db, "aliases", ((bare_reference(a), r.id, e.owner) for e, r in stated for a in r.aliases)
+    )
+    insert(db, "areas", ((e.owner, r.id, glob) for e, r in stated for glob in r.areas))
+    references = (
         (
-            (n, r.id, e.owner, r.section, e.level, e.breadth, *_contents(r))
-            for n, (e, r) in numbered
-        ),
+            e.owner,
+            r.section,
+            r.type,
+            r.target,
+            bare_reference(r.target),
+            r.holder,
+            r.reason,
+            None,
+            0,
+        )
+        for e in entries
+        for r in e.references
     )
-    insert(
-        db,
-        "keys",
-        ((key, n, kind) for n, (_, r) in numbered for key, kind in record_keys(r).items()),
-    )
-    insert(
-        db,
-        "search (rowid, rationale, subjects, rest)",
-        ((n, *search_columns(r)) for n, (_, r) in numbered),
-    )
-    insert(
-        db,
-        "aliases",
-        ((bare_reference(alias), r.id, e.owner) for _, (e, r) in numbered for alias in r.aliases),
-    )
-    insert(db, "areas", ((e.owner, r.id, glob) for _, (e, r) in numbered for glob in r.areas))
-    db.executemany(
-        "INSERT INTO refs VALUES (?, ?, ?, ?, ?, ?, ?, NULL, 0)",
-        (
-            (e.owner, r.section, r.type, r.target, bare_reference(r.target), r.holder, r.reason)
-            for e in entries
-            for r in e.references
-        ),
-    )
-    insert(db, "warnings", ((e.owner, w) for e in entries for w in e.warnings))
+    insert(db, "refs", references)
+    insert(db, "warnings", ((e.owner, warning) for e in entries for warning in e.warnings))
 
 
 def remove_owners(db: Connection, owners: Sequence[str]) -> bool:

@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Sequence
 
 from neuro_decisions.model.statements import Record
-from neuro_decisions.model.text import is_unspaced
+from neuro_decisions.model.text import is_unspaced, storable
 from neuro_decisions.store.sql import Connection, column, open_database
 
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
@@ -29,7 +29,7 @@ def _tokenisable(text: str) -> str:
     """A script without spaces is indexed a character at a time, and sought as a phrase."""
     if text.isascii():
         return text
-    text = unicodedata.normalize("NFKC", text.encode(errors="replace").decode())
+    text = unicodedata.normalize("NFKC", storable(text))
     return text.translate({ord(c): f" {c} " for c in set(text) if is_unspaced(c)})
 
 

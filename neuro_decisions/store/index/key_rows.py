@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
+from neuro_decisions.git.process import encode
 from neuro_decisions.model.statements import DEFINED, MENTIONED
-from neuro_decisions.store.sql import Connection, column, each, insert, stored
+from neuro_decisions.store.sql import Connection, column, each, insert
 
 _FILED = "FROM keys JOIN records ON number = record"
 
@@ -41,7 +42,7 @@ def unparsed(db: Connection, most: int = -1) -> list[str]:
 
 def unparsed_changing(db: Connection, paths: Iterable[str]) -> list[str]:
     sql = "SELECT level, owner FROM changes JOIN unparsed USING (owner) WHERE path IN (*)"
-    return [commit for _, commit in sorted(set(each(db, sql, map(stored, paths))), reverse=True)]
+    return [commit for _, commit in sorted(set(each(db, sql, map(encode, paths))), reverse=True)]
 
 
 def add_definitions(db: Connection, commit: str, keys: Iterable[str]) -> None:

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 
+from neuro_decisions.git.process import decode, encode
 from neuro_decisions.model.globs import matches
 from neuro_decisions.model.paths import file_name, literal_prefix
-from neuro_decisions.store.sql import Connection, bounds, each, insert, loaded, paths_in, stored
+from neuro_decisions.store.sql import Connection, bounds, each, insert, paths_in
 
 _LONGEST_TRAIL = 100
 # Picks the Markdown files, and a few more. The first test is the quick one.
@@ -12,13 +13,9 @@ _MARKDOWN = "instr(name, '.m') AND name GLOB '*.m[da]*'"
 
 
 def write_tree(db: Connection, blobs: Mapping[str, str | None]) -> None:
-    insert(
-        db,
-        "tree",
-        ((stored(path), blob, file_name(path)) for path, blob in blobs.items() if blob),
-        "OR REPLACE",
-    )
-    gone = ((stored(path),) for path, blob in blobs.items() if not blob)
+    here = ((encode(path), blob, file_name(path)) for path, blob in blobs.items() if blob)
+    insert(db, "tree", here, "OR REPLACE")
+    gone = ((encode(path),) for path, blob in blobs.items() if not blob)
     db.executemany("DELETE FROM tree WHERE path = ?", gone)
 
 
@@ -34,7 +31,7 @@ class Tree:
         self._blobs.update(wanted)
         sql = "SELECT path, blob FROM tree WHERE path IN (*)"
         self._blobs.update(
-            (loaded(p), blob) for p, blob in each(self._db, sql, map(stored, wanted))
+            (decode(p), blob) for p, blob in each(self._db, sql, map(encode, wanted))
         )
 
     def blob(self, path: str) -> str | None:
@@ -47,10 +44,10 @@ class Tree:
         names = [path]
         while self.blob(names[-1]) is None and len(names) < _LONGEST_TRAIL:
             sql = "SELECT successor FROM departures WHERE path = ? AND successor IS NOT NULL"
-            row = self._db.execute(sql, (stored(names[-1]),)).fetchone()
-            if row is None or loaded(row[0]) in names:
+            row = self._db.execute(sql, (encode(names[-1]),)).fetchone()
+            if row is None or decode(row[0]) in names:
                 break
-            names.append(loaded(row[0]))
+            names.append(decode(row[0]))
         return names
 
     def former_names(self, paths: Iterable[str]) -> dict[str, str]:
@@ -59,7 +56,7 @@ class Tree:
         latest = list(names)
         sql = "SELECT path, successor FROM departures WHERE successor IN (*)"
         while latest:
-            rows = [(loaded(a), loaded(b)) for a, b in each(self._db, sql, map(stored, latest))]
+            rows = [(decode(a), decode(b)) for a, b in each(self._db, sql, map(encode, latest))]
             found = {a: names[b] for a, b in rows if a not in names and self.blob(a) is None}
             names.update(found)
             latest = list(found)
@@ -73,18 +70,18 @@ class Tree:
             for name, path in each(
                 self._db, f"SELECT name, path FROM {table} WHERE name IN (*)", wanted
             ):
-                if loaded(path) not in found.setdefault(name, []):
-                    found[name].append(loaded(path))
+                if decode(path) not in found.setdefault(name, []):
+                    found[name].append(decode(path))
         return found
 
     def named(self, *names: str) -> dict[str, str]:
         """The blob of each file at HEAD with one of these `file_name`s."""
         rows = each(self._db, "SELECT path, blob FROM tree WHERE name IN (*)", names)
-        return {loaded(path): blob for path, blob in rows}
+        return {decode(path): blob for path, blob in rows}
 
     def everything(self) -> dict[str, str]:
         return {
-            loaded(path): blob for path, blob in self._db.execute("SELECT path, blob FROM tree")
+            decode(path): blob for path, blob in self._db.execute("SELECT path, blob FROM tree")
         }
 
     def markdown(self) -> list[str]:
@@ -93,7 +90,7 @@ class Tree:
     def starting_with(self, prefix: str) -> Iterator[str]:
         sql = "SELECT path FROM tree WHERE path >= ? AND path < ?"
         for (path,) in self._db.execute(sql, bounds(prefix)):
-            yield loaded(path)
+            yield decode(path)
 
     def matching(self, glob: str) -> Iterator[str]:
         return (path for path in self.starting_with(literal_prefix(glob)) if matches(glob, path))

@@ -8,9 +8,8 @@ from sqlite_utils import Database
 
 from neuro_decisions.model.journal import Entry, Mark
 from neuro_decisions.model.rulings import Verdict
-from neuro_decisions.store.local.journal_rows import COLUMNS
 from neuro_decisions.store.local.migrations import MIGRATIONS
-from neuro_decisions.store.local.verdict_rows import Row
+from neuro_decisions.store.local.rows import COLUMNS, Row
 from neuro_decisions.store.sql import Connection
 
 

@@ -1,8 +1,14 @@
-"""The journal's rows in status.db."""
+"""The journal and the verdicts, read whole and exactly as they are stored."""
+
+import json
+from typing import Any
 
 from neuro_decisions.model.journal import Entry, Mark
 from neuro_decisions.store.sql import Connection
 
+Row = dict[str, Any]  # a verdict
+_PLAIN = ("uid", "kind", "reason", "author", "date")
+_JSON = ("seen", "accepted")
 COLUMNS = Entry._fields[: Entry._fields.index("changes")]
 
 
@@ -28,3 +34,14 @@ def read_entries(db: Connection, only: str | None = None) -> dict[str, Entry]:
         row[0]: Entry._make((*row, tuple(changes.get(row[0], ())), None))
         for row in db.execute(sql, (only,))
     }
+
+
+def read_verdicts(db: Connection) -> dict[str, dict[str, Row]]:
+    """By decision and then by uid, the oldest first."""
+    found: dict[str, dict[str, Row]] = {}
+    sql = f"SELECT decision, {', '.join(_PLAIN + _JSON)} FROM verdicts ORDER BY id"
+    for decision, *values in db.execute(sql):
+        row = dict(zip(_PLAIN + _JSON, values, strict=True))
+        row |= {key: json.loads(row[key]) for key in _JSON}
+        found.setdefault(decision, {})[row["uid"]] = row
+    return found
