@@ -42,6 +42,15 @@ class Stage:
             "NO_PROXY": "127.0.0.1",
         }
 
+    def set_up_claude(self):
+        self.env |= {
+            "ANTHROPIC_API_KEY": "mock",
+            "ANTHROPIC_BASE_URL": self.model.url,
+            "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
+            "DISABLE_AUTOUPDATER": "1",
+            "DISABLE_TELEMETRY": "1",
+        }
+
     def set_up_gemini(self):
         self.configure(".gemini/settings.json", json.dumps(GEMINI))
         self.env |= {

@@ -94,13 +94,7 @@ def test_gemini_is_told_once_and_again_after_compression(stage):
 
 @needs("claude")
 def test_claude_code_is_told_once_and_again_after_compaction(stage):
-    stage.env |= {
-        "ANTHROPIC_API_KEY": "mock",
-        "ANTHROPIC_BASE_URL": stage.model.url,
-        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-        "DISABLE_AUTOUPDATER": "1",
-        "DISABLE_TELEMETRY": "1",
-    }
+    stage.set_up_claude()
     stage.repo.cli("install-hooks")
     reads = [
         Call("Read", {"file_path": f"{stage.repo.path}/{n}"}) for n in ("mail.py", "src/fees.ts")

@@ -27,13 +27,7 @@ def test_gemini_calls_the_tools(stage):
 
 @needs("claude")
 def test_claude_code_calls_the_tools(stage):
-    stage.env |= {
-        "ANTHROPIC_API_KEY": "mock",
-        "ANTHROPIC_BASE_URL": stage.model.url,
-        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC": "1",
-        "DISABLE_AUTOUPDATER": "1",
-        "DISABLE_TELEMETRY": "1",
-    }
+    stage.set_up_claude()
     stage.repo.cli("install-hooks", "--mcp", "--user")
     prefix = "mcp__neuro-decisions__"
     allowed = f"--allowedTools={prefix}why,{prefix}decision_log"
