@@ -5,10 +5,15 @@ import os
 import pytest
 from hypothesis import settings
 
+from support import skips
 from support.repos import FEES, SCRIPTS, STORY, Repo
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_configure(config):
+    config.pluginmanager.register(skips)
 
 
 @pytest.fixture(autouse=True)
