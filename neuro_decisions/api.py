@@ -58,15 +58,18 @@ class Repository:
     def __init__(self, path: str | os.PathLike[str] = ".") -> None:
         located = locate(os.fspath(path) or os.curdir)
         self.path: str = located.root or located.git_dir
-        self._facade = Facade(lambda: locate(self.path)._replace(here=located.here))
+        self._facade = Facade(lambda: locate(self.path))
 
     def __repr__(self) -> str:
         return f"Repository({self.path!r})"
 
+    def _from_here(self) -> Facade:
+        return Facade(lambda: locate(self.path)._replace(here=os.getcwd()))
+
     def why(self, question: str, *, limit: int = 10) -> list[Decision]:
         """The decisions in force about a name, a file, a folder or `PATH:LINE`, the best first."""
         _check_limit(limit)
-        return self._facade.ask(why, question, limit).decisions
+        return self._from_here().ask(why, question, limit).decisions
 
     def query(
         self,
@@ -138,7 +141,7 @@ class Repository:
         supersedes: str | Iterable[str] = (),
     ) -> Decision:
         """Writes a PROPOSED decision file. Refuses no reason, no alternative, or a repeat."""
-        written = self._facade.ask(
+        written = self._from_here().ask(
             propose,
             title,
             reason,

@@ -11,22 +11,16 @@ from neuro_decisions.errors import DecisionsError
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.citations import CLOSED_LINKS, looks_like_decision
 from neuro_decisions.model.decision import LINK_TYPES
+from neuro_decisions.model.journal import checked_text
 from neuro_decisions.model.subjects import unique
-from neuro_decisions.model.text import storable
 from neuro_decisions.status import lookup
 
 _PROSE = ("context", "decision", "consequences")
 _LISTS = ("alternatives", "areas", "subjects", "deciders", "approved_by")
 
 
-def _text(key: str, text: str) -> str:
-    if "\0" in text or storable(text) != text:
-        raise DecisionsError(f"the {key} is not UTF-8 text; pass it as UTF-8")
-    return text.strip()
-
-
 def _line(key: str, text: str) -> str:
-    return " ".join(_text(key, text).split())
+    return " ".join(checked_text(key, text, len(text)).split())
 
 
 def _title(title: str) -> str:
@@ -83,7 +77,7 @@ def checked(ws: Workspace, key: str, value: Value) -> Value:
     if not isinstance(value, str) or key not in (*_PROSE, "title", "status", "date", "inferred"):
         raise DecisionsError(f"a decision file has no text field called {key}")
     if key in _PROSE:
-        return _text(key, value)
+        return checked_text(key, value, len(value)).strip()
     line = _line(key, value)
     if key == "status":
         return _status(line.lower())

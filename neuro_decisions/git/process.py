@@ -1,10 +1,10 @@
 """Running git as a child process."""
 
 import os
+import sys
 from collections.abc import Iterator, Mapping, Sequence
 
 from neuro_decisions.errors import GitError
-import sys
 
 _PIPE_SIZE = 1 << 20  # lets git work on while we are busy with what it has said
 _NO_GIT = "git is not on PATH; install it, or add its folder to PATH"
@@ -30,9 +30,7 @@ def run(arguments: Sequence[str], env: Mapping[str, str], feed: bytes = b"") -> 
     import subprocess
 
     try:
-        done = subprocess.run(
-            ["git", *arguments], env=env, input=feed, capture_output=True
-        )
+        done = subprocess.run(["git", *arguments], env=env, input=feed, capture_output=True)
     except FileNotFoundError:
         raise GitError(_NO_GIT) from None
     if done.returncode:

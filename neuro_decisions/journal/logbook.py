@@ -1,10 +1,9 @@
 """The journal: working memory that stays in this clone, and is never recalled or injected."""
 
 import secrets
-from datetime import datetime
 
 from neuro_decisions.errors import UnknownDecision
-from neuro_decisions.git import config, refs
+from neuro_decisions.git import refs
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.journal import wording
 from neuro_decisions.model import journal as rules
@@ -15,6 +14,7 @@ from neuro_decisions.model.statements import Record
 from neuro_decisions.model.text import printable, shorten, storable
 from neuro_decisions.status import lookup
 from neuro_decisions.status.moments import Moment
+from neuro_decisions.status.verdicts import signature
 from neuro_decisions.store.index.fulltext import search_among
 from neuro_decisions.store.index.records import decisions_named, present
 from neuro_decisions.store.local import rows as rows
@@ -86,14 +86,9 @@ def find(
     return search(entries, text) if text.strip() else entries[::-1]
 
 
-def _signature(ws: Workspace) -> tuple[str, str]:
-    author = printable(config.user_name(ws.repo))
-    return author, datetime.now().astimezone().isoformat(timespec="seconds")
-
-
 def _change(ws: Workspace, kind: str, note: str) -> Mark:
     note = rules.checked_text("note", note.strip())
-    return Mark(secrets.token_hex(16), kind, note, *_signature(ws))
+    return Mark(secrets.token_hex(16), kind, note, *signature(ws.repo))
 
 
 def _parent(ws: Workspace, reference: str) -> str:
@@ -131,7 +126,7 @@ def log(
         confidence,
         _parent(ws, parent) if parent else None,
         edge_type if parent or edge_type != "leads_to" else None,
-        *_signature(ws),
+        *signature(ws.repo),
         ws.repo.head,
         branch and printable(branch),
         () if status == ACTIVE else (_change(ws, status, ""),),

@@ -51,8 +51,6 @@ def _about_files(ws: Workspace, paths: list[str], limit: int) -> Recalled:
     return select(ws, path_signals(ws, paths)[0], limit)
 
 
-
-
 def _about_folder(ws: Workspace, typed: str, limit: int) -> Recalled | None:
     for folder in _spellings(ws, typed):
         if files := files_under(ws, folder):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from neuro_decisions.errors import DecisionsError, GitError
 from neuro_decisions.git import checkout, config
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import PROPOSED, Decision
 from neuro_decisions.model.rulings import INVALIDATE, RESTORE, Verdict
@@ -34,9 +35,14 @@ def _accepted(decision: Decision) -> tuple[tuple[str, str | None, str | None], .
     return tuple((file.path, file.decided, file.current) for file in decision.watched)
 
 
+def signature(repo: Worktree) -> tuple[str, str]:
+    """Who writes to status.db, and when."""
+    now = datetime.now().astimezone().isoformat(timespec="seconds")
+    return printable(config.user_name(repo)), now
+
+
 def _record(ws: Workspace, kind: str, reason: str, decisions: Sequence[Decision]) -> None:
-    author = printable(config.user_name(ws.repo))
-    date = datetime.now().astimezone().isoformat(timespec="seconds")
+    author, date = signature(ws.repo)
     remarked = standings(ws, [decision.id for decision in decisions])
     with writing(ws.repo.status_folder) as writer:
         for decision in decisions:

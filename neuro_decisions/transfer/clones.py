@@ -15,13 +15,12 @@ from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.journal import Entry
 from neuro_decisions.model.text import counted, decoded
 from neuro_decisions.store.index.records import all_ids
-from neuro_decisions.store.local.rows import Row, read_verdicts
+from neuro_decisions.store.local.rows import Row, read_entries, read_verdicts
 from neuro_decisions.store.local.status_db import reading, writing
 from neuro_decisions.store.local.writer import Writer
 from neuro_decisions.store.sql import IntegrityError
 from neuro_decisions.transfer import export_format
 from neuro_decisions.transfer.export_format import Parcel
-from neuro_decisions.store.local.rows import read_entries
 
 LARGEST_FILE = 256 * 2**20
 

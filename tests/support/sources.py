@@ -32,7 +32,9 @@ def part_of(module):
 
 def nodes(kind):
     """Each node of this kind, with the module that it stands in."""
-    return [(m, node) for m, tree in TREES.items() for node in ast.walk(tree) if isinstance(node, kind)]
+    return [
+        (m, node) for m, tree in TREES.items() for node in ast.walk(tree) if isinstance(node, kind)
+    ]
 
 
 def _imports():

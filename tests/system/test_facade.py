@@ -1,12 +1,13 @@
 """What every front end gets from the facade."""
 
 import pytest
-from support.repos import FEES
 
 from neuro_decisions import Repository
 from neuro_decisions.facade import Facade
 from neuro_decisions.git.worktree import locate
+from neuro_decisions.recall.why import why
 from neuro_decisions.status import lookup, verdicts
+from support.repos import FEES
 
 
 @pytest.fixture
@@ -55,5 +56,6 @@ def test_a_relative_path_starts_at_the_folder_given_wherever_the_process_is(repo
     for folder in ("a", "b"):
         repo.commit(f"Add\n\nDecision: about {folder}", {f"{folder}/main.py": "x = 1\n"})
     monkeypatch.chdir(repo.path / "b")
-    assert [one.rationale for one in Repository(repo.path / "a").why("main.py")] == ["about a"]
-    assert [one.rationale for one in Repository().why("main.py")] == ["about b"]
+    there = Facade(lambda: locate(str(repo.path / "a")))
+    assert [one.rationale for one in there.ask(why, "main.py").decisions] == ["about a"]
+    assert [one.rationale for one in Repository(repo.path).why("main.py")] == ["about b"]

@@ -7,10 +7,13 @@ import subprocess
 from collections import Counter
 
 import pytest
+
 from support.repos import ROOT
 from support.sources import IMPORTS, NAME, PACKAGE, TREES, nodes, part_of
 
-ORDER = re.findall(r"(?m)^\| `(\w+)(?:/|\.py)` \|", (ROOT / "docs/architecture.md").read_text("utf-8"))
+ORDER = re.findall(
+    r"(?m)^\| `(\w+)(?:/|\.py)` \|", (ROOT / "docs/architecture.md").read_text("utf-8")
+)
 FRONT_ENDS = {"api", "cli", "dashboard", "mcp"}
 HOOKS = {"agents", "githooks"}
 PURE = {"model", "source", "trailers", "adr"}
@@ -109,7 +112,9 @@ def test_no_query_reaches_into_the_json_of_a_record():
 
 def test_no_query_compares_a_baseline_with_head():
     """That is what makes a decision STALE, and `status` alone works it out."""
-    queries = [text for module, text in strings() if part_of(module) == "store" and "SELECT" in text]
+    queries = [
+        text for module, text in strings() if part_of(module) == "store" and "SELECT" in text
+    ]
     assert any("FROM changes" in text for text in queries)
     assert [t for t in queries if re.search(r"\bblob\b", t) and re.search(r"\bchanges\b", t)] == []
 
@@ -128,15 +133,15 @@ def test_git_commands_are_in_git_alone():
         module
         for module, call in nodes(ast.Call)
         if getattr(call.func, "attr", "") in runners and call.args
-        if "repo" in ast.unparse(call.func) or (
-            getattr(call.args[0], "value", None) in commands and call.func.attr != "command"
-        )
+        if "repo" in ast.unparse(call.func)
+        or (getattr(call.args[0], "value", None) in commands and call.func.attr != "command")
     }
     spelling |= {
         module
         for module, words in nodes(ast.List | ast.Tuple)
         if [getattr(word, "value", None) for word in words.elts[:1]] == ["git"]
-        if isinstance(words.elts[1], ast.Starred) or getattr(words.elts[1], "value", None) in commands
+        if isinstance(words.elts[1], ast.Starred)
+        or getattr(words.elts[1], "value", None) in commands
     }
     assert parts(spelling - SPELLS_GIT) == {"git"}
     assert parts(uses("Started")) == {"git"}

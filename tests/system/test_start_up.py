@@ -3,6 +3,7 @@
 import ast
 
 import pytest
+
 from support.hook_imports import hook_imports
 from support.sources import IMPORTS, NAME, nodes
 
@@ -17,7 +18,9 @@ EXCUSED = {
         ("search.semantic.encoder", "tokenizers"),
         ("search.semantic.model_files", "huggingface_hub"),
     },
-    "`check` runs as a pre-commit hook, and mostly has no diff to show": {("drift.hunks", "pygit2")},
+    "`check` runs as a pre-commit hook, and mostly has no diff to show": {
+        ("drift.hunks", "pygit2")
+    },
     "every command loads it, and `why` has a budget": {
         ("cli", f"{NAME}.cli.completion.offers"),
         ("cli.printing.progress_bar", "rich"),
@@ -32,7 +35,9 @@ def runs(billing):
 
 def excuse(found):
     pairs = (pair for excused in EXCUSED.values() for pair in excused)
-    matching = (p for p in pairs if found.module == f"{NAME}.{p[0]}" and found.target.startswith(p[1]))
+    matching = (
+        p for p in pairs if found.module == f"{NAME}.{p[0]}" and found.target.startswith(p[1])
+    )
     return next(matching, None)
 
 

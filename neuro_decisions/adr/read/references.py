@@ -15,7 +15,8 @@ from neuro_decisions.model.links import SUPERSEDED_BY
 
 _REPLACES = r"(?:super[sc]ee?des|replaces)"
 _VERBS = {
-    "relates_to": rf"{statuses.PARTLY} (?:{_REPLACES}|{statuses.REPLACED})|(?:{_REPLACES}|{statuses.REPLACED}) {statuses.PARTLY}"
+    "relates_to": rf"{statuses.PARTLY} (?:{_REPLACES}|{statuses.REPLACED})"
+    rf"|(?:{_REPLACES}|{statuses.REPLACED}) {statuses.PARTLY}"
     rf"|{_REPLACES} (?:parts?|sections?|some)|amend(?:s|ed)|clarifie[sd]|refine[sd]"
     "|extend(?:s|ed)|relate[sd]|complements|depends on|builds on",
     SUPERSEDED_BY: statuses.REPLACED,
