@@ -1,5 +1,6 @@
 """`--doc`, against a server on this machine that answers as Notion's API documents."""
 
+import contextlib
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -50,6 +51,8 @@ class Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         url = urlsplit(self.path)
         self.server.asked.append((url.path, self.headers["Authorization"]))
+        if url.path in self.server.moved:
+            return self.send(307, b"", Location=self.server.moved[url.path])
         if url.path in self.server.pages:
             return self.send(200, *self.server.pages[url.path])
         if not url.path.startswith("/v1/"):
@@ -74,17 +77,23 @@ class Handler(BaseHTTPRequestHandler):
         return self.send(200, {"object": "list", "results": CHILDREN[name][start:end], **paging})
 
 
-@pytest.fixture
-def server(monkeypatch):
+@contextlib.contextmanager
+def serving():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.url = f"http://127.0.0.1:{server.server_port}"
-        server.asked, server.failures, server.pages = [], [], {}
-        monkeypatch.setenv("NOTION_API_URL", server.url)
-        monkeypatch.setenv("NOTION_TOKEN", TOKEN)
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        server.asked, server.failures, server.pages, server.moved = [], [], {}, {}
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
+
+
+@pytest.fixture
+def server(monkeypatch):
+    with serving() as server:
+        monkeypatch.setenv("NOTION_API_URL", server.url)
+        monkeypatch.setenv("NOTION_TOKEN", TOKEN)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        yield server
 
 
 def sources(decision):
@@ -158,3 +167,22 @@ def test_a_notion_error_names_its_cause_and_writes_nothing(
     done = repo.cli("add", "A", "--doc", link, check=False, env={"NOTION_TOKEN": token})
     assert done.returncode == 1 and cause in done.stderr
     assert not (repo.path / "docs").exists()
+
+
+def test_a_redirect_to_another_site_is_followed_without_the_token(repo, server):
+    path = f"/v1/pages/{PAGE}"
+    with serving() as elsewhere:
+        server.moved[path] = elsewhere.url + path
+        repo.cli("add", "A", "--doc", LINK, check=False)
+    assert server.asked == [(path, f"Bearer {TOKEN}")]
+    assert elsewhere.asked == [(path, None)]
+
+
+@pytest.mark.parametrize("notion", [False, True])
+def test_a_document_comes_through_the_users_proxy(repo, server, notion):
+    with serving() as proxy:
+        proxy.pages["/plan"] = (b"Ledger plan", "text/plain")
+        env = {"http_proxy": proxy.url, "no_proxy": "", "NO_PROXY": ""}
+        made = repo.json("add", "A", "--doc", LINK if notion else f"{server.url}/plan", env=env)
+    assert "Ledger plan" in text_of(repo, made)
+    assert server.asked == []

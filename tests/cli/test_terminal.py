@@ -1,10 +1,13 @@
 """What a person at a terminal sees."""
 
 import os
+import re
 import subprocess
 import unicodedata
 
 import pytest
+
+from support.repos import FEES
 
 pty = pytest.importorskip("pty")
 termios = pytest.importorskip("termios")
@@ -20,13 +23,14 @@ def many(repo):
     return repo
 
 
-def at_terminal(repo, *command, **env):
+def at_terminal(repo, *command, typed=b"", **env):
     ours, theirs = pty.openpty()
     termios.tcsetwinsize(theirs, (24, COLUMNS))
     streams = dict.fromkeys(("stdin", "stdout", "stderr"), theirs)
     env = os.environ | {"TERM": "xterm"} | env
     with subprocess.Popen(command, cwd=repo.path, env=env, **streams) as process:
         os.close(theirs)
+        os.write(ours, typed)
         said = b""
         try:
             while piece := os.read(ours, 65536):
@@ -59,3 +63,42 @@ def test_a_pager_that_cannot_run_loses_nothing(many, pager):
 def test_git_no_pager_is_obeyed(many):
     said = at_terminal(many, "git", "--no-pager", "decisions", "list", PAGER="tail -3")
     assert said.count("ACTIVE") == 40
+
+
+MARKUP = "[bold]keep[/bold] [link=https://example.com]roundFee[/link] :smile: [/oops] as it is"
+REPORTS = [("show", "ID"), ("impact", "ID"), ("doctor",)]
+
+
+@pytest.fixture
+def drifted(repo):
+    """The id of a STALE decision."""
+    repo.commit(f"Round\n\nDecision: {MARKUP}\nSubjects: `roundFee`", {"src/[red]fees.ts": FEES})
+    repo.commit("[blink]Floor", {"src/[red]fees.ts": FEES.replace("Math.round", "Math.floor")})
+    repo.cli("init-hook")
+    return repo.decisions()[0]["id"]
+
+
+def drawn(repo, *arguments, **env):
+    return at_terminal(repo, "neuro-decisions", *arguments, PAGER="cat", **env)
+
+
+def words(text):
+    return "".join(re.sub(r"\x1b\[[\d;]*m", "", text).replace(":", "").split())
+
+
+@pytest.mark.parametrize("report", REPORTS, ids=lambda report: report[0])
+def test_a_report_is_drawn_on_a_terminal_and_says_what_it_says_in_a_pipe(repo, drifted, report):
+    arguments = [drifted if word == "ID" else word for word in report]
+    piped, coloured = repo.cli(*arguments).stdout, drawn(repo, *arguments)
+    assert "\x1b" not in piped and "\x1b[" in coloured
+    assert words(coloured) == words(piped)
+    assert not re.search(r"\x1b\[(\d+;)*[39][0-7][;m]", drawn(repo, *arguments, NO_COLOR="1"))
+
+
+@pytest.mark.parametrize("command", ["show", "review"])
+def test_a_diff_has_the_colours_of_its_language_and_markup_stays_text(repo, drifted, command):
+    shown = (
+        drawn(repo, "show", drifted) if command == "show" else drawn(repo, "review", typed=b"q\n")
+    )
+    assert re.search(r"\x1b\[\d+mreturn\x1b\[0m", shown)
+    assert words(MARKUP) in words(shown) and "[blink]Floor" in shown

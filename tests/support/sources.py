@@ -37,6 +37,11 @@ def nodes(kind):
     ]
 
 
+def _run_at_once(tree):
+    """The statements at the top, and those in the `else` of an `if TYPE_CHECKING`."""
+    return [*tree.body, *(node for top in tree.body for node in getattr(top, "orelse", ()))]
+
+
 def _imports():
     for module, node in nodes(ast.Import | ast.ImportFrom):
         assert not getattr(node, "level", 0), f"{module} has a relative import"
@@ -45,7 +50,7 @@ def _imports():
             if isinstance(node, ast.ImportFrom):
                 inner = f"{node.module}.{alias.name}"
                 target = inner if inner in TREES else node.module
-            yield Import(module, target, node not in TREES[module].body)
+            yield Import(module, target, node not in _run_at_once(TREES[module]))
 
 
 IMPORTS = sorted(set(_imports()))

@@ -3,7 +3,7 @@
 import re
 import sys
 
-from neuro_decisions.cli import GROUPS
+from neuro_decisions.cli import GROUPS, SUMMARIES, program
 from neuro_decisions.model.settings import Settings
 from neuro_decisions.trailers.vocabulary import KEYS
 from support.repos import ROOT
@@ -37,6 +37,11 @@ def test_every_command_has_an_example():
     sections = dict(re.findall(r"(?s)### (\S+)\n(.*?)\n```\n", read("docs/commands.md")))
     for name in (name for names in GROUPS.values() for name in names):
         assert "Example" in sections[name], name
+
+
+def test_the_list_of_commands_gives_the_first_line_of_each_ones_help():
+    helps = {name: program.get_command(None, name).help for name in SUMMARIES}
+    assert {name: text.partition("\n")[0] for name, text in helps.items()} == SUMMARIES
 
 
 def test_every_setting_and_trailer_is_documented():

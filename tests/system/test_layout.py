@@ -20,7 +20,7 @@ PURE = {"model", "source", "trailers", "adr"}
 MOST_MODULES = 20
 SQL = re.compile(
     r"\b(SELECT .*FROM|INSERT .*INTO|DELETE FROM|UPDATE \w+ SET|CREATE (\w+ )?TABLE|PRAGMA \w)"
-    r"|^(SELECT |WHERE |BEGIN|COMMIT$)",
+    r"|^(SELECT |WHERE |BEGIN)",
     re.DOTALL,
 )
 # Its commits are what the demo shows a person typing.
@@ -133,7 +133,7 @@ def test_git_commands_are_in_git_alone():
         module
         for module, call in nodes(ast.Call)
         if getattr(call.func, "attr", "") in runners and call.args
-        if "repo" in ast.unparse(call.func)
+        if re.search(r"repo(sitory)?\.\w+$", ast.unparse(call.func))
         or (getattr(call.args[0], "value", None) in commands and call.func.attr != "command")
     }
     spelling |= {

@@ -24,7 +24,7 @@ _UNFINISHED = re.compile(r"(?:\bby|\band|,|\[[^\[\]]*)$")
 _CELL = re.compile(r"(?:\\\||[^|])+|(?<=\|)(?=\|)")
 
 
-class Block(NamedTuple):
+class Stretch(NamedTuple):
     """A stretch of text that may hold fields, and the kind of section that it is."""
 
     key: str
@@ -32,7 +32,7 @@ class Block(NamedTuple):
     tokens: list[Token]
 
 
-def fields_in(text: str, starts: list[int], block: Block) -> list[Field]:
+def fields_in(text: str, starts: list[int], block: Stretch) -> list[Field]:
     """`starts` holds the offset of each line that the tokens count."""
     if block.key == "heading":
         return list(_labelled(text, block.span, block.span)) or _bare(text, block.span, block.span)

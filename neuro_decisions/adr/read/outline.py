@@ -12,7 +12,7 @@ from neuro_decisions.adr.fields import Field, Span, key_of
 from neuro_decisions.adr.limits import Unreadable
 from neuro_decisions.adr.read.badges import badges_in
 from neuro_decisions.adr.read.front_matter import FrontMatter, read_front_matter
-from neuro_decisions.adr.read.header import MOST_FIELDS, Block, fields_in
+from neuro_decisions.adr.read.header import MOST_FIELDS, Stretch, fields_in
 from neuro_decisions.adr.read.labels import DEFINES, bare_label
 from neuro_decisions.adr.read.statuses import opens_with_status
 
@@ -107,9 +107,9 @@ def outline(text: str) -> Outline:
     fields = list(front.fields)
     for section in sections:
         if _is_status_heading(text, section):
-            fields += fields_in(text, starts, Block("heading", section.title, []))
+            fields += fields_in(text, starts, Stretch("heading", section.title, []))
         elif section.key and section.key not in (*PROSE, "confirmation"):
-            fields += fields_in(text, starts, Block(section.key, section.body, section.tokens))
+            fields += fields_in(text, starts, Stretch(section.key, section.body, section.tokens))
     for span in islice(_where_badges_count(starts, sections), MOST_FIELDS):
         fields += badges_in(text, span, definitions)
     return Outline(front, title, number, header_end, tuple(fields), tuple(sections))
