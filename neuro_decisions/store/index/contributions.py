@@ -46,21 +46,11 @@ def add_contributions(db: Connection, entries: Sequence[Contribution]) -> None:
     )
     insert(db, "areas", ((e.owner, r.id, glob) for e, r in stated for glob in r.areas))
     references = (
-        (
-            e.owner,
-            r.section,
-            r.type,
-            r.target,
-            bare_reference(r.target),
-            r.holder,
-            r.reason,
-            None,
-            0,
-        )
+        (e.owner, r.section, r.type, r.target, bare_reference(r.target), r.holder, r.reason)
         for e in entries
         for r in e.references
     )
-    insert(db, "refs", references)
+    insert(db, "refs (owner, section, type, target, bare, holder, reason)", references)
     insert(db, "warnings", ((e.owner, warning) for e in entries for warning in e.warnings))
 
 

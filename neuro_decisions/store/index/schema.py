@@ -56,7 +56,7 @@ CREATE INDEX aliases_alias ON aliases (alias);
 -- Links and verdicts. `resolved` is set when `bare` names exactly one decision.
 CREATE TABLE refs (
     owner TEXT NOT NULL, section INTEGER NOT NULL, type TEXT NOT NULL, target TEXT NOT NULL,
-    bare TEXT NOT NULL, holder TEXT, reason TEXT NOT NULL, resolved TEXT, matches INTEGER
+    bare TEXT NOT NULL, holder TEXT, reason TEXT NOT NULL, resolved TEXT, matches INTEGER DEFAULT 0
 );
 CREATE INDEX refs_holder ON refs (holder);
 CREATE INDEX refs_resolved ON refs (resolved);
