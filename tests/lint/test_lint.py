@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 
 from neuro_decisions.lint.text_checks import MessageText, text_findings
 from neuro_decisions.trailers.drafts import worth_checking
+from neuro_decisions.trailers.message import read_message
 from neuro_decisions.trailers.vocabulary import KEYS
 from support.repos import FEES, RATIONALE, ROOT, STORY
 
@@ -311,7 +312,7 @@ def test_a_plain_message_costs_the_hook_no_index_and_no_parser(billing):
     hook = "from neuro_decisions.githooks.entry import main; main()"
     done = billing.run(sys.executable, "-X", "importtime", "-c", hook, "commit-msg", "msg")
     assert "commit_msg" in done.stderr
-    assert "sqlite3" not in done.stderr and "rules.message" not in done.stderr
+    assert "sqlite3" not in done.stderr and read_message.__module__ not in done.stderr
 
 
 def test_pre_commit_shows_the_warnings_of_our_manifest(billing):
