@@ -1,5 +1,7 @@
 """The public Python API. What `neuro_decisions` exports is promised; every other module is not."""
 
+from __future__ import annotations  # the pinned signatures show them as text
+
 import os
 from collections.abc import Iterable
 from datetime import datetime
@@ -124,7 +126,6 @@ class Repository:
 
     def restore(self, id: str, reason: str = "", *, commit: bool = False) -> Decision:
         """Says that a decision holds for the code at HEAD."""
-
         given = self._facade.ask(verdicts.restore, [id], reason=reason, commit=commit)
         return self._facade.graded(lookup.get, given.ids[0])
 
