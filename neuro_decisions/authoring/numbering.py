@@ -6,7 +6,7 @@ from neuro_decisions.errors import DecisionsError
 from neuro_decisions.index.adr_files.discovery import AdrFolders, survey
 from neuro_decisions.index.adr_files.reader import AdrReader
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.store.index.mentions import retires_nothing_yet
+from neuro_decisions.store.index.mentions import would_retire
 
 
 def _holds(folder: str, path: str) -> bool:
@@ -50,7 +50,7 @@ def next_path(ws: Workspace, title: str, folder: str | None) -> str:
         taken += (p for p in reader.tree.starting_with(prefix) if "/" not in p[len(prefix) :])
     number = 1 + max((locations.number_of(path) or 0 for path in taken), default=0)
     # History may still retire a deleted ADR of this number, as it would the new one.
-    while retires_nothing_yet(ws.index, f"adr-{number}"):
+    while would_retire(ws.index, f"adr-{number}"):
         number += 1
     return prefix + file_name(number, title)
 

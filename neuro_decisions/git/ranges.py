@@ -66,9 +66,7 @@ def chosen(
             raise DecisionsError(f"{name} is not in {revisions or 'the history of HEAD'}")
         kept = set(named)
     if path:
-        inside = repo.relative(path)
-        if inside is None:
-            raise DecisionsError(f"{path} is outside the repository; name a path in it")
+        inside = repo.inside(path)
         touching = repo.read("rev-list", "--full-history", span.tip, "--", inside or ".")
         kept &= set(touching.decode().split())
     return span._replace(commits=[commit for commit in span.commits if commit in kept])

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 
-from neuro_decisions.errors import GitError, NotARepository
+from neuro_decisions.errors import DecisionsError, GitError, NotARepository
 from neuro_decisions.git import process
 from neuro_decisions.model.tuples import NamedTuple
 
@@ -119,6 +119,12 @@ class Worktree(NamedTuple):
             if os.path.normcase(os.path.join(spelling, "")).startswith(inside):
                 return spelling[len(inside) :].replace(os.sep, "/")
         return None
+
+    def inside(self, path: str, kind: str = "path") -> str:
+        """As `relative`, but one that lies outside is refused."""
+        if (found := self.relative(path)) is None:
+            raise DecisionsError(f"{path} is outside the repository; name a {kind} in it")
+        return found
 
 
 def environment_without(*names: str) -> dict[str, str]:

@@ -12,11 +12,11 @@ from neuro_decisions.index.problems import problems
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.progress import Progress
 from neuro_decisions.model.text import counted
+from neuro_decisions.review.totals import count_decisions
 from neuro_decisions.store import conversations
 from neuro_decisions.store.conversations import Injection as Injection
 from neuro_decisions.store.hook_log import log_path
 from neuro_decisions.store.index import database
-from neuro_decisions.store.index.records import all_ids
 from neuro_decisions.store.local import status_db
 from neuro_decisions.store.sql import damage_in
 from neuro_decisions.userfiles import display
@@ -71,7 +71,7 @@ def _index(ws: Workspace) -> Checkup:
     if ws.folder != ws.repo.index_folder:
         detail = f"{path} cannot be written, so the index is kept in {ws.folder or 'memory'}"
         return Checkup(database.FILE_NAME, WARNING, detail, f"make {ws.repo.index_folder} writable")
-    total = len(all_ids(ws.index))
+    total = count_decisions(ws)
     return Checkup(database.FILE_NAME, OK, f"sound and current, with {counted(total, 'decision')}")
 
 

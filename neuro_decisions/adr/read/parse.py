@@ -15,7 +15,7 @@ from neuro_decisions.adr.read.outline import Outline, foremost, outline, without
 from neuro_decisions.adr.read.references import mentions, values_of
 from neuro_decisions.model.decision import ACTIVE, SUPERSEDED, Link
 from neuro_decisions.model.links import SUPERSEDED_BY
-from neuro_decisions.model.text import decoded, shorten
+from neuro_decisions.model.text import decoded, shorten, storable
 
 LONGEST_TITLE = 300
 LONGEST_SUMMARY = 600
@@ -161,7 +161,7 @@ def _title(path: str, found: Outline) -> str:
             return name
     stem = path.rpartition("/")[2].rpartition(".")[0]
     words = re.sub(r"^(?:adr)?[\d_-]+(?=\D)", "", stem, flags=re.IGNORECASE)
-    return re.sub("[-_]+", " ", words).encode("utf-8", "replace").decode().capitalize()
+    return storable(re.sub("[-_]+", " ", words)).capitalize()
 
 
 def _summary(text: str, found: Outline) -> str:

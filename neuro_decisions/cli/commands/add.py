@@ -7,7 +7,6 @@ from neuro_decisions.authoring.documents import snapshot
 from neuro_decisions.cli.printing.output import json_option
 from neuro_decisions.cli.record_options import field_options, given, report
 from neuro_decisions.cli.repository import located, opened
-from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model.decision import LINK_TYPES, Link
 
 
@@ -33,9 +32,7 @@ def command(title: str, folder: str | None, force: bool, as_json: bool, **fields
     fields = given(fields)
     links = [Link(kind, to) for kind in LINK_TYPES for to in fields.pop(kind, ())]
     repo = located()
-    home = None if folder is None else repo.relative(folder)
-    if folder is not None and home is None:
-        raise DecisionsError(f"{folder} is outside the repository; name a folder in it")
+    home = None if folder is None else repo.inside(folder, "folder")
     snapshots = [snapshot.snapshot(repo, name) for name in fields.pop("documents", ())]
     draft = decision_files.Draft(title, links=links, folder=home, snapshots=snapshots, **fields)
     with opened() as facade:

@@ -6,7 +6,6 @@ from neuro_decisions.cli.options import choice_option, limit_option, status_opti
 from neuro_decisions.cli.printing.listing import print_decisions
 from neuro_decisions.cli.printing.output import json_option
 from neuro_decisions.cli.repository import located, opened
-from neuro_decisions.errors import DecisionsError
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import SOURCES, Decision
 from neuro_decisions.model.text import printable
@@ -78,9 +77,7 @@ def command(
       neuro-decisions query "why are bills summed like this" --mode hybrid --path src
     """
     words = " ".join(text)
-    inside = located().relative(path) if path else ""
-    if inside is None:
-        raise DecisionsError(f"{path} is outside the repository; name a path in it")
+    inside = located().inside(path) if path else ""
     filters = Filters(inside or None, author, since, source)
 
     def search(ws: Workspace) -> list[Decision]:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 
 from neuro_decisions.model.statements import Record
 from neuro_decisions.model.text import is_unspaced, storable
-from neuro_decisions.store.sql import Connection, column, open_database
+from neuro_decisions.store.sql import Connection, column, insert, open_database
 
 _HUMP = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 _HUMPED_WORD = re.compile(r"\b[A-Z]*[a-z0-9]+[A-Z]\w*")
@@ -87,7 +87,7 @@ def search_among(records: Sequence[Record], text: str) -> list[int]:
     with contextlib.closing(open_database(":memory:")) as db:
         db.execute("CREATE VIRTUAL TABLE s USING fts5 (a, b, c, tokenize = 'porter unicode61')")
         rows = ((number, *search_columns(record)) for number, record in enumerate(records))
-        db.executemany("INSERT INTO s (rowid, a, b, c) VALUES (?, ?, ?, ?)", rows)
+        insert(db, "s (rowid, a, b, c)", rows)
         sql = "SELECT rowid FROM s WHERE s MATCH ? ORDER BY bm25(s, 3, 1, 1), rowid DESC"
         found = db.execute(sql, (" AND ".join(terms),)).fetchall()
         return column(found or db.execute(sql, (" OR ".join(terms),)))

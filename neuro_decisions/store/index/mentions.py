@@ -62,7 +62,7 @@ def naming(db: Connection, ids: Iterable[str]) -> list[tuple[str, str, str]]:
     return list(each(db, "SELECT owner, type, target FROM refs WHERE resolved IN (*)", ids))
 
 
-def retires_nothing_yet(db: Connection, bare: str) -> bool:
+def would_retire(db: Connection, bare: str) -> bool:
     """Whether history would retire a decision with this name, if there came to be one."""
     sql = "SELECT 1 FROM refs WHERE bare = ? AND matches = 0 AND type IN (?, ?)"
     return bool(db.execute(sql, (bare, SUPERSEDES, INVALIDATES)).fetchone())
