@@ -42,6 +42,7 @@ class Harvest:
         self.messages: dict[str, Message] = {}
         self.requests: dict[str, int] = {}  # a merge, and the checksum of its request's title
         self.paths: set[str] = set()  # that the new records watch
+        self.merges: dict[str, str] = {}  # the subjects of those that carry a record
         self._undiffed: list[tuple[str, str | None]] = []
         self._diffs: list[Future[bytes]] = []
         self._pool: ThreadPoolExecutor | None = None
@@ -106,7 +107,28 @@ def read_history(
             # A shallow clone's first commit would seem to add every file.
             if message.records and (commit not in boundary or history.is_root(repository, commit)):
                 harvest.diff(repository, commit)
+                if len(parents) > 1:
+                    harvest.merges[commit] = history.decode_message(title)
     return harvest
+
+
+def _narrow_back_merges(
+    repository: Worktree, harvest: Harvest, diffed: dict[str, list[diffs.FileChange]]
+) -> None:
+    """A merge of the trunk into a branch keeps only the files that it changed for both sides."""
+    from neuro_decisions.trailers.chores import takes_in_the_trunk
+
+    others = {commit: harvest.commits[commit][0][1] for commit in harvest.merges}
+    merged = history.messages(repository, list(set(others.values())))
+    back = {c: p for c, p in others.items() if takes_in_the_trunk(harvest.merges[c], merged[p])}
+    against_trunk = diffs.commit_changes(repository, list(back.items()))
+    for commit in back:
+        own = {change.path for change in against_trunk.get(commit, ())}
+        if kept := [change for change in diffed.pop(commit, ()) if change.path in own]:
+            diffed[commit] = kept
+        message = harvest.messages[commit]
+        records = tuple(one._replace(chore=one.source == "lore") for one in message.records)
+        harvest.messages[commit] = message._replace(records=records)
 
 
 def store_messages(
@@ -118,6 +140,8 @@ def store_messages(
 ) -> None:
     """Stores each message's records, with the files that its commit changed."""
     diffed = harvest.changes(repository)
+    if harvest.merges:
+        _narrow_back_merges(repository, harvest, diffed)
     pending = list(harvest.messages.items())
     for start in range(0, len(pending), _BATCH):
         progress("Reading decisions", start, len(pending))

@@ -87,6 +87,7 @@ class Decision(NamedTuple):
     carriers: tuple[str, ...] = ()  # every commit that carries it, the newest first
     areas: tuple[str, ...] = ()
     watched: tuple[WatchedFile, ...] = ()
+    context: str = ""  # the prose of its commit's message, a paragraph to a line
 
     def to_json(self) -> dict[str, object]:
         """The shape that `--json` promises."""
@@ -118,6 +119,7 @@ class Decision(NamedTuple):
             "details": [{"key": key, "value": value} for key, value in self.details],
             "carriers": list(self.carriers),
             "areas": list(self.areas),
+            "context": self.context or None,
         }
 
 

@@ -34,6 +34,9 @@ class Record(NamedTuple):
     path: str | None = None
     status: str | None = None
     areas: tuple[str, ...] = ()
+    # Only a commit has these.
+    context: str = ""  # the prose of its message, a paragraph to a line
+    chore: bool = False  # a release, a version bump, or a merge of the trunk into a branch
 
 
 class Reference(NamedTuple):

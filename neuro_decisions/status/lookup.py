@@ -144,6 +144,7 @@ def load_ungraded(ws: Workspace, ids: Sequence[str], tree: Tree) -> list[Decisio
                 carriers=carriers,
                 areas=record.areas,
                 watched=tuple(files),
+                context=next((one.context for _, one in said if one.context), ""),
             )
         )
     return decisions

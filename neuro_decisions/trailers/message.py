@@ -12,6 +12,7 @@ from neuro_decisions.model.subjects import (
 )
 from neuro_decisions.model.text import shorten
 from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.trailers.chores import is_release
 from neuro_decisions.trailers.reverts import read_reverts
 from neuro_decisions.trailers.squashes import MessageSection, split_sections
 from neuro_decisions.trailers.subject_line import plain_title
@@ -29,6 +30,7 @@ from neuro_decisions.trailers.vocabulary import (
 
 LONGEST_MESSAGE = 1_000_000
 LONGEST_VALUE = 10_000
+LONGEST_CONTEXT = 4_000
 MOST_RECORDS = 1_000
 MOST_ITEMS = 200  # subjects, or other lines, of one decision
 
@@ -69,7 +71,9 @@ def _share_out(trailers: tuple[Trailer, ...]) -> list[list[Trailer]]:
     return groups
 
 
-def _record(title: str, number: int, group: list[Trailer], warnings: list[str]) -> Record | None:
+def _record(
+    section: MessageSection, number: int, group: list[Trailer], warnings: list[str]
+) -> Record | None:
     def cut(value: str) -> str:
         if len(value) > LONGEST_VALUE:
             warnings.append(f"a trailer was cut to {LONGEST_VALUE:,} characters")
@@ -90,7 +94,7 @@ def _record(title: str, number: int, group: list[Trailer], warnings: list[str]) 
     hashed = decided or "\n".join(f"{key}: {value}" for key, value in group if key in REASON_KEYS)
     if not hashed:
         return None
-    rationale = cut(decided or title)
+    rationale = cut(decided or section.title)
     stated = unique(name for line in values(SUBJECTS) for name in stated_subjects(line))
     if any(len(name) > LONGEST_SUBJECT for name in stated):
         warnings.append(f"a subject of more than {LONGEST_SUBJECT} characters was skipped")
@@ -105,6 +109,8 @@ def _record(title: str, number: int, group: list[Trailer], warnings: list[str]) 
         details=tuple((k, cut(v)) for k, v in group if k in DETAIL_KEYS)[:MOST_ITEMS],
         aliases=values("Record-Id"),
         section=number,
+        context=shorten(section.prose, LONGEST_CONTEXT),
+        chore=not decided and is_release(section.title),
     )
 
 
@@ -145,7 +151,7 @@ def read_sections(sections: list[MessageSection]) -> Message:
             if len(records) == MOST_RECORDS:
                 warnings.append(f"only the first {MOST_RECORDS:,} decisions were kept")
                 break
-            record = _record(section.title, number, group, warnings)
+            record = _record(section, number, group, warnings)
             if record:
                 records.append(record)
             references += _references(number, group, record.id if record else None)

@@ -104,11 +104,22 @@ def _says_nothing(key: str, value: str) -> bool:
     return not value or (key == "Rejected" and value.isdecimal())  # a tally
 
 
-def read_paragraph(lines: list[str]) -> list[Trailer]:
-    """Our trailers among a paragraph's lines, none of which is blank."""
+def _prose(lines: list[str]) -> str:
+    """On one line, up to the first trailer or footer of someone else's."""
+    kept: list[str] = []
+    for line in lines:
+        if (_FOOTER.match(line) or _FOREIGN.match(line)) and _is_foreign(line, "".join(kept[-1:])):
+            break
+        kept.append(line.strip())
+    return " ".join(kept)
+
+
+def read_paragraph(lines: list[str]) -> tuple[list[Trailer], str]:
+    """Our trailers among a paragraph's lines, none of which is blank, and the prose before them."""
     keys = [known_key(line) for line in lines]
     if not any(keys):
-        return []
+        return [], _prose(lines)
+    start = len(lines)
     company = any(key and key not in _NEED_COMPANY for key in keys)
     found: list[tuple[str, list[str]]] = []
     parts: list[str] | None = None  # the value being read; None outside a trailer of ours
@@ -120,6 +131,7 @@ def read_paragraph(lines: list[str]) -> list[Trailer]:
         if key and _opens(key, number, lines, opener, company):
             parts, opener = [re.split("[:：]", line, maxsplit=1)[1]], line
             found.append((key, parts))
+            start = min(start, number)
         elif not key and _is_foreign(line, previous):
             parts, opener = None, line
         elif parts is None:
@@ -129,4 +141,5 @@ def read_paragraph(lines: list[str]) -> list[Trailer]:
         else:
             parts.append(line)
     joined = ((key, " ".join(filter(None, map(str.strip, parts)))) for key, parts in found)
-    return [Trailer(key, value) for key, value in joined if not _says_nothing(key, value)]
+    trailers = [Trailer(key, value) for key, value in joined if not _says_nothing(key, value)]
+    return trailers, _prose(lines[:start])

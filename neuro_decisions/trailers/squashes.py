@@ -27,6 +27,7 @@ class MessageSection(NamedTuple):
     title: str
     trailers: tuple[Trailer, ...]
     lines: tuple[str, ...]
+    prose: str  # what is neither subject nor trailer, a paragraph to a line
 
 
 def _unescaped(line: str) -> list[str]:
@@ -200,17 +201,21 @@ def _split_bulleted(lines: list[str]) -> list[tuple[str, list[Paragraph]]]:
     return parts
 
 
+def _section(title: str, body: list[Paragraph]) -> MessageSection:
+    read = [read_paragraph(paragraph) for paragraph in body]
+    return MessageSection(
+        title,
+        tuple(trailer for trailers, _ in read for trailer in trailers),
+        tuple(line for paragraph in body for line in paragraph),
+        "\n".join(prose for _, prose in read if prose),
+    )
+
+
 def _sections(lines: list[str], depth: int) -> list[MessageSection]:
     may_list = depth < _DEEPEST_SQUASH and any(map(_LOGGED_COMMIT.match, lines))
     own, logged = _split_logged(lines) if may_list else (lines, [])
     sections = [
-        MessageSection(
-            title,
-            tuple(trailer for paragraph in body for trailer in read_paragraph(paragraph)),
-            tuple(line for paragraph in body for line in paragraph),
-        )
-        for part in _split_bulleted(own)
-        for title, body in _split_concatenated(*part)
+        _section(*one) for part in _split_bulleted(own) for one in _split_concatenated(*part)
     ]
     for message in logged:
         sections += _sections(message, depth + 1)

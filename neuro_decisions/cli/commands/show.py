@@ -23,6 +23,7 @@ def _rows(decision: Decision, card: Card, moments: list[Moment], full: bool) -> 
         ("Reason", [decision.reason or ""]),
         *summary,
         ("Constraints", decision.constraints),
+        ("Context", decision.context.split("\n")),
         *((key, [value]) for key, value in decision.details if key not in said),
         ("Links", [f"{link.type} {link.to}" for link in decision.links]),
         ("Files", some([*map(printable, decision.files)], full)),

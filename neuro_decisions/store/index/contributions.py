@@ -40,7 +40,7 @@ def add_contributions(db: Connection, entries: Sequence[Contribution]) -> None:
     insert(db, "records", records)
     insert(db, "keys", ((k, n, kind) for n, _, r in rows for k, kind in record_keys(r).items()))
     texts = ((n, *search_columns(r)) for n, _, r in rows)
-    insert(db, "search (rowid, rationale, subjects, rest)", texts)
+    insert(db, "search (rowid, rationale, subjects, rejected, rest, context)", texts)
     insert(
         db, "aliases", ((bare_reference(a), r.id, e.owner) for e, r in stated for a in r.aliases)
     )

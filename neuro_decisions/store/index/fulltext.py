@@ -33,14 +33,24 @@ def _tokenisable(text: str) -> str:
     return text.translate({ord(c): f" {c} " for c in set(text) if is_unspaced(c)})
 
 
-def search_columns(record: Record) -> tuple[str, str, str]:
-    """The rationale, the subjects and the rest. `roundFee` is also indexed as `round Fee`."""
-    subjects = " ".join(record.stated)
-    details = (value for _, value in record.details) if record.path else ()
-    rest = " ".join((*record.rejected, *record.constraints, *details, *record.aliases))
-    humped = _HUMPED_WORD.findall(f"{record.rationale} {subjects} {rest}")
-    rest = f"{rest} {record.path or ''} {_HUMP.sub(' ', ' '.join(humped))}"
-    return _tokenisable(record.rationale), _tokenisable(subjects), _tokenisable(rest)
+def _with_parts(text: str) -> str:
+    """`roundFee` is also indexed as `round Fee`."""
+    if _HUMP.search(text):
+        text = f"{text} {_HUMP.sub(' ', ' '.join(_HUMPED_WORD.findall(text)))}"
+    return _tokenisable(text)
+
+
+def search_columns(record: Record) -> list[str]:
+    """The rationale, the subjects, the rejected options, the rest, and the prose around them."""
+    sections = (value for _, value in record.details) if record.path else ()
+    parts = (
+        (record.rationale,),
+        record.stated,
+        record.rejected,
+        (*record.constraints, *record.aliases, record.path or ""),
+        (record.context, *sections),
+    )
+    return [_with_parts(" ".join(texts)) for texts in parts]
 
 
 def search_terms(text: str) -> list[str]:
@@ -65,7 +75,7 @@ def ranked_ids(db: Connection, text: str, *, any_word: bool = False) -> list[str
         return []
     sql = (
         "SELECT decision FROM search JOIN records ON number = search.rowid WHERE search MATCH ? "
-        "ORDER BY bm25(search, 3, 4, 1), level DESC, decision"
+        "ORDER BY bm25(search, 3, 4, 1, 1, 1), level DESC, decision"
     )
     rows = db.execute(sql, ((" OR " if any_word else " AND ").join(terms),))
     return list(dict.fromkeys(column(rows)))
@@ -85,9 +95,11 @@ def search_among(records: Sequence[Record], text: str) -> list[int]:
     if not (terms := search_terms(text)):
         return []
     with contextlib.closing(open_database(":memory:")) as db:
-        db.execute("CREATE VIRTUAL TABLE s USING fts5 (a, b, c, tokenize = 'porter unicode61')")
+        db.execute(
+            "CREATE VIRTUAL TABLE s USING fts5 (a, b, c, d, e, tokenize = 'porter unicode61')"
+        )
         rows = ((number, *search_columns(record)) for number, record in enumerate(records))
-        insert(db, "s (rowid, a, b, c)", rows)
-        sql = "SELECT rowid FROM s WHERE s MATCH ? ORDER BY bm25(s, 3, 1, 1), rowid DESC"
+        insert(db, "s (rowid, a, b, c, d, e)", rows)
+        sql = "SELECT rowid FROM s WHERE s MATCH ? ORDER BY bm25(s, 3), rowid DESC"
         found = db.execute(sql, (" AND ".join(terms),)).fetchall()
         return column(found or db.execute(sql, (" OR ".join(terms),)))

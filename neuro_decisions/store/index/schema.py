@@ -6,7 +6,7 @@ A path is a BLOB, as git allows bytes in one that are not text.
 from neuro_decisions.model.statements import WHOLE_COMMIT
 
 # Raise this whenever a table, or what is harvested into one, changes: the index is then rebuilt.
-VERSION = 7
+VERSION = 8
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -88,7 +88,8 @@ CREATE TABLE warnings (owner TEXT NOT NULL, text TEXT NOT NULL);
 CREATE TABLE cache (key TEXT NOT NULL UNIQUE, value TEXT NOT NULL);
 
 CREATE VIRTUAL TABLE search USING fts5 (
-    rationale, subjects, rest, tokenize = 'porter unicode61 remove_diacritics 2'
+    rationale, subjects, rejected, rest, context,
+    tokenize = 'porter unicode61 remove_diacritics 2'
 );
 """
 
