@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from neuro_decisions.drift.causes import Causes
 from neuro_decisions.drift.grading import grade
 from neuro_decisions.drift.hunks import FileDiff, hunks
-from neuro_decisions.drift.judge import DELETED, GENERATED, OPAQUE, REFORMATTED, FileDrift, severity
+from neuro_decisions.drift.judge import DELETED, GENERATED, OPAQUE, REFORMATTED, FileDrift
 from neuro_decisions.drift.measurer import Measurer, MissingBlob
 from neuro_decisions.git.history import summaries
 from neuro_decisions.index.workspace import Workspace
@@ -28,13 +28,6 @@ def stale_with(ws: Workspace, drifts: Collection[str] = ()) -> list[Decision]:
     return [each for each in stale if each.stale and (not drifts or each.stale.drift in drifts)]
 
 
-def to_review(ws: Workspace, drifts: Collection[str] = ()) -> list[Decision]:
-    """The same, the worst first."""
-    return sorted(
-        stale_with(ws, drifts), key=lambda d: -severity(d.stale.drift if d.stale else None)
-    )
-
-
 def with_commits(ws: Workspace, decisions: Sequence[Decision]) -> list[Decision]:
     """The same decisions, each STALE one with the commits that made it so."""
     causes = Causes(ws, (file for each in decisions if each.stale for file in each.watched))
@@ -46,9 +39,13 @@ def with_commits(ws: Workspace, decisions: Sequence[Decision]) -> list[Decision]
     ]
 
 
+def explained(ws: Workspace, decisions: Sequence[Decision]) -> list[Decision]:
+    """Each with its grade and the commits that made it STALE."""
+    return with_commits(ws, grade(ws, decisions, progress=ws.progress))
+
+
 def with_evidence(ws: Workspace, decision: Decision) -> Decision:
-    """The decision with its grade and the commits that made it STALE."""
-    return with_commits(ws, grade(ws, [decision]))[0]
+    return explained(ws, [decision])[0]
 
 
 def stale_diff(ws: Workspace, decision: Decision, *, full: bool = False) -> list[FileDiff]:

@@ -16,6 +16,7 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import INCIDENTAL, STALE, Decision, cite
 from neuro_decisions.model.text import counted, printable
 from neuro_decisions.review import evidence
+from neuro_decisions.review.queue import Wanted, to_review
 from neuro_decisions.status.lookup import get, load
 from neuro_decisions.status.verdicts import invalidate, restore
 
@@ -135,8 +136,8 @@ def command(drifts: tuple[str, ...], limit: int | None, commit: bool, as_json: b
     """
 
     def listed(ws: Workspace) -> list[Decision]:
-        queue = evidence.to_review(ws, drifts)[:limit]
-        return evidence.with_commits(ws, queue) if as_json else queue
+        queue = to_review(ws, Wanted(drifts))[:limit]
+        return evidence.explained(ws, queue) if as_json else queue
 
     with opened() as facade:
         queue = facade.ask(listed)

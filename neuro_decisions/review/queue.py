@@ -1,0 +1,66 @@
+"""Which STALE decisions wait for a verdict, and in what order."""
+
+from collections.abc import Collection, Iterable, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from neuro_decisions.drift.grading import grade
+from neuro_decisions.drift.judge import severity
+from neuro_decisions.git.authors import aliases_of_authors, own_aliases
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import STALE, Decision
+from neuro_decisions.review.evidence import with_commits
+from neuro_decisions.search.query import Filters, query
+
+
+class Wanted(NamedTuple):
+    """A decision must pass all that is given. A path, author or date means what it does to
+    `query`."""
+
+    drifts: Collection[str] = ()
+    paths: Sequence[str] = ()  # any one will do
+    author: str | None = None
+    since: datetime | None = None
+    mine: bool = False  # the user wrote it, or a commit that made it STALE
+
+    def admits(self, decision: Decision) -> bool:
+        """As far as the decision itself tells, with no grade and no history."""
+        each = (Filters(path or None, self.author, self.since) for path in self.paths or [""])
+        return any(filters.admit(decision) for filters in each)
+
+
+EVERYTHING = Wanted()
+
+
+def drift_of(decision: Decision) -> str | None:
+    return decision.stale.drift if decision.stale else None
+
+
+def _mine(ws: Workspace, decisions: Sequence[Decision]) -> list[Decision]:
+    me = own_aliases(ws.repo)
+    behind = {
+        d.id: {*d.carriers, *filter(None, [d.commit]), *((d.stale and d.stale.commits) or ())}
+        for d in with_commits(ws, decisions)
+    }
+    authors = aliases_of_authors(ws.repo, sorted(set().union(*behind.values())))
+    own = {commit for commit, aliases in authors.items() if aliases & me}
+    return [d for d in decisions if behind[d.id] & own or (d.author or "").casefold() in me]
+
+
+def selected(ws: Workspace, decisions: Iterable[Decision], wanted: Wanted) -> list[Decision]:
+    """The STALE ones that pass, whatever their drift, in their order. It grades nothing."""
+    passing = [each for each in decisions if each.stale and wanted.admits(each)]
+    return _mine(ws, passing) if wanted.mine else passing
+
+
+def worst_first(decisions: Iterable[Decision], drifts: Collection[str] = ()) -> list[Decision]:
+    """Those of them that have one of `drifts`, if any is named. Equals keep their order."""
+    passing = (each for each in decisions if not drifts or drift_of(each) in drifts)
+    return sorted(passing, key=lambda each: -severity(drift_of(each)))
+
+
+def to_review(ws: Workspace, wanted: Wanted = EVERYTHING) -> list[Decision]:
+    """The worst first, then the newest. What `ws` has no time to grade has no drift."""
+    stale = selected(ws, query(ws, statuses=[STALE]), wanted)
+    graded = grade(ws, stale, progress=ws.progress, deadline=ws.deadline, blame=False)
+    return worst_first(graded, wanted.drifts)
