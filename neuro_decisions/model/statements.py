@@ -10,6 +10,9 @@ VERDICT_TYPES = (SUPERSEDES, INVALIDATES, REAFFIRMS)
 # How a key ties a decision to a question, the strongest first.
 STATED, MENTIONED, DEFINED, WORD = range(4)
 
+# How much its author meant by a record. A team that writes Lore lines puts them in most commits.
+CHORE, ROUTINE, DELIBERATE = range(3)
+
 # In place of the number of a section of a message:
 WHOLE_COMMIT = -1
 REQUEST = -2  # the title of the pull request that a merge took in

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from neuro_decisions.model.identity import bare_reference
 from neuro_decisions.model.keys import record_keys
-from neuro_decisions.model.statements import Record, Reference
+from neuro_decisions.model.statements import CHORE, DELIBERATE, ROUTINE, Record, Reference
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.store.index import schema
 from neuro_decisions.store.index.records import decisions_named
@@ -26,8 +26,10 @@ class Contribution(NamedTuple):
     breadth: int = 0  # how many files it changed
 
 
-def _contents(record: Record) -> tuple[bool, str, str]:
-    return bool(record.rejected), json.dumps(record.stated + record.mentioned), json.dumps(record)
+def _contents(record: Record) -> tuple[int, bool, str, str]:
+    intent = CHORE if record.chore else ROUTINE if record.source == "lore" else DELIBERATE
+    subjects = json.dumps(record.stated + record.mentioned)
+    return intent, bool(record.rejected), subjects, json.dumps(record)
 
 
 def add_contributions(db: Connection, entries: Sequence[Contribution]) -> None:

@@ -27,10 +27,10 @@ CREATE INDEX tree_name ON tree (name);
 CREATE TABLE records (
     number INTEGER PRIMARY KEY, decision TEXT NOT NULL, owner TEXT NOT NULL,
     section INTEGER NOT NULL, level INTEGER NOT NULL, breadth INTEGER NOT NULL,
-    rejects INTEGER NOT NULL, subjects TEXT NOT NULL, body TEXT NOT NULL
+    intent INTEGER NOT NULL, rejects INTEGER NOT NULL, subjects TEXT NOT NULL, body TEXT NOT NULL
 );
 CREATE INDEX records_decision ON records (decision);
-CREATE INDEX records_owner ON records (owner, decision, level, breadth);
+CREATE INDEX records_owner ON records (owner, decision, level, breadth, intent);
 
 -- The files that a record's commit changed. `decision` is '' unless the commit changed none,
 -- and this is a file that defines a subject of that one decision.
