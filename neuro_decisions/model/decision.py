@@ -88,6 +88,7 @@ class Decision(NamedTuple):
     areas: tuple[str, ...] = ()
     watched: tuple[WatchedFile, ...] = ()
     context: str = ""  # the prose of its commit's message, a paragraph to a line
+    loose: bool = False  # in an answer: it was found by some of the words asked, and may not bear
 
     def to_json(self) -> dict[str, object]:
         """The shape that `--json` promises."""
@@ -120,7 +121,7 @@ class Decision(NamedTuple):
             "carriers": list(self.carriers),
             "areas": list(self.areas),
             "context": self.context or None,
-        }
+        } | ({"loose": True} if self.loose else {})
 
 
 def title_of(decision: Decision) -> str:

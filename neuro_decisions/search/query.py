@@ -122,8 +122,10 @@ def _search(
         return _by_meaning(ws, among, text, limit)
     exact = among.with_words(text, False)
     if mode == KEYWORD:
-        is_question = not exact and len(search_terms(text)) >= _TERMS_OF_A_QUESTION
-        return among.admit(among.with_words(text, True) if is_question else exact, limit)
+        found = among.admit(exact, limit)
+        if found or len(search_terms(text)) < _TERMS_OF_A_QUESTION:
+            return found
+        return [d._replace(loose=True) for d in among.admit(among.with_words(text, True), limit)]
     rankings = (
         among.admit(exact, limit and max(limit, _DEPTH)),
         _by_meaning(ws, among, text, max(limit or 0, _DEPTH)),
@@ -157,8 +159,9 @@ def query(
 ) -> list[Decision]:
     """The best matches first; with no text, every decision, the newest first.
 
-    By keyword, a match has every word. Only when none has, and the text is long enough to be a
-    question, will some of the words do. The other modes need the model, and never download it.
+    By keyword, a match has every word. Only when none that passes the filters has, and the text is
+    long enough to be a question, will some of the words do; those matches are `loose`. The other
+    modes need the model, and never download it.
     """
     among = (_journal if filters.source == "journal" else _index)(ws, statuses, filters)
     if not text.strip():

@@ -203,3 +203,12 @@ def test_without_the_extra_only_search_by_meaning_is_refused(billing):
     done = billing.run(*program, "query", BILLS, "--mode", "hybrid", check=False)
     assert done.returncode == 1 and "pip install '.[semantic]'" in done.stderr
     assert "roundFee" in billing.run(*program, "query", "invoices").stdout
+
+
+def test_filters_apply_before_the_words_are_loosened_and_loose_matches_say_so(billing):
+    billing.cli("add", "Round invoices in the browser", "--status", "proposed")
+    (loose,) = billing.json("query", "round invoices browser")
+    assert (loose["rationale"], loose["loose"]) == (RATIONALE, True)
+    assert "[loose]" in billing.cli("query", "round invoices browser").stdout
+    (exact,) = billing.json("query", "round invoices browser", "--status", "ALL")
+    assert (exact["status"], exact.get("loose")) == ("PROPOSED", None)

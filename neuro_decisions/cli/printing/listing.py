@@ -34,7 +34,7 @@ def decision_lines(decisions: Sequence[Decision]) -> list[str]:
     for decision in decisions:
         status = status_text(decision).ljust(width)
         date = printable(decision.date or "")[:10].ljust(10)
-        rationale = printable(decision.rationale)
+        rationale = f"{'[loose] ' if decision.loose else ''}{printable(decision.rationale)}"
         if columns:
             rationale = _fitted(rationale, max(columns - len(decision.id) - width - 17, 30))
         parts = (
@@ -54,6 +54,8 @@ def print_decisions(
     if as_json:
         print_json([decision.to_json() for decision in decisions])
     elif decisions:
+        if decisions[0].loose:
+            click.echo("No decision has every word. These loose matches have some.", err=True)
         print_text("\n".join(decision_lines(decisions)))
     else:
         click.echo(nothing, err=True)

@@ -14,7 +14,7 @@ _HUMPED_WORD = re.compile(r"\b[A-Z]*[a-z0-9]+[A-Z]\w*")
 _TERM = re.compile(r'"([^"]*)"|(\S+)')
 _MOST_TERMS = 64
 # The Porter stemmer gives the forms of these everyday words different stems.
-_STEMMED_APART = (
+STEMMED_APART = (
     ("add", "adds", "added", "adding"),
     ("queue", "queues", "queued", "queuing", "queueing"),
 )
@@ -22,7 +22,7 @@ _WORDS_OF_ANY_QUESTION = """
     a an and are as at be by did do does for from how i in is it like of on or so that the this to
     was we what when where which why with
 """
-_FILLERS = frozenset(_WORDS_OF_ANY_QUESTION.split())
+FILLERS = frozenset(_WORDS_OF_ANY_QUESTION.split())
 
 
 def _tokenisable(text: str) -> str:
@@ -62,10 +62,10 @@ def search_terms(text: str) -> list[str]:
             term = f'"{typed}"{"*" if word.endswith("*") else ""}'
             if _HUMP.search(word):
                 term = f'({term} OR "{_HUMP.sub(" ", typed)}")'
-            for forms in _STEMMED_APART:
+            for forms in STEMMED_APART:
                 if word.lower().strip("?.,") in forms:
                     term = f"({' OR '.join(forms)})"
-            terms[term] = word.lower().rstrip("?") in _FILLERS
+            terms[term] = word.lower().rstrip("?") in FILLERS
     return ([term for term, filler in terms.items() if not filler] or list(terms))[:_MOST_TERMS]
 
 
