@@ -88,7 +88,7 @@ class NearDuplicate(DecisionsError):
 
 
 @contextlib.contextmanager
-def _writing(ws: Workspace) -> Iterator[Path]:
+def holding_files(ws: Workspace) -> Iterator[Path]:
     """The working tree, held against other writers: two would take the same number."""
     if ws.repo.root is None:
         raise DecisionsError("a bare repository has no files to change; run this in a checkout")
@@ -135,7 +135,7 @@ def add(ws: Workspace, draft: Draft, *, force: bool = False) -> Written:
     front |= {key: values[key] for key in _ONLY_WHEN_GIVEN if values[key]}
     front["date"] = datetime.date.fromisoformat(str(values["date"]))
 
-    with _writing(ws) as root:
+    with holding_files(ws) as root:
         path = next_path(ws, title, draft.folder)
         text = new_file.render(title, {"id": decision_id(path), **front}, values, draft.snapshots)
         raw = text.encode(errors="replace")
@@ -156,7 +156,7 @@ def add(ws: Workspace, draft: Draft, *, force: bool = False) -> Written:
     return Written(decision_id(path), path)
 
 
-def _file_of(ws: Workspace, reference: str) -> tuple[Decision, str]:
+def file_of(ws: Workspace, reference: str) -> tuple[Decision, str]:
     decision = lookup.get(ws, reference)
     if decision.path is None:
         raise DecisionsError(
@@ -166,57 +166,69 @@ def _file_of(ws: Workspace, reference: str) -> tuple[Decision, str]:
     return decision, decision.path
 
 
-def _read(ws: Workspace, root: Path, path: str) -> bytes:
+def read_file(ws: Workspace, root: Path, path: str) -> bytes:
     if AdrReader(ws.repo, ws.index).real(path) != path or not (root / path).exists():
         raise DecisionsError(f"{path} is not checked out; add it with `git sparse-checkout add`")
     return read_plain_file(str(root / path))
+
+
+def edited(
+    ws: Workspace,
+    decision: Decision,
+    before: bytes,
+    changes: Mapping[str, Value],
+    snapshots: Sequence[Snapshot] = (),
+) -> bytes:
+    """What `edit` makes of a decision's file."""
+    path = str(decision.path)
+    values = {key: checked(ws, key, value) for key, value in changes.items()}
+    if any(decision.id in values.get(kind, ()) for kind in LINK_TYPES):
+        raise DecisionsError(f"{decision.id} cannot link to itself; name another decision")
+    if snapshots:
+        known = [to for kind, to in _reread(path, before).links if kind == "derives_from"]
+        sources = [*values.get("derives_from", known), *(s.source for s in snapshots)]
+        values["derives_from"] = tuple(dict.fromkeys(sources))
+    with _refusing(path):
+        after = editor.edit(path, before, values, snapshots)
+    status = _reread(path, after).status
+    if "status" in values and status != statuses.status_of(str(values["status"])):
+        raise DecisionsError(f"{path} would still read as {status}; change its status by hand")
+    return after
 
 
 def edit(
     ws: Workspace, reference: str, changes: Mapping[str, Value], snapshots: Sequence[Snapshot] = ()
 ) -> Written:
     """Each change replaces one field, named as in front matter, or one section. Empty clears it."""
-    decision, path = _file_of(ws, reference)
-    values = {key: checked(ws, key, value) for key, value in changes.items()}
-    if any(decision.id in values.get(kind, ()) for kind in LINK_TYPES):
-        raise DecisionsError(f"{decision.id} cannot link to itself; name another decision")
-    with _writing(ws) as root:
-        before = _read(ws, root, path)
-        if snapshots:
-            known = [to for kind, to in _reread(path, before).links if kind == "derives_from"]
-            sources = [*values.get("derives_from", known), *(s.source for s in snapshots)]
-            values["derives_from"] = tuple(dict.fromkeys(sources))
-        with _refusing(path):
-            after = editor.edit(path, before, values, snapshots)
-        status = _reread(path, after).status
-        if "status" in values and status != statuses.status_of(str(values["status"])):
-            raise DecisionsError(f"{path} would still read as {status}; change its status by hand")
-        if after != before:
+    decision, path = file_of(ws, reference)
+    with holding_files(ws) as root:
+        before = read_file(ws, root, path)
+        if (after := edited(ws, decision, before, changes, snapshots)) != before:
             replace_content(root / path, after)
     return Written(decision.id, path)
 
 
-def approve(ws: Workspace, reference: str, by: Sequence[str] = ()) -> Written:
-    decision, _ = _file_of(ws, reference)
+def approve(ws: Workspace, reference: str) -> Written:
+    decision, _ = file_of(ws, reference)
     if decision.status != PROPOSED:
         raise DecisionsError(
             f"{decision.id} is {decision.status}, and only a PROPOSED decision can be approved; "
             "`query --status PROPOSED` lists them"
         )
-    return edit(ws, decision.id, {"status": "accepted", **({"approved_by": by} if by else {})})
+    return edit(ws, decision.id, {"status": "accepted"})
 
 
 def delete(ws: Workspace, reference: str) -> Deleted:
     """Removes a decision file, and the links to it from other files."""
-    decision, path = _file_of(ws, reference)
+    decision, path = file_of(ws, reference)
     links: dict[str, set[Link]] = {}
     for owner, kind, target in naming(ws.index, [decision.id]):
         if owner != FILE_OWNER + decision.id:
             links.setdefault(owner, set()).add(Link(kind, target))
     holders = [owner.removeprefix(FILE_OWNER) for owner in links if owner.startswith(FILE_OWNER)]
     remaining = [cite(owner, None) for owner in links if not owner.startswith(FILE_OWNER)]
-    with _writing(ws) as root:
-        _read(ws, root, path)
+    with holding_files(ws) as root:
+        read_file(ws, root, path)
         rewritten = {}
         for holder in lookup.load(ws, holders):
             other = holder.path or ""
@@ -225,7 +237,7 @@ def delete(ws: Workspace, reference: str) -> Deleted:
                 continue
             doomed = links[FILE_OWNER + holder.id].__contains__
             with _refusing(other):
-                rewritten[other] = unlink(other, _read(ws, root, other), doomed)
+                rewritten[other] = unlink(other, read_file(ws, root, other), doomed)
             _reread(other, rewritten[other])
         for other, raw in rewritten.items():
             replace_content(root / other, raw)

@@ -24,6 +24,8 @@ GROUPS = {
         "check": "List the earlier decisions that a change touches, before it lands.",
         "invalidate": "Retract a decision, until it is restored.",
         "restore": "Say that a decision holds, for the code now at HEAD.",
+        "undo": "Take back the last verdict on a decision.",
+        "share": "Commit this clone's verdicts, for the whole team.",
     },
     "Set up": {
         "init": "Set up the git hooks and every coding agent found.",

@@ -1,10 +1,12 @@
 """Options that several commands take."""
 
 from collections.abc import Callable, Sequence
+from datetime import datetime
 
 import click
 
 from neuro_decisions.model.decision import DRIFTS, IN_FORCE, STATUSES
+from neuro_decisions.search.since import read_moment
 
 Decorator = Callable[[Callable[..., None]], Callable[..., None]]
 
@@ -40,6 +42,19 @@ def count_option(name: str, default: int, text: str, *, least: int = 0) -> Decor
 def drift_option(text: str) -> Decorator:
     kind = click.Choice(DRIFTS, case_sensitive=False)
     return click.option("--drift", "drifts", type=kind, multiple=True, help=f"{text}; repeatable.")
+
+
+def _moment(_: click.Context, __: click.Parameter, given: str | None) -> datetime | None:
+    try:
+        return None if given is None else read_moment(given, datetime.now().astimezone())
+    except ValueError:
+        raise click.BadParameter(
+            f"{given!r} is not a date such as 2026-03-01, yesterday or '2 weeks ago'."
+        ) from None
+
+
+def since_option(text: str) -> Decorator:
+    return click.option("--since", metavar="DATE", callback=_moment, help=text)
 
 
 def choice_option(

@@ -1,4 +1,4 @@
-"""What `add`, `edit` and `approve` share: the fields of a decision file, and the report."""
+"""What `add` and `edit` share: the fields of a decision file, and the report."""
 
 import os
 from collections.abc import Callable

@@ -1,11 +1,16 @@
 """The working tree and git's index of it."""
 
-from collections.abc import Collection
+import os
+from collections.abc import Collection, Sequence
 
+from neuro_decisions.errors import GitError
 from neuro_decisions.git.process import decode, encode
 from neuro_decisions.git.worktree import Worktree
 
 _MOST_PATHSPECS = 100
+# What git keeps for the commit that will end an operation, and clears at any other.
+_PREPARED_FILES = {"SQUASH_MSG": "squash", "MERGE_HEAD": "merge", "rebase-apply": "rebase or am"}
+_PREPARED_REFS = {"REVERT_HEAD": "revert", "CHERRY_PICK_HEAD": "cherry-pick"}
 
 
 def _listed(repository: Worktree, *options: str) -> list[str]:
@@ -32,7 +37,37 @@ def nothing_staged(repository: Worktree) -> bool:
     return repository.ask("diff-index", "--quiet", "--cached", "HEAD", "--") is not None
 
 
-def commit_nothing(repository: Worktree, message: str) -> None:
-    """With no paths, --only commits nothing of what is staged, and leaves it staged."""
+def unfinished(repository: Worktree) -> str | None:
+    """The operation that is waiting for its commit."""
+
+    def has(name: str) -> bool:
+        return os.path.exists(os.path.join(repository.git_dir, name))
+
+    for name, operation in _PREPARED_FILES.items():
+        if has(name):
+            return operation
+    for name, operation in _PREPARED_REFS.items():
+        if repository.ask("rev-parse", "--verify", "--quiet", name):
+            return operation
+    if has("MERGE_MSG"):
+        return "rebase" if has("rebase-merge") else "cherry-pick or revert"
+    return None
+
+
+def commit_only(repository: Worktree, message: str, paths: Sequence[str] = ()) -> None:
+    """Commits these files, or none. Whatever else is staged stays staged."""
+
+    def exactly(names: Collection[str]) -> list[str]:
+        return ["--", *(f":(literal){name}" for name in names)]
+
+    new = set(paths) - set(_listed(repository, "--", *paths)) if paths else ()
     options = ("--quiet", "--allow-empty", "--only", "--cleanup=whitespace", "--file=-")
-    repository.write("-c", "i18n.commitEncoding=UTF-8", "commit", *options, feed=encode(message))
+    try:
+        if new:
+            repository.write("add", "--intent-to-add", *exactly(new))
+        command = ("-c", "i18n.commitEncoding=UTF-8", "commit", *options, *exactly(paths))
+        repository.write(*command, feed=encode(message))
+    except GitError:
+        if new:
+            repository.write("update-index", "--force-remove", "--", *new)
+        raise

@@ -1,10 +1,13 @@
 """Commits and their messages."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence, Set
 
+from neuro_decisions.git.diffs import parse_raw, raw_changes
 from neuro_decisions.git.process import decode, encode
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.model.text import decoded
+
+_MOST_PATHSPECS = 200
 
 
 def read_commits(
@@ -55,6 +58,13 @@ def signatures(repository: Worktree, commits: Sequence[str]) -> dict[str, tuple[
     return {commit: split_text(text)[:2] for commit, text in texts.items()}
 
 
+def authored(repository: Worktree, commits: Sequence[str]) -> dict[str, tuple[str, str, str]]:
+    """The author date (seconds since 1970), author and message of each commit."""
+    texts = _formatted(repository, commits, "%at%n%an%n%B")
+    fields = {commit: decode_message(text).split("\n", 2) for commit, text in texts.items()}
+    return {commit: (date, author, body) for commit, (date, author, body) in fields.items()}
+
+
 def messages(repository: Worktree, commits: Sequence[str]) -> dict[str, str]:
     return {c: decode_message(text) for c, text in _formatted(repository, commits, "%B").items()}
 
@@ -91,6 +101,17 @@ def commits_touching(
     span = [tip, f"^{known}"] if known else [tip]
     listed = repository.read("rev-list", "--no-merges", "--full-history", *span, "--", *folders)
     return decode(listed).split()
+
+
+def versions(
+    repository: Worktree, tip: str, known: str, paths: Set[str]
+) -> Iterator[tuple[str, str | None]]:
+    """Each path with each blob that it has had in the commits that `tip` adds to `known`."""
+    limit = sorted(paths) if len(paths) <= _MOST_PATHSPECS else ()
+    listed = repository.read("rev-list", "--full-history", tip, f"^{known}", "--", *limit)
+    steps = [(commit, None) for commit in decode(listed).split()]
+    for changes in parse_raw(raw_changes(repository, steps, "-m", "--", *limit)).values():
+        yield from ((change.path, change.new) for change in changes if change.path in paths)
 
 
 def is_root(repository: Worktree, commit: str) -> bool:

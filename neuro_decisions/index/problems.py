@@ -6,14 +6,14 @@ from neuro_decisions.index.adr_files.discovery import survey
 from neuro_decisions.index.adr_files.reader import AdrReader
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.citations import CLOSED_LINKS
-from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS
+from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS, TAKES_BACK
 from neuro_decisions.model.text import shorten
 from neuro_decisions.store.index.mentions import unresolved
 from neuro_decisions.store.index.records import read_records, unread
 from neuro_decisions.store.index.schema import FILE_OWNER
 
 # The other links may name a ticket, a component or a document.
-_MUST_NAME_A_DECISION = (*CLOSED_LINKS, "superseded_by", INVALIDATES, REAFFIRMS)
+_MUST_NAME_A_DECISION = (*CLOSED_LINKS, "superseded_by", INVALIDATES, REAFFIRMS, TAKES_BACK)
 
 
 def problems(ws: Workspace) -> list[str]:

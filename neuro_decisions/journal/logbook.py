@@ -14,7 +14,7 @@ from neuro_decisions.model.statements import Record
 from neuro_decisions.model.text import printable, shorten, storable
 from neuro_decisions.status import lookup
 from neuro_decisions.status.moments import Moment
-from neuro_decisions.status.verdicts import signature
+from neuro_decisions.status.recording import signature
 from neuro_decisions.store.index.fulltext import search_among
 from neuro_decisions.store.index.records import decisions_named, present
 from neuro_decisions.store.local import rows as rows

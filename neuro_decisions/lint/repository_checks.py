@@ -13,7 +13,7 @@ from neuro_decisions.lint import text_checks
 from neuro_decisions.lint.text_checks import Finding, MessageText, quoted
 from neuro_decisions.model.citations import CLOSED_LINKS, looks_like_decision
 from neuro_decisions.model.identity import bare_reference, is_id_prefix
-from neuro_decisions.model.statements import VERDICT_TYPES
+from neuro_decisions.model.statements import TAKES_BACK, VERDICT_TYPES
 from neuro_decisions.model.text import shorten
 from neuro_decisions.store.index.records import decisions_named, stated_by_prefix
 from neuro_decisions.trailers.drafts import comment_mark, draft_lines
@@ -44,7 +44,7 @@ def _named(ws: Workspace, text: MessageText, target: str) -> set[str]:
 
 def _references(ws: Workspace, text: MessageText) -> Iterator[Finding]:
     for kind, target, *_ in text.read.references:
-        if kind not in (*VERDICT_TYPES, *CLOSED_LINKS) and not looks_like_decision(
+        if kind not in (*VERDICT_TYPES, TAKES_BACK, *CLOSED_LINKS) and not looks_like_decision(
             target, strictly=True
         ):
             continue

@@ -30,7 +30,7 @@ class Replaceable(NamedTuple):
     because: str
 
 
-class Suggestion(NamedTuple):
+class TrailerDraft(NamedTuple):
     subjects: Sequence[str] = ()
     other_subjects: Sequence[str] = ()  # changed too, and less likely to be the point
     may_supersede: Sequence[Replaceable] = ()
@@ -81,7 +81,7 @@ def _candidates(ws: Workspace, names: Sequence[str]) -> list[Replaceable]:
     return [Replaceable(d, because[d.id]) for d in grade(ws, holding[:_MOST_DECISIONS])]
 
 
-def suggest(ws: Workspace) -> Suggestion | None:
+def suggest(ws: Workspace) -> TrailerDraft | None:
     """None when nothing is staged."""
     if ws.repo.root is None:
         raise DecisionsError("a bare repository has nothing staged; run this in a checkout")
@@ -89,7 +89,7 @@ def suggest(ws: Workspace) -> Suggestion | None:
         return None
     names = changed_names(ws, changes)
     subjects = names or [path for path in written_paths(ws, changes) if "`" not in path]
-    return Suggestion(
+    return TrailerDraft(
         subjects[:MOST_SUBJECTS],
         subjects[MOST_SUBJECTS:],
         _candidates(ws, names),

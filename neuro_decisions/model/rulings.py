@@ -1,6 +1,6 @@
 """The status rules: which verdict stands, and which version of a file is the baseline."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Sequence
 
 from neuro_decisions.model.decision import DEPRECATED, INVALIDATED, PROPOSED, SUPERSEDED
 from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS, SUPERSEDES
@@ -9,6 +9,10 @@ from neuro_decisions.model.tuples import NamedTuple
 REVERTED = "reverted"
 INVALIDATE = "invalidate"
 RESTORE = "restore"
+# What status.db says of a verdict afterwards.
+UNDO = "undo"
+SHARE = "share"
+KINDS = (INVALIDATE, RESTORE, UNDO, SHARE)
 
 # What each kind of event, or status in a file, makes of a decision. None: it holds.
 _OUTCOME = {
@@ -31,57 +35,67 @@ class Ruling(NamedTuple):
     commit: str | None = None  # None for a local verdict, and for what a decision file says
     text: str = ""  # a reason, or the id of the decision that supersedes
     path: str | None = None  # the decision file that says it
+    marks: str | None = None  # the code that a `Reaffirms:` saw, or the verdict that is taken back
+    again: str | None = None  # the commit that put it back after it was reverted
+    stamp: str | None = None  # in status.db: what a rewrite keeps of the commit that brought it
 
     @property
     def outcome(self) -> str | None:
         return _OUTCOME[self.kind]
 
+    @property
+    def brought_by(self) -> str | None:
+        return self.again or self.commit
+
+    @property
+    def is_trailer(self) -> bool:
+        return bool(self.commit) and self.kind != REVERTED
+
+
+Accepted = tuple[tuple[str, str | None, str | None], ...]  # path, its baseline then, its blob
+
 
 class Verdict(NamedTuple):
-    """A verdict that was made in this clone."""
+    """A verdict that was made in this clone, or the note that one was undone or shared."""
 
     decision: str
-    kind: str  # INVALIDATE or RESTORE
+    kind: str
     reason: str
     author: str
     date: str
-    seen: tuple[Ruling, ...]  # the events that were there when it was made
-    accepted: tuple[tuple[str, str | None, str | None], ...]  # path, its baseline then, its blob
+    # The events that were there when it was made. Of a note: the trailer that was undone or made.
+    seen: tuple[Ruling, ...]
+    accepted: Accepted
+    uid: str = ""
+    about: str | None = None  # the uid of the local verdict that was undone or shared
 
 
-def arrivals(
-    events: Sequence[Ruling], seen: Sequence[Ruling], in_history: Callable[[str], bool]
-) -> list[Ruling]:
-    """The events, given the newest first, that a local verdict has not seen.
+class Standing(NamedTuple):
+    """A verdict that was undone is in neither `events` nor `verdicts`."""
 
-    A rebase or a squash gives an event another commit. So each seen event whose commit has left
-    the history vouches for one that says the same.
-    """
-    rewritten: dict[tuple[str, str], int] = {}
-    for event in seen:
-        if event.commit and not in_history(event.commit):
-            rewritten[event.kind, event.text] = rewritten.get((event.kind, event.text), 0) + 1
-    known, new = set(seen), []
-    for event in reversed(events):
-        if event in known:
-            continue
-        if rewritten.get((event.kind, event.text)):
-            rewritten[event.kind, event.text] -= 1
-        else:
-            new.append(event)
-    return new[::-1]
+    events: Sequence[Ruling] = ()  # the newest first
+    verdicts: Sequence[Verdict] = ()  # the oldest first
+    ruling: Ruling | None = None
+    reverted: Collection[tuple[str, int]] = ()  # the commits and sections that no longer carry it
+    arrived: Sequence[Ruling] = ()  # the events that the last of `verdicts` has not seen
+    for_others: Sequence[Ruling] = ()  # `events`, and those that only this clone has undone
+    stored: Sequence[Verdict] = ()  # all that status.db has on it
+
+    @property
+    def retired(self) -> str | None:
+        """Its status, unless it is in force."""
+        return self.ruling.outcome if self.ruling else None
+
+
+UNREMARKED = Standing()
 
 
 def ruling(
-    events: Sequence[Ruling], verdict: Verdict | None, in_history: Callable[[str], bool]
+    events: Sequence[Ruling], verdict: Verdict | None, arrived: Sequence[Ruling]
 ) -> Ruling | None:
-    """The event that stands, of those given the newest first and the last local verdict."""
+    """What stands, given the events, the last local verdict, and those it has not seen."""
     if verdict is not None:
-        events = [
-            *arrivals(events, verdict.seen, in_history),
-            Ruling(verdict.kind, text=verdict.reason),
-            *events,
-        ]
+        events = [*arrived, Ruling(verdict.kind, text=verdict.reason), *events]
     standing = events[0] if events else None
     # Only approval, which changes the file, puts a proposal in force.
     proposal = next((event for event in events if event.kind == PROPOSED), None)
@@ -92,7 +106,7 @@ def reason_for(event: Ruling) -> str | None:
     """Why a decision is INVALIDATED."""
     if event.outcome != INVALIDATED:
         return None
-    commit = (event.commit or "")[:7]
+    commit = (event.brought_by or "")[:7]
     return f"reverted by {commit}" if event.kind == REVERTED else event.text or f"see {commit}"
 
 

@@ -5,6 +5,7 @@ from neuro_decisions.model.tuples import NamedTuple
 SUPERSEDES = "supersedes"
 INVALIDATES = "invalidates"
 REAFFIRMS = "reaffirms"
+TAKES_BACK = "takes_back"  # an earlier one of those three
 VERDICT_TYPES = (SUPERSEDES, INVALIDATES, REAFFIRMS)
 
 # How a key ties a decision to a question, the strongest first.

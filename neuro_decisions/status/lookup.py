@@ -45,6 +45,11 @@ def resolve(ws: Workspace, reference: str) -> str:
     )
 
 
+def resolve_all(ws: Workspace, references: Iterable[str]) -> list[str]:
+    """Each id once, in the order given."""
+    return list(dict.fromkeys(resolve(ws, reference) for reference in references))
+
+
 def _carrying(ws: Workspace, stated: Statements, standing: Standing) -> Statements:
     """The newest first. One with only reverted carriers keeps them, in case it is restored."""
     if len(stated) == 1:

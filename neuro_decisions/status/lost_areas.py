@@ -70,14 +70,23 @@ def _were_ever_covered(ws: Workspace, areas: Sequence[str]) -> bool:
     return bool(found)
 
 
+def are_gone(ws: Workspace, areas: Sequence[str]) -> bool:
+    if not areas or ws.repo.head is None or _covered(ws, areas):
+        return False
+    return _were_ever_covered(ws, areas)
+
+
 def has_lost_its_areas(ws: Workspace, record: Record, standing: Standing) -> bool:
     """Whether a decision file no longer governs any file, and no verdict has accepted that."""
-    if not record.areas or ws.repo.head is None or _covered(ws, record.areas):
+    if not are_gone(ws, record.areas):
         return False
-    accepted = (record.path, areas_mark(record.areas), None)
-    if any(accepted in verdict.accepted for verdict in standing.verdicts):
+    from neuro_decisions.model.marks import version_mark
+
+    mark = areas_mark(record.areas)
+    if any(was == mark for verdict in standing.verdicts for _, was, _ in verdict.accepted):
         return False
-    if not _were_ever_covered(ws, record.areas):
+    reaffirmed = [event for event in standing.events if event.kind == REAFFIRMS]
+    if any(version_mark(mark, None) in (event.marks or "") for event in reaffirmed):
         return False
-    reaffirmed = [e.commit for e in standing.events if e.kind == REAFFIRMS and e.commit]
-    return not reaffirmed or _covered(ws, record.areas, reaffirmed[0])
+    bare = [event.commit for event in reaffirmed if not event.marks]
+    return not bare or _covered(ws, record.areas, bare[0])

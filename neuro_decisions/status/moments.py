@@ -7,6 +7,7 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model import rulings
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS, SUPERSEDES
+from neuro_decisions.status.sightings import arrivals
 from neuro_decisions.status.standing import UNREMARKED, standings
 
 DECIDED = "decided"
@@ -40,7 +41,8 @@ def _name(kind: str) -> str:
 
 def describe(event: rulings.Ruling) -> str:
     """`superseded by 91be02aa7c10 in commit 5c1e0d7`."""
-    place = f"commit {event.commit[:7]}" if event.commit else event.path or "this clone"
+    commit = event.brought_by if event.kind == rulings.REVERTED else event.commit
+    place = f"commit {commit[:7]}" if commit else event.path or "this clone"
     if event.kind == SUPERSEDES and event.text:
         return f"superseded by {event.text} in {place}"
     return f"{_name(event.kind)} in {place}{f': {event.text}' if event.text else ''}"
@@ -64,7 +66,7 @@ def history(ws: Workspace, decision: Decision) -> list[Moment]:
         moments.append(written._replace(date=decision.date, author=decision.author))
     waiting = list(standing.events)
     for verdict in standing.verdicts:
-        later = rulings.arrivals(waiting, verdict.seen, ws.graph.__contains__)
+        later = arrivals(ws, waiting, verdict.seen)
         moments += [moment_of(event) for event in reversed(waiting) if event not in later]
         waiting = later
         own = moment_of(rulings.Ruling(verdict.kind, text=verdict.reason))

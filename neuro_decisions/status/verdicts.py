@@ -1,113 +1,136 @@
 """Overruling a status: in this clone, or in a commit that travels with history."""
 
-from collections.abc import Sequence
-from datetime import datetime
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
-from neuro_decisions.errors import DecisionsError, GitError
-from neuro_decisions.git import checkout, config
-from neuro_decisions.git.worktree import Worktree
+from neuro_decisions.errors import DecisionsError
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import PROPOSED, Decision
-from neuro_decisions.model.rulings import INVALIDATE, RESTORE, Verdict
+from neuro_decisions.model.marks import AS_DECIDED, version_mark
+from neuro_decisions.model.rulings import INVALIDATE, RESTORE, SHARE, Accepted, Ruling, Verdict
 from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS
-from neuro_decisions.model.text import counted, printable, shorten, storable
+from neuro_decisions.model.text import storable
 from neuro_decisions.status.lookup import load_ungraded, resolve
-from neuro_decisions.status.lost_areas import areas_mark
+from neuro_decisions.status.lost_areas import are_gone, areas_mark
 from neuro_decisions.status.moments import describe
+from neuro_decisions.status.recording import Committed, make_commit, note, store
+from neuro_decisions.status.sightings import stamped
 from neuro_decisions.status.standing import UNREMARKED, Standing, standings
-from neuro_decisions.store.local.status_db import writing
-from neuro_decisions.trailers.message import LONGEST_VALUE, read_message
+from neuro_decisions.trailers.message import LONGEST_VALUE
+from neuro_decisions.trailers.verdict_message import Said, verdict_message
+
+
+class Judgement(NamedTuple):
+    reference: str
+    kind: str  # INVALIDATE or RESTORE
+    reason: str = ""
 
 
 class GivenVerdicts(NamedTuple):
     overruled: dict[str, str | None]  # each decision's id, with what had retired it
     commit: str | None  # the one that was made to hold them
+    warnings: tuple[str, ...] = ()
 
     @property
     def ids(self) -> list[str]:
         return list(self.overruled)
 
 
-def _accepted(decision: Decision) -> tuple[tuple[str, str | None, str | None], ...]:
-    if decision.path:
-        return ((decision.path, areas_mark(decision.areas), None),) if decision.stale else ()
-    return tuple((file.path, file.decided, file.current) for file in decision.watched)
-
-
-def signature(repo: Worktree) -> tuple[str, str]:
-    """Who writes to status.db, and when."""
-    now = datetime.now().astimezone().isoformat(timespec="seconds")
-    return printable(config.user_name(repo)), now
-
-
-def _record(ws: Workspace, kind: str, reason: str, decisions: Sequence[Decision]) -> None:
-    author, date = signature(ws.repo)
-    remarked = standings(ws, [decision.id for decision in decisions])
-    with writing(ws.repo.status_folder) as writer:
-        for decision in decisions:
-            seen = tuple(remarked.get(decision.id, UNREMARKED).events)
-            accepted = _accepted(decision) if kind == RESTORE else ()
-            writer.add_verdict(Verdict(decision.id, kind, reason, author, date, seen, accepted))
-
-
-def _commit(ws: Workspace, kind: str, reason: str, decisions: Sequence[Decision]) -> None:
-    if ws.repo.root is None:
-        raise DecisionsError("a bare repository cannot commit; leave out --commit, or use a clone")
-    verb, key = ("Retract", INVALIDATES) if kind == INVALIDATE else ("Reaffirm", REAFFIRMS)
-    ids = [decision.id for decision in decisions]
-    title = f"{verb} {f'decision {ids[0]}' if len(ids) == 1 else counted(len(ids), 'decision')}"
-    # A backslash-n in a quotation would be read as a line break, and what follows as a trailer.
-    quoted = [f"> {shorten(printable(d.rationale), 200)}".replace("\\", " ") for d in decisions]
-    words = " ".join(reason.split())
-    if len(read_message(f"{title}\n\n{key.title()}: {ids[0]} {words}").references) > 1:
-        words = f"— {words}"  # it begins with a number or a hash, which is no further id
-    trailers = [f"{key.title()}: {one} {words}".rstrip() for one in ids]
-    message = "\n\n".join((title, "\n".join(quoted), "\n".join(trailers))) + "\n"
-    read = read_message(message)
-    if read.records or read.reverts or [r.target for r in read.references] != ids:
-        raise DecisionsError("that reason would be read as a further id or trailer; reword it")
-    try:
-        checkout.commit_nothing(ws.repo, message)
-    except GitError as error:
-        raise DecisionsError(f"no commit was made, and no verdict: {error}") from None
-
-
-def _give(
-    ws: Workspace, kind: str, reason: str, decisions: Sequence[Decision], commit: bool
-) -> str | None:
+def checked_reason(kind: str, reason: str) -> str:
+    if kind not in (INVALIDATE, RESTORE):
+        raise DecisionsError(f"a verdict is '{INVALIDATE}' or '{RESTORE}'")
     reason = storable(reason).strip()
     if len(reason) > LONGEST_VALUE:
         raise DecisionsError(f"a reason may have at most {LONGEST_VALUE:,} characters")
-    if decisions:
-        (_commit if commit else _record)(ws, kind, reason, decisions)
-    return ws.repo.located_again().head if decisions and commit else None
+    if kind == INVALIDATE and not reason:
+        raise DecisionsError("the reason is empty; say why the decision no longer holds")
+    return reason
+
+
+def _accepted(ws: Workspace, decision: Decision) -> Accepted:
+    if decision.path and are_gone(ws, decision.areas):
+        return ((decision.path, areas_mark(decision.areas), None),)
+    return tuple((file.path, file.decided, file.current) for file in decision.watched)
+
+
+def as_trailer(ws: Workspace, decision: Decision, verdict: Verdict) -> Ruling:
+    """What a commit has to say to give this verdict."""
+    words = " ".join(verdict.reason.split())
+    if verdict.kind == INVALIDATE:
+        return Ruling(INVALIDATES, text=words)
+    marks = [
+        version_mark(str(decided) if path == decision.path else path, blob)
+        for path, decided, blob in verdict.accepted
+        if blob != decided
+    ]
+    # It also overrules what decision files say, for as long as they are as it found them.
+    files = {event.path: ws.tree.blob(event.path) for event in verdict.seen if event.path}
+    marks += [version_mark(path, blob) for path, blob in files.items() if blob]
+    return Ruling(REAFFIRMS, text=words, marks=" ".join(dict.fromkeys(marks)) or AS_DECIDED)
+
+
+def commit_verdicts(ws: Workspace, said: Said, remarked: Mapping[str, Standing]) -> Committed:
+    """A trailer that repeats the last local verdict shares it, and the two are undone together."""
+    made = make_commit(ws.repo, verdict_message(said))
+    shared = [
+        (decision.id, own[-1].uid, event._replace(commit=made.commit))
+        for decision, event in said
+        if (own := remarked.get(decision.id, UNREMARKED).verdicts)
+        and as_trailer(ws, decision, own[-1]) == event
+    ]
+    events = stamped(ws, [event for _, _, event in shared])
+    notes = [note(one, SHARE, uid, [e]) for (one, uid, _), e in zip(shared, events, strict=True)]
+    try:
+        store(ws, notes)
+    except DecisionsError as error:
+        return made._replace(warnings=(*made.warnings, f"the commit was made, but {error}"))
+    return made
+
+
+def _retired_by(standing: Standing) -> str | None:
+    return describe(standing.ruling) if standing.ruling and standing.retired else None
+
+
+def would_overrule(ws: Workspace, ids: Collection[str]) -> dict[str, str]:
+    """For those that are retired, what a `restore` would set aside."""
+    return {one: what for one, said in standings(ws, ids).items() if (what := _retired_by(said))}
+
+
+def give(ws: Workspace, judgements: Sequence[Judgement], *, commit: bool = False) -> GivenVerdicts:
+    """All of them, or none."""
+    asked = {resolve(ws, judgement.reference): judgement for judgement in judgements}
+    remarked = standings(ws, asked)
+    overruled: dict[str, str | None] = {}
+    given = []
+    for decision in load_ungraded(ws, list(asked), ws.tree):
+        one, (_, kind, reason) = decision.id, asked[decision.id]
+        standing = remarked.get(one, UNREMARKED)
+        if kind == RESTORE and standing.retired == PROPOSED:
+            raise DecisionsError(
+                f"{one} is only PROPOSED; `neuro-decisions approve {one}` puts it in force"
+            )
+        overruled[one] = _retired_by(standing) if kind == RESTORE else None
+        accepted = _accepted(ws, decision) if kind == RESTORE else ()
+        seen = stamped(ws, standing.events)
+        verdict = Verdict(one, kind, checked_reason(kind, reason), "", "", seen, accepted)
+        given.append((decision, verdict))
+    if commit and given:
+        said = [(decision, as_trailer(ws, decision, verdict)) for decision, verdict in given]
+        return GivenVerdicts(overruled, *commit_verdicts(ws, said, remarked))
+    store(ws, [verdict for _, verdict in given])
+    return GivenVerdicts(overruled, None)
 
 
 def invalidate(
-    ws: Workspace, reference: str, reason: str, *, commit: bool = False
+    ws: Workspace, references: str | Sequence[str], reason: str, *, commit: bool = False
 ) -> GivenVerdicts:
-    """Retracts a decision until it is restored."""
-    decisions = load_ungraded(ws, [resolve(ws, reference)], ws.tree)
-    if not reason.strip():
-        raise DecisionsError("the reason is empty; say why the decision no longer holds")
-    return GivenVerdicts({decisions[0].id: None}, _give(ws, INVALIDATE, reason, decisions, commit))
-
-
-def _overruled(decision: str, standing: Standing) -> str | None:
-    if standing.retired == PROPOSED:
-        raise DecisionsError(
-            f"{decision} is only PROPOSED; `neuro-decisions approve {decision}` puts it in force"
-        )
-    return describe(standing.ruling) if standing.ruling and standing.retired else None
+    """Retracts one decision, or several, until each is restored."""
+    named = [references] if isinstance(references, str) else references
+    return give(ws, [Judgement(one, INVALIDATE, reason) for one in named], commit=commit)
 
 
 def restore(
     ws: Workspace, references: Sequence[str], *, commit: bool = False, reason: str = ""
 ) -> GivenVerdicts:
-    """Says that decisions hold for the code at HEAD: all of them, or none."""
-    ids = list(dict.fromkeys(resolve(ws, reference) for reference in references))
-    remarked = standings(ws, ids)
-    overruled = {one: _overruled(one, remarked.get(one, UNREMARKED)) for one in ids}
-    made = _give(ws, RESTORE, reason, load_ungraded(ws, ids, ws.tree), commit)
-    return GivenVerdicts(overruled, made)
+    """Says that decisions hold for the code at HEAD."""
+    return give(ws, [Judgement(one, RESTORE, reason) for one in references], commit=commit)

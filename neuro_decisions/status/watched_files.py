@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import WatchedFile
-from neuro_decisions.model.rulings import arrivals, baseline
+from neuro_decisions.model.rulings import Ruling, baseline
 from neuro_decisions.model.statements import REAFFIRMS
-from neuro_decisions.status.standing import Standing, blobs_at
+from neuro_decisions.status.standing import Standing
 from neuro_decisions.store.index.changes import changes_of
 from neuro_decisions.store.index.tree import Tree
 
@@ -45,11 +45,12 @@ def with_accepted_versions(
 ) -> list[WatchedFile]:
     """The files, measured against the versions that `restore` and `Reaffirms:` accepted too."""
     reaffirmed = [event for event in reversed(standing.events) if event.kind == REAFFIRMS]
-    seen = standing.verdicts[-1].seen if standing.verdicts else ()
-    later = arrivals(standing.events, seen, ws.graph.__contains__)
     names = {file: ws.tree.trail(file.origin) if file.decided else [file.path] for file in files}
-    every_name = {name for trail in names.values() for name in trail}
-    then = {e: blobs_at(ws, e.commit, every_name) for e in reaffirmed if e.commit}
+    vouched: dict[Ruling, dict[WatchedFile, str | None]] = {}
+    if reaffirmed:
+        from neuro_decisions.status.vouching import vouched_for
+
+        vouched = {event: vouched_for(ws, event, names) for event in reaffirmed}
     restored: dict[str, list[tuple[str | None, str | None]]] = {}
     for verdict in standing.verdicts:
         for path, decided, blob in verdict.accepted:
@@ -58,10 +59,9 @@ def with_accepted_versions(
     def versions(file: WatchedFile) -> list[str | None]:
         def by_trailer(newer_than_restore: bool) -> list[str | None]:
             return [
-                next(filter(None, map(blobs.get, names[file])), None)
-                for event, blobs in then.items()
-                if (event in later) == newer_than_restore
-                and ws.graph.newest_first([file.commit, str(event.commit)])[0] == event.commit
+                blobs[file]
+                for event, blobs in vouched.items()
+                if file in blobs and (event in standing.arrived) == newer_than_restore
             ]
 
         own = [accepted for name in names[file] for accepted in restored.get(name, ())]

@@ -14,7 +14,7 @@ DETAIL_KEYS = (
     *("Record-Id", "Follows", "Blast", "Undo", "Certainty", "Verified", "Unverified"),
     *("Evidence", "Provenance"),
 )
-VERDICT_KEYS = ("Supersedes", "Invalidates", "Reaffirms")
+VERDICT_KEYS = ("Supersedes", "Invalidates", "Reaffirms", "Takes-back")
 LINK_KEYS = (
     *("Overrides", "Constrains", "Relates-to", "Motivates", "Implements", "Affects"),
     "Derives-from",

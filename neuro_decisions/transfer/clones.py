@@ -13,9 +13,10 @@ from neuro_decisions.journal import logbook
 from neuro_decisions.journal.wording import EntryTree
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.journal import Entry
+from neuro_decisions.model.suggestion import Suggestion
 from neuro_decisions.model.text import counted, decoded
 from neuro_decisions.store.index.records import all_ids
-from neuro_decisions.store.local.rows import Row, read_entries, read_verdicts
+from neuro_decisions.store.local.rows import Row, read_entries, read_suggestions, read_verdicts
 from neuro_decisions.store.local.status_db import reading, writing
 from neuro_decisions.store.local.writer import Writer
 from neuro_decisions.store.sql import IntegrityError
@@ -31,6 +32,7 @@ class CloneImport(NamedTuple):
     changes: int = 0  # to entries that were here: completed, abandoned, reopened or promoted
     unchanged: int = 0  # verdicts and entries that were here
     waiting: tuple[str, ...] = ()  # the decisions with new verdicts that HEAD does not reach
+    suggestions: int = 0  # that are new here, or were dismissed there
 
     def to_json(self) -> dict[str, object]:
         return self._asdict()
@@ -40,6 +42,8 @@ class CloneImport(NamedTuple):
             return "Nothing to import: that clone has no verdicts and no journal."
         entries = f"{self.entries:,} journal {'entry' if self.entries == 1 else 'entries'}"
         lines = [f"Imported {counted(self.verdicts, 'verdict')} and {entries}."]
+        if self.suggestions:
+            lines.append(f"{counted(self.suggestions, 'suggestion')} came, or had been dismissed.")
         if self.changes:
             lines.append(f"{counted(self.changes, 'change')} came for entries that were here.")
         if self.unchanged:
@@ -55,25 +59,27 @@ class CloneImport(NamedTuple):
 def export_records(
     ws: Workspace, decisions: Sequence[Decision], *, whole: bool
 ) -> list[dict[str, object]]:
-    """Each decision with its verdicts.
+    """Each decision with its verdicts and suggestions.
 
     A `whole` export goes on, in the same shape, with the decisions that have verdicts here but
     that HEAD does not reach, and with the journal.
     """
     with reading(ws.repo.status_folder) as db:
-        verdicts = read_verdicts(db) if db else {}
+        verdicts, suggestions = (read_verdicts(db), read_suggestions(db)) if db else ({}, {})
     shapes = {decision.id: decision.to_json() for decision in decisions}
     entries = logbook.read(ws) if whole else {}
     unknown = dict.fromkeys(("status", "source", "rationale"))
-    for absent in sorted(verdicts.keys() - shapes.keys()) if whole else ():
+    for absent in sorted({*verdicts, *suggestions} - shapes.keys()) if whole else ():
         shapes[absent] = Decision(absent, "", "", "").to_json() | unknown
     outline = EntryTree(entries)
     shapes |= {one: logbook.as_decision(entry, outline).to_json() for one, entry in entries.items()}
-    stamp = {"export": {"format": export_format.FORMAT, "records": len(shapes)}}
-    return [
-        shape | export_format.pack(verdicts.get(one, {}), entries.get(one)) | stamp
-        for one, shape in shapes.items()
+    parcels = [
+        Parcel(one, verdicts.get(one, {}), entries.get(one), suggestions.get(one, ()))
+        for one in shapes
     ]
+    version = export_format.format_for(row for p in parcels for row in p.verdicts.values())
+    stamp = {"export": {"format": version, "records": len(shapes)}}
+    return [shapes[parcel.id] | export_format.pack(parcel) | stamp for parcel in parcels]
 
 
 def _read(path: str) -> str:
@@ -121,7 +127,7 @@ def _parcels(text: str) -> list[Parcel]:
         raise DecisionsError(
             f"it has {len(parcels):,} of its {declared:,} records; export it again, whole"
         )
-    return [parcel for parcel in parcels if parcel.verdicts or parcel.entry]
+    return [parcel for parcel in parcels if parcel.verdicts or parcel.entry or parcel.suggestions]
 
 
 def _merge_verdicts(writer: Writer, ours: dict[str, Row], parcel: Parcel) -> dict[str, Row]:
@@ -155,6 +161,18 @@ def _merge_entry(writer: Writer, ours: Entry | None, theirs: Entry) -> Entry:
     return merged
 
 
+def _merge_suggestions(writer: Writer, theirs: Sequence[Suggestion]) -> int:
+    """One that either clone dismissed stays dismissed. Returns how many were news."""
+    ours = {one.uid: one for made in read_suggestions(writer.connection).values() for one in made}
+    news = [
+        ours.get(one.uid, one)._replace(dismissed=one.dismissed)
+        for one in theirs
+        if one.uid not in ours or (one.dismissed and not ours[one.uid].dismissed)
+    ]
+    writer.put_suggestions(news)
+    return len(news)
+
+
 def _store(ws: Workspace, parcels: Sequence[Parcel]) -> CloneImport:
     with writing(ws.repo.status_folder) as writer:
         had_verdicts, had_entries = (
@@ -169,6 +187,7 @@ def _store(ws: Workspace, parcels: Sequence[Parcel]) -> CloneImport:
                     entries[parcel.id] = _merge_entry(writer, entries.get(parcel.id), parcel.entry)
             except IntegrityError:
                 raise DecisionsError(f"{parcel.id} has a uid that belongs to another") from None
+        suggestions = _merge_suggestions(writer, [s for p in parcels for s in p.suggestions])
     gained = {one: len(own) - len(had_verdicts.get(one, ())) for one, own in verdicts.items()}
     known = {uid for p in parcels for uid in p.verdicts if uid in had_verdicts.get(p.id, ())}
     return CloneImport(
@@ -177,6 +196,7 @@ def _store(ws: Workspace, parcels: Sequence[Parcel]) -> CloneImport:
         changes=sum(len(entries[e.id].changes) - len(e.changes) for e in had_entries.values()),
         unchanged=len(known) + len({p.id for p in parcels if p.entry and p.id in had_entries}),
         waiting=tuple(sorted({one for one in gained if gained[one]} - set(all_ids(ws.index)))),
+        suggestions=suggestions,
     )
 
 

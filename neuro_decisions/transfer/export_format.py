@@ -1,18 +1,19 @@
 """The format in which verdicts and the journal travel between clones."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model import journal
 from neuro_decisions.model.journal import Entry, Mark
-from neuro_decisions.model.rulings import INVALIDATE, RESTORE
+from neuro_decisions.model.rulings import INVALIDATE, KINDS, RESTORE
+from neuro_decisions.model.suggestion import Suggestion
 from neuro_decisions.store.local.rows import Row
 from neuro_decisions.trailers.message import LONGEST_VALUE
 
-FORMAT = 1
+FORMAT = 2
 
 Test = Callable[[Any], object]
 
@@ -23,6 +24,7 @@ class Parcel(NamedTuple):
     id: str
     verdicts: dict[str, Row]  # by uid, the oldest first
     entry: Entry | None
+    suggestions: Sequence[Suggestion] = ()
 
 
 def _text(longest: int) -> Test:
@@ -56,20 +58,37 @@ _PATH = re.compile("[^\0\ud800-\udc7f\udd00-\udfff]+").fullmatch  # bytes that a
 _SIGNED: dict[str, Test] = {"author": _text(LONGEST_VALUE), "date": _is_date}
 _UID: dict[str, Test] = {"uid": _text(LONGEST_VALUE)}
 
-_LINE: dict[str, Test] = {"id": _ID, "verdicts": _is_list, "journal": lambda value: True}
+_LINE: dict[str, Test] = {
+    "id": _ID,
+    "verdicts": _is_list,
+    "journal": lambda value: True,
+    "suggestions": _optional(_is_list),
+}
 _VERDICT: dict[str, Test] = {
-    "kind": (INVALIDATE, RESTORE).__contains__,
+    "kind": KINDS.__contains__,
     "reason": _text(LONGEST_VALUE),
     **_SIGNED,
     "seen": _is_list,
     "accepted": _is_list,
     **_UID,
+    "about": _optional(_text(LONGEST_VALUE)),
+}
+_SUGGESTION: dict[str, Test] = {
+    **_UID,
+    "kind": (INVALIDATE, RESTORE).__contains__,
+    "reason": _text(LONGEST_VALUE),
+    **_SIGNED,
+    "basis": _text(LONGEST_VALUE),
+    "dismissed": lambda value: isinstance(value, bool),
 }
 _EVENT: dict[str, Test] = {
     "kind": _is_string,
     "commit": _HASH,
     "text": _is_string,
     "path": _optional(_PATH),
+    "marks": _optional(_is_string),
+    "again": _HASH,
+    "stamp": _optional(_is_string),
 }
 _ACCEPTED: dict[str, Test] = {"path": _PATH, "baseline": _optional(_is_string), "blob": _HASH}
 _ENTRY: dict[str, Test] = {
@@ -90,12 +109,15 @@ _CHANGE: dict[str, Test] = {
     "note": _text(journal.LONGEST_TEXT),
     **_SIGNED,
 }
+# An earlier release wrote none of these.
+_ADDED = dict.fromkeys(("suggestions", "about", "marks", "again", "stamp"))
 
 
 def _fields(what: str, value: object, tests: Mapping[str, Test]) -> dict[str, Any]:
     """Those that the format names. Others are left for the later versions that know them."""
     if not isinstance(value, dict):
         raise DecisionsError(f"{what} is not a JSON object")
+    value = _ADDED | value
     for key, test in tests.items():
         try:
             sound = key in value and test(value[key])
@@ -106,12 +128,18 @@ def _fields(what: str, value: object, tests: Mapping[str, Test]) -> dict[str, An
     return {key: value[key] for key in tests}
 
 
-def pack(verdicts: Mapping[str, Row], entry: Entry | None) -> dict[str, object]:
-    packed = list(verdicts.values())
-    if entry is None:
-        return {"verdicts": packed, "journal": None}
-    changes = {"changes": [change._asdict() for change in entry.changes]}
-    return {"verdicts": packed, "journal": {key: getattr(entry, key) for key in _ENTRY} | changes}
+def format_for(verdicts: Iterable[Row]) -> int:
+    """The lowest that can hold them. A reader of format 1 would revive an undone verdict."""
+    return 1 if all(row["kind"] in (INVALIDATE, RESTORE) for row in verdicts) else FORMAT
+
+
+def pack(parcel: Parcel) -> dict[str, object]:
+    suggestions = [{key: getattr(one, key) for key in _SUGGESTION} for one in parcel.suggestions]
+    packed = None
+    if entry := parcel.entry:
+        changes = [change._asdict() for change in entry.changes]
+        packed = {key: getattr(entry, key) for key in _ENTRY} | {"changes": changes}
+    return {"verdicts": [*parcel.verdicts.values()], "suggestions": suggestions, "journal": packed}
 
 
 def declared_records(line: object) -> int:
@@ -136,8 +164,12 @@ def unpack(line: object) -> Parcel:
             "seen": [_fields('"seen"', event, _EVENT) for event in row["seen"]],
             "accepted": [_fields('"accepted"', file, _ACCEPTED) for file in row["accepted"]],
         }
+    suggestions = [
+        Suggestion(decision=top["id"], **_fields("a suggestion", given, _SUGGESTION))
+        for given in top["suggestions"] or ()
+    ]
     if top["journal"] is None:
-        return Parcel(top["id"], verdicts, None)
+        return Parcel(top["id"], verdicts, None, suggestions)
     fields = _fields("the journal entry", top["journal"], _ENTRY)
     fields["changes"] = tuple(Mark(**_fields("a change", c, _CHANGE)) for c in fields["changes"])
     entry = Entry(top["id"], **fields)

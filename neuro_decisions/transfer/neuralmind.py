@@ -11,6 +11,7 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.identity import decision_id
 from neuro_decisions.model.rulings import INVALIDATE, Verdict
 from neuro_decisions.model.text import counted, printable, shorten, storable
+from neuro_decisions.status.sightings import stamped
 from neuro_decisions.status.standing import UNREMARKED, standings
 from neuro_decisions.store.index.records import all_ids, in_stated_order, read_records
 from neuro_decisions.store.local.status_db import writing
@@ -138,7 +139,8 @@ def import_invalidations(ws: Workspace, path: str | None = None) -> NeuralmindIm
             reason = old.notes[-1].partition(":")[2].strip() if old.notes else ""
             reason = shorten(storable(reason), LONGEST_VALUE) or _NO_REASON
             date = old.date.isoformat(timespec="seconds")
-            verdict = Verdict(decision, INVALIDATE, reason, "", date, tuple(standing.events), ())
+            seen = stamped(ws, standing.events)
+            verdict = Verdict(decision, INVALIDATE, reason, "", date, seen, ())
             uid = f"neuralmind:{old.id}:{len(old.notes)}:{decision}"
             if any(_moment(own.date) > old.date for own in standing.verdicts):
                 result.unchanged.append(decision)

@@ -5,6 +5,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
+from neuro_decisions.facade import Facade
+from neuro_decisions.git.worktree import locate
+from neuro_decisions.status.suggestions import suggest
 from neuro_decisions.store.local import status_db
 from support.repos import FEES, FIXTURES, SCRIPTS, STORY, Repo
 
@@ -34,6 +37,22 @@ def give_verdicts(repo):
     repo.cli("invalidate", retry, "--reason", "made on another branch")
     repo.git("switch", "-q", "main")
     return fees
+
+
+def undo_and_suggest(repo):
+    rationale = "Batch writes, because each costs a round trip"
+    batch = decide(repo, "Batch", rationale, {"batch.ts": "1\n"})
+    repo.cli("invalidate", batch, "--reason", "a slip")
+    repo.cli("undo", batch)
+    repo.cli("invalidate", batch, "--reason", "a colleague's slip", "--commit")
+    repo.cli("undo", batch)
+    repo.commit("Batch more", {"batch.ts": "2\n"})
+    repo.cli("restore", batch, "--reason", "only larger")
+    repo.cli("share", batch)
+    repo.commit("Batch less", {"batch.ts": "0\n"})
+    facade = Facade(lambda: locate(str(repo.path)))
+    facade.ask(suggest, batch, "restore", "it still batches", author="an agent")
+    facade.ask(suggest, batch, "invalidate", "a batch of none", author="an agent")
 
 
 def keep_journal(repo, decision):
@@ -67,6 +86,7 @@ def main():
         repo.git("config", "user.name", "A. Dev")
         repo.git("config", "user.email", "dev@example.com")
         keep_journal(repo, give_verdicts(repo))
+        undo_and_suggest(repo)
         (kept / "history.fi").write_bytes(repo.run("git", "fast-export", "--all").stdout.encode())
         (kept / "export.jsonl").write_bytes(repo.cli("export").stdout.encode())
         shutil.copyfile(repo.path / ".git/neuro-decisions/status.db", kept / "status.db")

@@ -7,7 +7,14 @@ from hypothesis import strategies as st
 from neuro_decisions.transfer.export_format import interleave
 from support.repos import FEES
 
-NOTHING = {"verdicts": 0, "entries": 0, "changes": 0, "unchanged": 0, "waiting": []}
+NOTHING = {
+    "verdicts": 0,
+    "entries": 0,
+    "changes": 0,
+    "unchanged": 0,
+    "waiting": [],
+    "suggestions": 0,
+}
 
 
 def records(repo, *options):
@@ -155,7 +162,7 @@ def test_a_bad_file_is_refused_whole_and_the_error_says_where(source, target, tm
         (source.cli("query", "--json").stdout, "not written by `neuro-decisions export`"),
         ("[" * 100_000, "not JSON"),
         (b"SQLite format 3\0\xff", "not text"),
-        (spoilt('"format": 1', '"format": 2'), "upgrade neuro-decisions"),
+        (spoilt('"format": 1', '"format": 3'), "upgrade neuro-decisions"),
         (spoilt('"kind": "restore"', '"kind": "bless"'), 'line 2: a verdict has a bad "kind"'),
         (spoilt('"blob": "', '"blob": "--'), 'bad "blob"'),
         (

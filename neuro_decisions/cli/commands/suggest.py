@@ -2,7 +2,7 @@ import click
 
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import opened
-from neuro_decisions.lint.suggest import Suggestion, suggest
+from neuro_decisions.lint.suggest import TrailerDraft, suggest
 
 
 @click.command("suggest")
@@ -24,7 +24,7 @@ def command(as_json: bool) -> None:
         click.echo("Nothing is staged; `git add` the change first.", err=True)
     if as_json:
         print_json(
-            suggestion.to_json() if suggestion else Suggestion().to_json() | {"trailers": ""}
+            suggestion.to_json() if suggestion else TrailerDraft().to_json() | {"trailers": ""}
         )
     elif suggestion:
         print_text(suggestion.text())

@@ -3,7 +3,13 @@
 from collections.abc import Iterable
 
 from neuro_decisions.model.decision import LINK_TYPES
-from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS, SUPERSEDES, VERDICT_TYPES
+from neuro_decisions.model.statements import (
+    INVALIDATES,
+    REAFFIRMS,
+    SUPERSEDES,
+    TAKES_BACK,
+    VERDICT_TYPES,
+)
 from neuro_decisions.store.index.schema import REVERTED_BY
 from neuro_decisions.store.sql import Connection, column, each
 
@@ -39,11 +45,12 @@ def unresolved(db: Connection) -> list[LinkRow]:
     return db.execute(f"{_STANDING} AND resolved IS NULL ORDER BY rowid").fetchall()
 
 
-def verdicts_on(db: Connection, ids: Iterable[str]) -> list[tuple[str, str, str, str, str]]:
-    """The decision, type, owner, holder and reason of each that is not reverted."""
+def verdicts_on(db: Connection, ids: Iterable[str]) -> list[tuple[str, str, str, int, str, str]]:
+    """The decision, type, owner, section, holder and reason of each that is not reverted."""
     sql = (
-        "SELECT resolved, type, owner, holder, reason FROM refs said WHERE resolved IN (*) "
-        f"AND type IN {VERDICT_TYPES} AND {REVERTED_BY} IS NULL ORDER BY section, rowid"
+        "SELECT resolved, type, owner, section, holder, reason FROM refs said "
+        f"WHERE resolved IN (*) AND type IN {(*VERDICT_TYPES, TAKES_BACK)} "
+        f"AND {REVERTED_BY} IS NULL ORDER BY section, rowid"
     )
     return list(each(db, sql, ids))
 
@@ -52,7 +59,7 @@ def held_by(db: Connection, ids: Iterable[str]) -> list[tuple[str, str, str, str
     """The holder, owner, type and far end of each link, in the order written, reverted or not."""
     sql = (
         "SELECT holder, owner, type, coalesce(resolved, target) FROM refs WHERE holder IN (*) "
-        f"AND type NOT IN {INVALIDATES, REAFFIRMS} ORDER BY rowid"
+        f"AND type NOT IN {INVALIDATES, REAFFIRMS, TAKES_BACK} ORDER BY rowid"
     )
     return list(each(db, sql, ids))
 

@@ -43,3 +43,9 @@ def replace_reverted(db: Connection, reverted: Mapping[Place, str]) -> None:
 
 def reverted_commits(db: Connection) -> set[str]:
     return set(column(db.execute(f"SELECT owner FROM reverted WHERE section = {WHOLE_COMMIT}")))
+
+
+def reverts_upon(db: Connection, commits: Iterable[str]) -> list[tuple[Place, Place]]:
+    """Each revert of one of these commits, with what it undoes, whether or not it still holds."""
+    sql = "SELECT owner, section, target, target_section FROM reverts WHERE target IN (*)"
+    return [((a, b), (c, d)) for a, b, c, d in each(db, sql, commits)]

@@ -64,3 +64,32 @@ def verdicts_and_journal(db: Database) -> None:
     )
     changes.create_index(["uid"], unique=True)
     changes.create_index(["entry"])
+
+
+@MIGRATIONS()
+def undo_and_suggestions(db: Database) -> None:
+    # To undo or share a verdict adds a row that names it, so two clones still merge by union.
+    db.table("verdicts").add_column("about", str)
+    suggestions = db.create_table(
+        "suggestions",
+        {
+            "number": int,
+            "uid": str,
+            "decision": str,
+            "kind": str,
+            "reason": str,
+            "author": str,
+            "date": str,
+            "basis": str,  # a checksum of what was judged
+            "dismissed": int,
+        },
+        pk="number",
+        not_null={"uid", "decision", "kind", "reason", "author", "date", "basis", "dismissed"},
+    )
+    suggestions.create_index(["uid"], unique=True)
+    db.create_table(
+        "approvals",
+        {"decision": str, "proposed": bytes, "approved": bytes},  # its file, before and after
+        pk="decision",
+        not_null={"proposed", "approved"},
+    )

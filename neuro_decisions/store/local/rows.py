@@ -1,13 +1,14 @@
-"""The journal and the verdicts, read whole and exactly as they are stored."""
+"""What status.db holds, read whole and exactly as they are stored."""
 
 import json
 from typing import Any
 
 from neuro_decisions.model.journal import Entry, Mark
+from neuro_decisions.model.suggestion import Suggestion
 from neuro_decisions.store.sql import Connection
 
 Row = dict[str, Any]  # a verdict
-_PLAIN = ("uid", "kind", "reason", "author", "date")
+_PLAIN = ("uid", "kind", "reason", "author", "date", "about")
 _JSON = ("seen", "accepted")
 COLUMNS = Entry._fields[: Entry._fields.index("changes")]
 
@@ -45,3 +46,20 @@ def read_verdicts(db: Connection) -> dict[str, dict[str, Row]]:
         row |= {key: json.loads(row[key]) for key in _JSON}
         found.setdefault(decision, {})[row["uid"]] = row
     return found
+
+
+def read_suggestions(db: Connection) -> dict[str, list[Suggestion]]:
+    """By decision, the oldest first, wherever each was made."""
+    found: dict[str, list[Suggestion]] = {}
+    sql = f"SELECT {', '.join(Suggestion._fields)} FROM suggestions ORDER BY julianday(date), uid"
+    for *plain, dismissed in db.execute(sql):
+        one = Suggestion._make((*plain, bool(dismissed)))
+        found.setdefault(one.decision, []).append(one)
+    return found
+
+
+def read_approval(db: Connection, decision: str) -> tuple[bytes, bytes] | None:
+    """A decision's file before and after it was last approved here."""
+    sql = "SELECT proposed, approved FROM approvals WHERE decision = ?"
+    row: tuple[bytes, bytes] | None = db.execute(sql, (decision,)).fetchone()
+    return row

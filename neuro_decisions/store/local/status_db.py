@@ -8,7 +8,7 @@ import os
 from collections.abc import Iterator
 
 from neuro_decisions.errors import Busy, StoreError
-from neuro_decisions.model.rulings import INVALIDATE, RESTORE, Ruling, Verdict
+from neuro_decisions.model.rulings import INVALIDATE, KINDS, RESTORE, Ruling, Verdict
 from neuro_decisions.store.sql import (
     Connection,
     SqliteError,
@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 FILE_NAME = "status.db"
 BACKUP_NAME = "status.db.backup"
 APPLICATION_ID = 0x6E444543  # "nDEC"
-VERSION = 1  # the number of migrations in migrations.py
+VERSION = 2  # the number of migrations in migrations.py
 _WAIT = 30
 
 
@@ -75,11 +75,24 @@ def reading(folder: str, wait: float = 10) -> Iterator[Connection | None]:
         yield None
         return
     with explained(path), contextlib.closing(open_database(path, timeout=wait)) as db:
-        if stored_version(db, path) < VERSION:
-            with writing(folder):
-                pass
-        db.execute("BEGIN")
-        yield db
+        if stored_version(db, path) == VERSION or _migrated(folder):
+            db.execute("BEGIN")
+            yield db
+            return
+        from neuro_decisions.store.local.writer import Writer
+
+        with contextlib.closing(open_database(":memory:", isolation_level=None)) as copy:
+            db.backup(copy)
+            yield Writer(copy, APPLICATION_ID).connection
+
+
+def _migrated(folder: str) -> bool:
+    """False where the store cannot be written, which must not stop it being read."""
+    try:
+        with writing(folder):
+            return True
+    except (OSError, StoreError):
+        return False
 
 
 def _draft(path: str) -> str:
@@ -139,7 +152,8 @@ def verified_count(folder: str) -> int | None:
             return None
         if cause := damage_in(db):
             raise damaged(os.path.join(folder, FILE_NAME), cause)
-        return int(db.execute("SELECT count(*) FROM verdicts").fetchone()[0])
+        sql = "SELECT count(*) FROM verdicts WHERE kind IN (?, ?)"
+        return int(db.execute(sql, (INVALIDATE, RESTORE)).fetchone()[0])
 
 
 class Verdicts:
@@ -152,19 +166,20 @@ class Verdicts:
             self.decisions: set[str] = {decision for (decision,) in rows}
 
     def about(self, ids: set[str]) -> dict[str, list[Verdict]]:
-        """Each decision's verdicts, the oldest first."""
+        """Each decision's verdicts and the notes on them, the oldest first."""
         found: dict[str, list[Verdict]] = {}
         wanted = ids & self.decisions
         if not wanted:
             return found
         sql = (
-            "SELECT decision, kind, reason, author, date, seen, accepted FROM verdicts "
+            "SELECT decision, kind, reason, author, date, seen, accepted, uid, about FROM verdicts "
             "WHERE decision IN (SELECT value FROM json_each(?)) ORDER BY id"
         )
         with reading(self._folder, self._wait) as db:
-            for *plain, seen, accepted in db.execute(sql, (json.dumps([*wanted]),)) if db else ():
+            rows = db.execute(sql, (json.dumps([*wanted]),)) if db else ()
+            for *plain, seen, accepted, uid, about in rows:
                 try:  # SQLite keeps no checksums, so it does not notice damage inside a value
-                    if plain[1] not in (INVALIDATE, RESTORE):
+                    if plain[1] not in KINDS:
                         raise ValueError(plain[1])
                     events = tuple(Ruling(**event) for event in json.loads(seen))
                     files = tuple(
@@ -173,5 +188,6 @@ class Verdicts:
                 except (ValueError, KeyError, TypeError):
                     path = os.path.join(self._folder, FILE_NAME)
                     raise damaged(path, f"a verdict on {plain[0]} cannot be read") from None
-                found.setdefault(plain[0], []).append(Verdict._make((*plain, events, files)))
+                verdict = Verdict._make((*plain, events, files, uid, about))
+                found.setdefault(plain[0], []).append(verdict)
         return found

@@ -8,6 +8,7 @@ from sqlite_utils import Database
 
 from neuro_decisions.model.journal import Entry, Mark
 from neuro_decisions.model.rulings import Verdict
+from neuro_decisions.model.suggestion import Suggestion
 from neuro_decisions.store.local.migrations import MIGRATIONS
 from neuro_decisions.store.local.rows import COLUMNS, Row
 from neuro_decisions.store.sql import Connection
@@ -49,6 +50,15 @@ class Writer:
         """Stores a decision's verdicts again, in this order."""
         self._db.table("verdicts").delete_where("decision = ?", [decision])
         self._add_verdicts(decision, rows)
+
+    def put_suggestions(self, suggestions: Iterable[Suggestion]) -> None:
+        """Each takes the place of any that has its uid."""
+        rows = (suggestion._asdict() for suggestion in suggestions)
+        self._db.table("suggestions").insert_all(rows, replace=True)
+
+    def put_approval(self, decision: str, proposed: bytes, approved: bytes) -> None:
+        row = {"decision": decision, "proposed": proposed, "approved": approved}
+        self._db.table("approvals").insert(row, replace=True)
 
     def add_entry(self, entry: Entry) -> None:
         self._db.table("journal").insert({column: getattr(entry, column) for column in COLUMNS})

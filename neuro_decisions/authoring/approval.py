@@ -1,0 +1,113 @@
+"""Putting proposals in force, and taking that back. Both change the decision's file."""
+
+import contextlib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from neuro_decisions.authoring.decision_files import (
+    Written,
+    edited,
+    file_of,
+    holding_files,
+    read_file,
+)
+from neuro_decisions.errors import DecisionsError, StoreError
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import PROPOSED, Decision
+from neuro_decisions.status import undo as verdicts
+from neuro_decisions.status.lookup import load, resolve_all
+from neuro_decisions.status.recording import Committed, make_commit, refuse_unless_free
+from neuro_decisions.store.local.rows import read_approval
+from neuro_decisions.store.local.status_db import reading, writing
+from neuro_decisions.trailers.verdict_message import heading
+from neuro_decisions.userfiles import replace_content
+
+Rewrites = list[tuple[Decision, bytes, bytes]]  # each file, before and after
+
+
+class Approved(NamedTuple):
+    written: list[Written]
+    commit: str | None = None
+    warnings: tuple[str, ...] = ()
+
+    @property
+    def ids(self) -> list[str]:
+        return [file.id for file in self.written]
+
+
+def _rewrite(ws: Workspace, root: Path, rewrites: Rewrites, verb: str, commit: bool) -> Approved:
+    """Every file and the commit, or nothing."""
+    written = [Written(decision.id, str(decision.path)) for decision, _, _ in rewrites]
+    made = Committed()
+    if commit:
+        refuse_unless_free(ws.repo)
+    with contextlib.ExitStack() as put_back:
+        for file, (_, before, after) in zip(written, rewrites, strict=True):
+            replace_content(root / file.path, after)
+            put_back.callback(replace_content, root / file.path, before)
+        if commit and written:
+            message = heading(verb, [decision for decision, _, _ in rewrites])
+            made = make_commit(ws.repo, message, [file.path for file in written])
+        put_back.pop_all()
+    return Approved(written, *made)
+
+
+def approve(
+    ws: Workspace, references: Sequence[str], by: Sequence[str] = (), *, commit: bool = False
+) -> Approved:
+    changes = {"status": "accepted", **({"approved_by": by} if by else {})}
+    files = [file_of(ws, one) for one in resolve_all(ws, references)]
+    rewrites = []
+    with holding_files(ws) as root:
+        for decision, path in files:
+            if decision.status != PROPOSED:
+                raise DecisionsError(
+                    f"{decision.id} is {decision.status}, and only a PROPOSED decision can be "
+                    "approved; `query --status PROPOSED` lists them"
+                )
+            before = read_file(ws, root, path)
+            rewrites.append((decision, before, edited(ws, decision, before, changes)))
+        approved = _rewrite(ws, root, rewrites, "Approve", commit)
+    # Only `withdraw` needs this, and a sandbox may open the working tree and shut .git.
+    with contextlib.suppress(OSError, StoreError), writing(ws.repo.status_folder) as writer:
+        for decision, before, after in rewrites:
+            writer.put_approval(decision.id, before, after)
+    return approved
+
+
+def _approval_of(ws: Workspace, decision: str) -> tuple[bytes, bytes] | None:
+    with reading(ws.repo.status_folder, ws.wait) as db:
+        return read_approval(db, decision) if db else None
+
+
+def withdraw(ws: Workspace, references: Sequence[str], *, commit: bool = False) -> Approved:
+    """Puts back the files that `approve` changed in this clone."""
+    files = [file_of(ws, one) for one in resolve_all(ws, references)]
+    rewrites = []
+    with holding_files(ws) as root:
+        for decision, path in files:
+            now = read_file(ws, root, path)
+            proposed, approved = _approval_of(ws, decision.id) or (None, None)
+            if proposed is None or now == proposed:
+                raise DecisionsError(f"{decision.id} has no verdict or approval to undo")
+            if now != approved:
+                raise DecisionsError(
+                    f"{path} has changed since it was approved; "
+                    f"run: neuro-decisions edit {decision.id} --status proposed"
+                )
+            rewrites.append((decision, now, proposed))
+        return _rewrite(ws, root, rewrites, "Undo the approval of", commit)
+
+
+def undo(ws: Workspace, references: Sequence[str], *, commit: bool = False) -> verdicts.Undone:
+    """The last verdict on each; or its approval, where nothing has been said of it since."""
+    ids = resolve_all(ws, references)
+    judged = verdicts.last_verdicts(ws, ids)
+    approved = [d for d in load(ws, ids) if d.id not in judged and _approval_of(ws, d.id)]
+    if not approved:
+        return verdicts.undo(ws, ids, commit=commit)
+    if len(approved) < len(ids):
+        raise DecisionsError(f"the approval of {approved[0].id} has to be undone on its own")
+    _, made, warnings = withdraw(ws, ids, commit=commit)
+    return verdicts.Undone({d.id: f"approved in {d.path}" for d in approved}, made, warnings)
