@@ -1,6 +1,6 @@
 """Why a decision is STALE, in full: the commits that did it, and their diff."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from neuro_decisions.drift.causes import Causes
 from neuro_decisions.drift.grading import grade
@@ -9,8 +9,7 @@ from neuro_decisions.drift.judge import DELETED, GENERATED, OPAQUE, REFORMATTED,
 from neuro_decisions.drift.measurer import Measurer, MissingBlob
 from neuro_decisions.git.history import summaries
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import STALE, Decision, WatchedFile
-from neuro_decisions.search.query import query
+from neuro_decisions.model.decision import Decision, WatchedFile
 
 _MOST_FILES = 50  # whose hunks are worked out, short of a full diff
 _UNREADABLE = "a version of it is not in this clone"
@@ -20,12 +19,6 @@ _NOTES = {
     OPAQUE: "not text",
     REFORMATTED: "only formatting or comments",
 }
-
-
-def stale_with(ws: Workspace, drifts: Collection[str] = ()) -> list[Decision]:
-    """The STALE decisions, or those with one of `drifts`, the newest first."""
-    stale = grade(ws, query(ws, statuses=[STALE]), progress=ws.progress)
-    return [each for each in stale if each.stale and (not drifts or each.stale.drift in drifts)]
 
 
 def with_commits(ws: Workspace, decisions: Sequence[Decision]) -> list[Decision]:

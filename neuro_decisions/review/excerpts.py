@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Sequence, Set
 from difflib import get_close_matches
-from itertools import chain, groupby, zip_longest
+from itertools import chain, count, groupby, takewhile, zip_longest
 from typing import NamedTuple
 
 from neuro_decisions.drift.hunks import Hunk
 from neuro_decisions.drift.judge import Span
 from neuro_decisions.model.similarity import terms
-from neuro_decisions.model.text import shorten
+from neuro_decisions.model.text import cells, shorten
 from neuro_decisions.source.alignment import leading
 
 OWN = "own"  # the decision wrote the line and it is gone, or deleted it and it is back
@@ -114,13 +114,16 @@ class _Cutting:
         stretches.sort(key=lambda each: (each[0].file, -sum(shared[spot] for spot in each)))
         return [spot for stretch in stretches for spot in stretch]
 
-    def _replacing(self, spot: _Spot) -> Iterator[_Spot]:
-        """The lines that were added where this one was removed."""
-        while spot in self.lines and self.lines[spot].sign == "-":
-            spot = spot.moved(1)
-        while spot in self.lines and self.lines[spot].sign == "+":
-            yield spot
-            spot = spot.moved(1)
+    def _span(self, start: _Spot, sign: str, step: int) -> list[_Spot]:
+        spots = takewhile(self.lines.__contains__, map(start.moved, count(0, step)))
+        return [*takewhile(lambda spot: self.lines[spot].sign == sign, spots)]
+
+    def _replacing(self, spot: _Spot) -> list[_Spot]:
+        """The lines that were added where this one was removed, the nearest to its place first."""
+        above, below = (len(self._span(spot, "-", step)) for step in (-1, 1))
+        added = self._span(spot.moved(below), "+", 1)
+        place = spot.line + below + (above - 1) * len(added) // (above + below - 1)
+        return sorted(added, key=lambda each: abs(each.line - place))
 
     def successor(self, spot: _Spot) -> _Spot | None:
         """What stands in a removed line's place: the most alike, or else the first to spare."""
@@ -132,7 +135,7 @@ class _Cutting:
             found = spare[texts.index(alike[0])]
             self.counterparts |= {spot: found, found: spot}
             return found
-        return next((each for each in spare if each not in self.taken), None)
+        return min((each for each in spare if each not in self.taken), default=None)
 
     def _gist(self, spot: _Spot) -> str:
         return self.lines[spot].text.strip()[:_LONGEST_COMPARED]
@@ -151,6 +154,8 @@ class _Cutting:
         """A long line is cut so that the place where it changed still shows."""
         line, other = self.lines[spot], self.counterparts.get(spot)
         both = [line.text, self.lines[other].text] if other else [line.text, ""]
+        head = line.text[:_LONGEST_COMPARED]
+        width = width * len(head) // cells(head) if head else width  # some characters are wide
         start = min(leading(*both) - width // 2, max(map(len, both)) - width + 1)
         text = f"…{line.text[start:]}" if start > 1 else line.text
         return line._replace(text=shorten(text, width))

@@ -16,11 +16,12 @@ from neuro_decisions.model.decision import Decision
 from neuro_decisions.review import excerpts
 from neuro_decisions.review.culprits import lines_changed
 from neuro_decisions.review.evidence import diffs
-from neuro_decisions.review.excerpts import OWN, DiffLine, Marks, Run
+from neuro_decisions.review.excerpts import OWN, WITHIN, DiffLine, Marks, Run
 
 ROOM = 24
 WIDTH = 160
 MOST_CULPRITS = 3
+SYMBOLS = {OWN: ">", WITHIN: "*", "": " "}
 
 
 class Excerpt(NamedTuple):
@@ -28,6 +29,15 @@ class Excerpt(NamedTuple):
     old_path: str
     note: str  # "deleted", "generated", "not text"
     runs: Sequence[Run]  # lines were left out between one and the next
+
+    def rows(self) -> list[tuple[str, str, str]]:
+        """The margin, sign and text of each line, with a row of dots between runs."""
+        digits = len(str(max((line.number for line in _lines(self.runs)), default=0)))
+        rows = []
+        for run in self.runs:
+            rows.append((f"  {'…':>{digits}}", "", ""))
+            rows += [(f"{SYMBOLS[x.mark]} {x.number:>{digits}} ", x.sign, x.text) for x in run]
+        return rows[1:]
 
 
 class Culprit(NamedTuple):
@@ -45,6 +55,11 @@ class Item(NamedTuple):
     own_lines: int = 0  # how many of its own lines changed, shown or not
     culprits: Sequence[Culprit] = ()  # the foremost; with no line marked, the newest
     other_commits: int = 0
+
+    @property
+    def rows(self) -> int:
+        """How much of their room the excerpts take."""
+        return sum(len(run) + 1 for each in self.excerpts for run in each.runs)
 
     def shown(self, mark: str) -> int:
         return sum(line.mark == mark for each in self.excerpts for line in _lines(each.runs))

@@ -1,16 +1,23 @@
 """Which STALE decisions wait for a verdict, and in what order."""
 
+import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from neuro_decisions.drift.grading import grade
 from neuro_decisions.drift.judge import severity
+from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git.authors import aliases_of_authors, own_aliases
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import STALE, Decision
+from neuro_decisions.model.decision import IN_FORCE, STALE, Decision
 from neuro_decisions.review.evidence import with_commits
 from neuro_decisions.search.query import Filters, query
+from neuro_decisions.status.suggestions import suggested
+from neuro_decisions.store.index.records import all_ids
+
+UNGRADED = "ungraded"
 
 
 class Wanted(NamedTuple):
@@ -22,6 +29,7 @@ class Wanted(NamedTuple):
     author: str | None = None
     since: datetime | None = None
     mine: bool = False  # the user wrote it, or a commit that made it STALE
+    suggested: bool = False  # a verdict on it was suggested; then it need not be STALE
 
     def admits(self, decision: Decision) -> bool:
         """As far as the decision itself tells, with no grade and no history."""
@@ -36,6 +44,12 @@ def drift_of(decision: Decision) -> str | None:
     return decision.stale.drift if decision.stale else None
 
 
+def tally(decisions: Iterable[Decision]) -> dict[str, int]:
+    """How many are STALE with each drift, or `ungraded`, the worst first."""
+    stale = worst_first(each for each in decisions if each.stale)
+    return dict(Counter(drift_of(each) or UNGRADED for each in stale))
+
+
 def _mine(ws: Workspace, decisions: Sequence[Decision]) -> list[Decision]:
     me = own_aliases(ws.repo)
     behind = {
@@ -48,8 +62,13 @@ def _mine(ws: Workspace, decisions: Sequence[Decision]) -> list[Decision]:
 
 
 def selected(ws: Workspace, decisions: Iterable[Decision], wanted: Wanted) -> list[Decision]:
-    """The STALE ones that pass, whatever their drift, in their order. It grades nothing."""
-    passing = [each for each in decisions if each.stale and wanted.admits(each)]
+    """Those that wait and pass, whatever their drift, in their order. It grades nothing."""
+    waiting = suggested(ws) if wanted.suggested else None
+    passing = [
+        each
+        for each in decisions
+        if (each.stale if waiting is None else each.id in waiting) and wanted.admits(each)
+    ]
     return _mine(ws, passing) if wanted.mine else passing
 
 
@@ -61,6 +80,21 @@ def worst_first(decisions: Iterable[Decision], drifts: Collection[str] = ()) -> 
 
 def to_review(ws: Workspace, wanted: Wanted = EVERYTHING) -> list[Decision]:
     """The worst first, then the newest. What `ws` has no time to grade has no drift."""
-    stale = selected(ws, query(ws, statuses=[STALE]), wanted)
+    stale = selected(ws, query(ws, statuses=IN_FORCE if wanted.suggested else [STALE]), wanted)
     graded = grade(ws, stale, progress=ws.progress, deadline=ws.deadline, blame=False)
     return worst_first(graded, wanted.drifts)
+
+
+def place(decision: Decision) -> str:
+    """Where it stands in the queue. Unlike a count, this holds while verdicts shorten the queue."""
+    return f"{severity(drift_of(decision))}-{decision.id}"
+
+
+def after(ws: Workspace, queue: Sequence[Decision], last: str) -> list[Decision]:
+    """What follows a `place` in a queue that `to_review` gave."""
+    rank, _, named = last.partition("-")
+    order = {one: number for number, one in enumerate(all_ids(ws.index))}
+    if not re.fullmatch(r"[0-9]", rank) or named not in order:
+        raise DecisionsError(f"{last} is no place in this queue; start again from its top")
+    mark = -int(rank), order[named]
+    return [each for each in queue if (-severity(drift_of(each)), order[each.id]) > mark]

@@ -102,3 +102,30 @@ def test_a_diff_has_the_colours_of_its_language_and_markup_stays_text(repo, drif
     )
     assert re.search(r"\x1b\[\d+mreturn\x1b\[0m", shown)
     assert words(MARKUP) in words(shown) and "[blink]Floor" in shown
+
+
+def test_an_item_of_review_fits_the_terminal_with_its_own_lines(repo):
+    def source(value):
+        return "".join(f"\tfee_{n} = '{'手数料' * 40}' + {value}\n" for n in range(200))
+
+    lists = f"Rejected: {'a way ' * 90}\nConstraint: {'a limit ' * 90}\n" * 5
+    repo.commit(f"x\n\nDecision: {'a long reason ' * 90}\n{lists}", {"a.py": source(0)})
+    repo.commit("a subject " * 30, {"a.py": source(1)})
+    shown = at_terminal(repo, "neuro-decisions", "review", typed=b"q\n", PAGER="echo PAGED")
+    plain = re.sub(r"\x1b\[[\d;]*m", "", shown)
+    lines = plain[plain.index("[1/1]") : plain.index("[q]uit?")].splitlines()
+    assert len(lines) < 24 and any(re.match(r"> +1 - ….*' \+ 0$", line) for line in lines)
+    wide = (sum(1 + (unicodedata.east_asian_width(c) == "W") for c in line) for line in lines)
+    assert max(wide) <= COLUMNS
+
+
+def test_a_person_can_take_back_the_very_last_verdict(repo, drifted):
+    assert "Took back the verdict" in drawn(repo, "review", typed=b"h\nu\nq\n")
+    assert repo.only()["status"] == "STALE"
+
+
+def test_a_key_too_many_gives_no_verdict_on_what_a_person_has_not_seen(repo):
+    repo.commit("x\n\nDecision: wait", {"a.py": "wait = 60\n"})
+    repo.commit("more", {"a.py": "wait = 60\nother = 1\n"})
+    assert "[1/1]" not in drawn(repo, "review", typed=b"h\n\n")
+    assert repo.only()["status"] == "STALE"

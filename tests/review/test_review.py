@@ -1,6 +1,7 @@
 """`review`: settling STALE decisions one by one."""
 
 import os
+import re
 import subprocess
 
 import pytest
@@ -68,3 +69,102 @@ def test_code_that_changed_during_the_question_is_not_accepted_unseen(stale):
 
 def test_with_nothing_stale_there_is_nothing_to_ask(billing):
     assert billing.cli("review").stdout == "Nothing to review.\n"
+
+
+def rationales(queue):
+    return sorted(decision["rationale"] for decision in queue)
+
+
+@pytest.mark.parametrize("answer", ["n\nh\n", "q\nh\n", ""])
+def test_it_asks_before_going_past_the_direct_ones(stale, answer):
+    text = stale.cli("review", input=f"h\n{answer}").stdout
+    assert "3 decisions to review: 1 direct, 1 partial, 1 incidental." in text
+    assert "Go on to the rest (1 partial, 1 incidental)?" in text and "[2/3]" not in text
+    assert stale.statuses() == {"direct": "ACTIVE", "partial": "STALE", "incidental": "STALE"}
+
+
+@pytest.mark.parametrize("answers", ["s\ny\nh\nh\n", "s\nh\nh\n", "\nstill holds\nh\n"])
+def test_it_asks_once_and_a_script_that_answers_for_the_next_item_has_said_yes(stale, answers):
+    assert stale.cli("review", input=answers).stdout.count("Go on to the rest") == 1
+    assert stale.statuses() == {"direct": "STALE", "partial": "ACTIVE", "incidental": "ACTIVE"}
+
+
+def test_a_drift_that_was_asked_for_is_not_asked_about(stale):
+    text = stale.cli("review", "--drift", "partial", "--drift", "direct", input="h\nh\n").stdout
+    assert "Go on" not in text and "2 restored" in text
+
+
+@pytest.mark.parametrize("options", [[], ["--commit"]])
+def test_undo_takes_back_each_verdict_in_turn_and_asks_again(stale, tmp_path, options):
+    before = stale.decisions()
+    text = stale.cli("review", *options, input="r\na slip\ny\nh\nu\nu\nu\nq\n").stdout
+    assert re.findall(r"\[(\d)/3\]", text) == [*"12321"]
+    assert "No verdict was given here" in text
+    assert "0 restored, 0 retracted, 3 left STALE." in text
+    assert stale.decisions() == stale.clone(tmp_path / "clone").decisions() == before
+
+
+def test_after_an_undo_it_goes_on_from_where_it_was(stale):
+    text = stale.cli("review", input="h\ny\ns\nu\nr\nafter all\nh\n").stdout
+    assert re.findall(r"\[(\d)/3\]", text) == [*"12313"]
+    assert stale.statuses() == {"direct": "INVALIDATED", "partial": "STALE", "incidental": "ACTIVE"}
+
+
+def test_the_last_direct_verdict_can_be_taken_back_before_going_on(stale):
+    stale.cli("review", input="h\nu\nq\n")
+    assert set(stale.statuses().values()) == {"STALE"}
+
+
+def person(name, email, date=None):
+    dated = {"GIT_AUTHOR_DATE": f"{date}T12:00:00+00:00"} if date else {}
+    return {"GIT_AUTHOR_NAME": name, "GIT_AUTHOR_EMAIL": email, **dated}
+
+
+@pytest.fixture
+def team(repo):
+    """Each decision is named for who made it, and who changed its file."""
+    ann, bob = person("Ann", "ann@example.com", "2020-01-01"), person("Bob", "bob@example.com")
+    people = {"ann": ann, "bob": bob, "me": {}, "alias": person("adev", "old@example.com")}
+    repo.commit("start", {".mailmap": "A. Dev <dev@example.com> <old@example.com>\n"}, env=bob)
+    for name in ("ann-bob", "ann-me", "me-bob", "bob-alias", "bob-pair"):
+        maker, changer = name.split("-")
+        path = f"{maker}/{changer}.py"
+        repo.commit(f"decide\n\nDecision: {name}\n", {path: LINES}, env=people[maker])
+        pair = "\n\nCo-authored-by: Me <DEV@example.com>" if changer == "pair" else ""
+        repo.commit(f"change{pair}", {path: "other = 1\n"}, env=people.get(changer, bob))
+    return repo
+
+
+def test_the_queue_is_narrowed_by_path_author_and_date(team):
+    def listed(*options, **more):
+        return rationales(team.json("review", *options, **more))
+
+    assert listed("--path", "ann") == listed("--author", "ANN") == ["ann-bob", "ann-me"]
+    assert listed("--path", "*/bob.py", "--path", "./ann/me.py") == ["ann-bob", "ann-me", "me-bob"]
+    assert listed("--path", "bob.py", cwd="me") == ["me-bob"]
+    assert listed("--path", ".") == listed()
+    assert listed("--since", "2021") == ["bob-alias", "bob-pair", "me-bob"]
+    assert listed("--since", "2021", "--author", "ann") == []
+
+
+def test_mine_are_those_i_made_or_changed_under_any_of_my_names(team):
+    assert rationales(team.json("review", "--mine")) == [
+        *("ann-me", "bob-alias", "bob-pair", "me-bob")
+    ]
+    as_ann = team.json("review", "--mine", "--path", "ann", env=person("A", "ann@example.com"))
+    assert rationales(as_ann) == ["ann-bob", "ann-me"]
+    assert team.json("review", "--mine", env=person("Dev", "v@example.com")) == []
+
+
+@pytest.mark.parametrize(
+    ("options", "code", "cause"),
+    [
+        (["--since", "soon"], 2, "not a date"),
+        (["--path", "../elsewhere"], 1, "outside the repository"),
+        (["--yes"], 2, "add --suggested"),
+        (["--mine"], 1, "set user.name"),
+    ],
+)
+def test_a_bad_option_is_refused_by_name(stale, options, code, cause):
+    done = stale.cli("review", *options, check=False, env={"GIT_AUTHOR_NAME": ""})
+    assert done.returncode == code and cause in done.stderr

@@ -66,18 +66,24 @@ def table(rows: Iterable[Row]) -> list[Block]:
     return [BLANK, Block(plain, lambda: grid((Text(a, "cyan"), Text(b)) for a, b in cells))]
 
 
-def _coloured(path: str, lines: Sequence[str]) -> RenderableType:
-    """The code has its language's colours, so the margin says what came and went."""
-    body = lines[2:]
-    code = "\n".join("" if text[0] == "@" else text[1:] for text in body)
+def highlighted(path: str, lines: Iterable[str]) -> Iterable[Text]:
+    """In the colours of a file's language."""
+    code = "\n".join(lines)
     lexer = Syntax.guess_lexer(path) if len(code) <= _LONGEST_COLOURED else "text"
-    coloured = Syntax("", lexer, theme="ansi_dark").highlight(code).split(allow_blank=True)
+    return Syntax("", lexer, theme="ansi_dark").highlight(code).split(allow_blank=True)
+
+
+def signed(sign: str, code: Text) -> Text:
+    """The code has its language's colours, so the margin says what came and went."""
+    return Text.assemble((sign, _MARKS.get(sign, "")), " ", code)
+
+
+def _coloured(path: str, lines: Sequence[str]) -> RenderableType:
+    body = lines[2:]
+    coloured = highlighted(path, ("" if text[0] == "@" else text[1:] for text in body))
     drawn = [Text(text, "bold") for text in lines[:2]]
     for text, tokens in zip(body, coloured, strict=False):
-        if text[0] == "@":
-            drawn.append(Text(text, "cyan"))
-        else:
-            drawn.append(Text.assemble((text[0], _MARKS.get(text[0], "")), " ", tokens))
+        drawn.append(Text(text, "cyan") if text[0] == "@" else signed(text[0], tokens))
     return Group(*drawn)
 
 
@@ -86,10 +92,14 @@ def patch(path: str, lines: Sequence[str]) -> Block:
     return Block("\n".join(lines), lambda: _coloured(path, lines))
 
 
-def print_blocks(blocks: Iterable[Block]) -> None:
+def rendered(blocks: Iterable[Block]) -> str:
     if not sys.stdout.isatty() or os.getenv("TERM") == "dumb":
-        return print_text("\n".join(block.plain for block in blocks))
+        return "\n".join(block.plain for block in blocks)
     console = Console(force_terminal=True, markup=False, emoji=False, highlight=False)
     with console.capture() as captured:
         console.print(Group(*(block.draw() for block in blocks)))
-    return print_text("\n".join(text.rstrip() for text in captured.get().split("\n")[:-1]))
+    return "\n".join(text.rstrip() for text in captured.get().split("\n")[:-1])
+
+
+def print_blocks(blocks: Iterable[Block]) -> None:
+    print_text(rendered(blocks))

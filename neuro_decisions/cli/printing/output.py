@@ -51,13 +51,17 @@ def _page(text: str) -> None:
     click.echo(text, color=in_colour())
 
 
+def height(text: str, columns: int) -> int:
+    """How many rows of a terminal it takes."""
+    return sum(max(cells(line) - 1, 0) // columns + 1 for line in click.unstyle(text).split("\n"))
+
+
 def print_text(text: str) -> None:
     """Prints text that `click.style` may have coloured, through the pager if it is long."""
     Bar.clear_all()
     if sys.stdout.isatty() and sys.stdin.isatty():
         columns, rows = os.get_terminal_size()
-        lines = click.unstyle(text).split("\n")
-        if rows and columns and sum(cells(line) // columns + 1 for line in lines[:rows]) >= rows:
+        if rows and columns and height("\n".join(text.split("\n")[:rows]), columns) >= rows:
             _page(text)
             return
     click.echo(text, color=in_colour())

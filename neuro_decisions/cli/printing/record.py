@@ -8,6 +8,7 @@ from neuro_decisions.drift.hunks import FileDiff
 from neuro_decisions.model.decision import ACTIVE, STALE, Decision, Staleness
 from neuro_decisions.model.text import counted, printable, shorten
 from neuro_decisions.recall.rendering import STALE_MARK
+from neuro_decisions.review.item import Excerpt
 
 _MOST_ITEMS = 10  # files or commits in one list
 _MOST_DIFF_LINES = 200
@@ -20,18 +21,22 @@ def some(items: Sequence[str], full: bool) -> list[str]:
     return [*items[:_MOST_ITEMS], f"and {len(items) - _MOST_ITEMS:,} more"]
 
 
+def drift_row(stale: Staleness) -> Row:
+    grade = f"{stale.drift}: {stale.evidence}" if stale.drift else "unknown: a blob is not here"
+    return "Drift", [printable(grade)]
+
+
 def _stale_rows(
     stale: Staleness, diff: Sequence[FileDiff], commits: Sequence[str], full: bool
 ) -> list[Row]:
-    grade = f"{stale.drift}: {stale.evidence}" if stale.drift else "unknown: a blob is not here"
     return [
-        ("Drift", [printable(grade)]),
-        ("Changed", some([printable(_described(file)) for file in diff], full)),
+        drift_row(stale),
+        ("Changed", some([printable(described(file)) for file in diff], full)),
         ("Changed by", some([*map(printable, commits)], full)),
     ]
 
 
-def _described(file: FileDiff) -> str:
+def described(file: FileDiff | Excerpt) -> str:
     notes = [f"was {file.old_path}"] if file.old_path != file.path else []
     notes += [file.note] if file.note else []
     return f"{file.path} ({'; '.join(notes)})" if notes else file.path
@@ -54,6 +59,13 @@ def _patch(diff: Sequence[FileDiff], full: bool) -> tuple[list[tuple[str, list[s
     return files, " and ".join(left_out)
 
 
+def title(decision: Decision, lead: str = "") -> Block:
+    colour = {ACTIVE: "green", STALE: "yellow"}.get(decision.status, "red")
+    about = ", ".join(filter(None, (decision.source, decision.author, (decision.date or "")[:10])))
+    name = (f"decision {decision.id}", "bold")
+    return line(lead, name, "  ", (decision.status, colour), "  ", (printable(about), "dim"))
+
+
 def record(
     decision: Decision,
     rows: Iterable[Row],
@@ -64,10 +76,7 @@ def record(
     lead: str = "",
 ) -> Iterator[Block]:
     """`commits` has a line for each that made it STALE."""
-    colour = {ACTIVE: "green", STALE: "yellow"}.get(decision.status, "red")
-    about = ", ".join(filter(None, (decision.source, decision.author, (decision.date or "")[:10])))
-    name = (f"decision {decision.id}", "bold")
-    yield line(lead, name, "  ", (decision.status, colour), "  ", (printable(about), "dim"))
+    yield title(decision, lead)
     yield from (BLANK, indented(printable(decision.rationale), 4), *table(rows))
     if decision.stale is None:
         return
