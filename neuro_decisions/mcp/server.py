@@ -18,7 +18,7 @@ from neuro_decisions.errors import Busy, DecisionsError, UnknownDecision
 from neuro_decisions.facade import Facade
 from neuro_decisions.git.worktree import locate
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.mcp import journal_tools, read_tools, write_tools
+from neuro_decisions.mcp import journal_tools, read_tools, review_tools, write_tools
 from neuro_decisions.mcp.instructions import INSTRUCTIONS
 from neuro_decisions.mcp.results import Result, as_text, bounded
 from neuro_decisions.model.decision import title_of
@@ -40,6 +40,8 @@ _TOOLS: tuple[tuple[Tool, str, ToolAnnotations], ...] = (
     (read_tools.governed_by, "Decisions that govern files", _READS),
     (read_tools.impact, "What a decision touches", _READS),
     (read_tools.check, "Check a change", _READS),
+    (review_tools.review_queue, "Decisions that wait for review", _READS),
+    (review_tools.suggest_verdict, "Suggest a verdict", _SETS),
     (write_tools.invalidate, "Retract a decision", _OVERRULES),
     (write_tools.restore, "Say that a decision holds", _OVERRULES),
     (write_tools.propose, "Propose a decision", _ADDS),

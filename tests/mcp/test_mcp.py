@@ -38,7 +38,8 @@ def test_a_model_is_told_when_to_call_each_tool_and_which_only_read(billing, mod
         tools = agent.ask("list_tools").tools
         assert all("Call it" in t.description or "log the goal" in t.description for t in tools)
         assert {tool.name for tool in tools if not tool.annotations.read_only_hint} == {
-            *("invalidate", "restore", "propose", "decision_log", "decision_update")
+            *("invalidate", "restore", "suggest_verdict", "propose"),
+            *("decision_log", "decision_update"),
         }
         assert billing.cli("mcp", "--snippet").stdout.strip() in agent.client.instructions
         assert agent.call("why", question="roundFee")["decisions"][0]["rationale"] == RATIONALE
