@@ -4,8 +4,6 @@ import re
 
 import pytest
 
-from support.repos import FEES
-
 SCREEN = 40
 
 
