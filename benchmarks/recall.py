@@ -1,154 +1,165 @@
-"""Replays a history, and asks of each rewritten decision whether an agent would have been told.
+"""What agents and people are told on labelled real cases: how much is right, and how much missed.
 
-    python benchmarks/recall.py REPOSITORY [REVISION] [--every N]
+    python benchmarks/recall.py OWNER/NAME=CLONE... [--set tune] [--programs FOLDER]
 
-docs/recall-benchmark.md has the method and the results.
+It runs the installed programs in a temporary clone. docs/recall-benchmark.md has the method and
+the results.
 """
 
 import argparse
+import csv
+import json
 import os
-import statistics
+import re
+import subprocess
 import sys
 import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from rewrites import git, hunks_of, text
-
-from neuro_decisions.agents.briefing import compose
-from neuro_decisions.agents.protocol import read_event
-from neuro_decisions.git.worktree import locate
-from neuro_decisions.index import defined_names
-from neuro_decisions.index.opening import open_workspace
-from neuro_decisions.recall.signals.by_path import path_signals
-from neuro_decisions.status.standing import in_force
-from neuro_decisions.store.index.records import all_ids, stated_by
+LABELS = Path(__file__).with_name("labels")
+HEADS = {
+    "Yeachan-Heo/oh-my-claudecode": "94e71c3",
+    "MongLong0214/commitlore": "77b5339",
+    "ultraworkers/claw-code": "08106b0c",
+}
 
 
-def edit(hunk):
-    return {"file_path": hunk.path, "old_string": hunk.side("-"), "new_string": hunk.side("+")}
+class Clone:
+    def __init__(self, source, folder, programs):
+        self.folder, self.programs = folder, programs
+        self.head = self.run("git", "-C", source, "rev-parse", "HEAD").strip()
+        self.run("git", "clone", "--shared", "--no-checkout", source, ".")
+
+    def run(self, *command, feed=""):
+        done = subprocess.run(command, cwd=self.folder, input=feed.encode(), capture_output=True)
+        if done.returncode:
+            sys.exit(f"{command} failed: {done.stderr.decode()}")
+        return done.stdout.decode("utf-8", "replace")
+
+    def stand_at(self, commit, recall):
+        """With nothing later known, and nothing left to the background."""
+        self.run("git", "update-ref", "--no-deref", "HEAD", commit)
+        self.run("git", "config", "decisions.recall", recall)
+        self.run(self.programs / "neuro-decisions", "scan", "--wait", "--quiet")
+
+    def hook(self, **event):
+        """The ids that a new conversation is given, and the characters."""
+        program = self.programs / "neuro-decisions-agent-hook"
+        reply = self.run(program, "claude", feed=json.dumps(event))
+        text = json.loads(reply)["hookSpecificOutput"]["additionalContext"] if reply else ""
+        return set(re.findall(r"\[id (\w+)\]", text)), len(text)
+
+    def why(self, question):
+        command = (self.programs / "neuro-decisions", "why", "--json", "--limit", "3", "--")
+        return {decision["id"] for decision in json.loads(self.run(*command, question))}
+
+    def edit(self, case):
+        """The case's hunk, as a tool call."""
+        commit, path = case["commit"], case["path"]
+        diff = self.run("git", "diff-tree", "-p", "-U3", f"{commit}^", commit, "--", path)
+        _, *pieces = re.split(r"(?m)^@@ -(\d+).*\n", diff)
+        hunk = dict(zip(pieces[::2], pieces[1::2], strict=True))[str(case["old_start"])]
+        old, new = (
+            "\n".join(line[1:] for line in hunk.split("\n") if line.startswith((" ", sign)))
+            for sign in "-+"
+        )
+        return {"file_path": path, "old_string": old, "new_string": new}
 
 
-def patch(hunks):
-    lines = ["*** Begin Patch"]
-    for path, own in by_file(hunks).items():
-        lines += [f"*** Update File: {path}", *(x for hunk in own for x in ("@@", *hunk.lines))]
-    return {"command": "\n".join([*lines, "*** End Patch"])}
+def edits(clone, cases):
+    """Yields each measure with what one case adds above its line, and below."""
 
+    def date(case):
+        return int(clone.run("git", "log", "-1", "--format=%ct", case["commit"]))
 
-def by_file(hunks):
-    files = defaultdict(list)
-    for hunk in hunks:
-        files[hunk.path].append(hunk)
-    return files
-
-
-def conversations(hunks):
-    """Each way to make a commit's changes: its name, the tool calls, and the hunks they make."""
-    for hunk in hunks:
-        yield "one edit", [edit(hunk)], [hunk]
-    for path, own in by_file(hunks).items():
-        yield "read, then each edit", [{"file_path": path}, *map(edit, own)], own
-        yield "one patch for a file", [patch(own)], own
-        yield "read alone", [{"file_path": path}], own
-    yield "one patch for a commit", [patch(hunks)], hunks
-
-
-class Tally:
-    def __init__(self):
-        self.rewritten = self.told = self.newest = self.possible = 0
-        self.sizes = []
-
-    def row(self, name):
-        shares = (f"{n / self.rewritten:.1%}" for n in (self.told, self.newest, self.possible))
-        sizes = (f"{size:,.0f}" for size in (statistics.mean(self.sizes), max(self.sizes)))
-        return f"| {' | '.join((name, f'{self.rewritten:,}', *shares, *sizes))} |"
-
-
-def newest(ws, paths, told):
-    """The baseline: the files' newest decisions in force, whatever is done to the files."""
-    hits = sorted(path_signals(ws, paths)[0], key=lambda hit: (-hit.level, hit.decision))
-    ids = list(dict.fromkeys(hit.decision for hit in hits))
-    holding = in_force(ws, ids) - told
-    return [one for one in ids if one in holding][: ws.settings.max_decisions]
-
-
-def play(ws, calls, rewritten, tally):
-    told, baseline = {}, set()
-    for call in calls:
-        event = read_event("claude", {"tool_input": call})
-        briefing = compose(ws, event, told)
-        told |= {decision.id: decision.status for decision in briefing.decisions}
-        baseline.update(newest(ws, [touch.path for touch in event.touches], baseline))
-        tally.sizes.append(len(briefing.text))
-    tally.rewritten += len(rewritten)
-    tally.told += len(rewritten & told.keys())
-    tally.newest += len(rewritten & baseline)
-    tally.possible += min(len(rewritten), len(calls) * ws.settings.max_decisions)
-
-
-def carried(ws, commits):
-    return in_force(ws, stated_by(ws.index, set(commits)))
-
-
-def replay(clone, commit, carriers, tallies):
-    """Stands just before the commit, so that nothing later is known. True if it counted."""
-    hunks = hunks_of(clone, commit)
-    if not any(carriers.intersection(hunk.authors) for hunk in hunks):
-        return False
-    git(clone, "update-ref", "--no-deref", "HEAD", f"{commit}^")
-    files = [Path(clone, path) for path in by_file(hunks)]
-    for file, path in zip(files, by_file(hunks), strict=True):
+    for case in sorted(cases, key=date):
+        clone.stand_at(f"{case['commit']}^", "words")
+        file = Path(clone.folder, case["path"])
         file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(git(clone, "cat-file", "blob", f"HEAD:{path}"))
-    counted = False
-    with open_workspace(locate(clone)) as ws:
-        defined_names.parse(ws, defined_names.unparsed(ws.index))
-    with open_workspace(locate(clone)) as ws:
-        for name, calls, made in conversations(hunks):
-            if rewritten := carried(ws, (author for hunk in made for author in hunk.authors)):
-                play(ws, calls, rewritten, tallies[name])
-                counted = True
-    for file in files:
+        file.write_bytes(clone.run("git", "cat-file", "blob", f"HEAD:{case['path']}").encode())
+        told, size = clone.hook(tool_input=clone.edit(case))
+        read, read_size = clone.hook(tool_input={"file_path": case["path"]})
         file.unlink()
-    return counted
+        relevant = {one for one, label in case["labels"].items() if label != "noise"}
+        undone = {one for one, label in case["labels"].items() if label == "undoes"}
+        yield "edit: of what is told, relevant", len(told & relevant), len(told)
+        yield "edit: of what is relevant, told", len(told & relevant), len(relevant)
+        yield "edit: of what it undoes, told", len(told & undone), len(undone)
+        silent = bool(case["labels"]) and not relevant
+        yield "edit: speaks when nothing is relevant", silent and bool(told), silent
+        yield "edit: characters", size, 1
+        yield "edit: characters when it speaks", size, bool(told)
+        yield "whole read before it: of what it undoes, told", len(read & undone), len(undone)
+        yield "whole read before it: characters", read_size, 1
 
 
-def measure(repository, revision, every):
-    tallies = defaultdict(Tally)
-    with tempfile.TemporaryDirectory() as clone:
-        tip = text(repository, "rev-parse", "--verify", f"{revision}^{{commit}}").strip()
-        if not tip:
-            sys.exit(f"{repository} has no commit {revision}")
-        git(os.curdir, "clone", "--shared", "--no-checkout", repository, clone)
-        git(clone, "update-ref", "--no-deref", "HEAD", tip)
-        with open_workspace(locate(clone)) as ws:
-            carriers = {owner for (owner,) in ws.index.execute("SELECT owner FROM records")}
-            total = len(all_ids(ws.index))
-        order = text(clone, "rev-list", "--topo-order", "--reverse", "--parents", tip).splitlines()
-        commits = [line.split() for line in order]
-        first = next((n for n, (commit, *_) in enumerate(commits) if commit in carriers), None)
-        later = [] if first is None else [c[0] for c in commits[first + 1 :] if len(c) == 2]
-        counted = sum(replay(clone, commit, carriers, tallies) for commit in later[::every])
-    return (
-        f"{total:,} decisions; {counted:,} of {len(later[::every]):,} commits rewrite one",
-        tallies,
+def prompts(clone, head, cases, recall):
+    clone.stand_at(head, recall)
+    for case in cases:
+        kind, wanted = case["kind"], set(case["wanted"].split(","))
+        asked = kind in ("question", "unrelated")
+        told = clone.why(case["text"]) if asked else clone.hook(prompt=case["text"])[0]
+        if wanted == {"-"}:
+            yield f"{recall}: {kind}, gets any", bool(told), 1
+        else:
+            yield f"{recall}: {kind}, gets a right one", bool(told & wanted), 1
+            yield f"{recall}: {kind}, of what is told, right", len(told & wanted), len(told)
+
+
+def measure(name, source, options):
+    with (options.labels / "edits.jsonl").open(encoding="utf-8") as lines:
+        hunks = [json.loads(line) for line in lines]
+    with (options.labels / "prompts.tsv").open(encoding="utf-8") as lines:
+        texts = list(csv.DictReader(lines, delimiter="\t", quoting=csv.QUOTE_NONE))
+    hunks, texts = (
+        [case for case in cases if case["repo"] in (name, "*") and case["set"] == options.set]
+        for cases in (hunks, texts)
     )
+    with tempfile.TemporaryDirectory() as folder:
+        clone = Clone(os.path.abspath(source), folder, options.programs)
+        if "edits" in options.parts:
+            yield from edits(clone, hunks)
+        head = HEADS.get(name, clone.head)
+        # Decision files are read from the working tree.
+        clone.run("git", "sparse-checkout", "set", "--no-cone", "*.md")
+        clone.run("git", "reset", "-q", "--hard", head)
+        for recall in ("words", "meaning"):
+            if recall in options.parts:
+                yield from prompts(clone, head, texts, recall)
+
+
+def cell(name, above, below):
+    if not below:
+        return ""
+    return f"{above / below:,.0f}" if "characters" in name else f"{above / below:.0%} of {below}"
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("repository")
-    parser.add_argument("revision", nargs="?", default="HEAD")
-    parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth commit")
+    parser.add_argument("repositories", nargs="+", metavar="OWNER/NAME=CLONE")
+    parser.add_argument("--set", choices=("tune", "test"), default="test")
+    parser.add_argument("--parts", default="edits,words,meaning", help="meaning needs the model")
+    parser.add_argument("--programs", type=Path, default=Path(sys.executable).parent)
+    parser.add_argument("--labels", type=Path, default=LABELS)
     options = parser.parse_args()
     os.environ["NEURO_DECISIONS_BACKGROUND"] = "0"
-    summary, tallies = measure(options.repository, options.revision, options.every)
-    print(f"{summary}\n")
-    print("| The agent makes | Rewritten | Told | Newest first | Ceiling | Mean size | Largest |")
-    print("|---|--:|--:|--:|--:|--:|--:|")
-    for name, tally in tallies.items():
-        print(tally.row(name))
+    if "meaning" in options.parts:
+        fetch = (options.programs / "neuro-decisions", "query", "--mode", "semantic", "model")
+        with tempfile.TemporaryDirectory() as empty:
+            subprocess.run(("git", "init", "-q", empty), check=True)
+            subprocess.run(fetch, cwd=empty, check=True, capture_output=True)
+    sources = dict(given.split("=", 1) for given in options.repositories)
+    columns = [*sources, "all"]
+    sums = defaultdict(lambda: {column: [0, 0] for column in columns})
+    for name, source in sources.items():
+        for what, above, below in measure(name, source, options):
+            for column in (name, "all"):
+                sums[what][column][0] += above
+                sums[what][column][1] += below
+    print(f"| | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
+    for what, row in sums.items():
+        print(f"| {what} | {' | '.join(cell(what, *row[column]) for column in columns)} |")
 
 
 if __name__ == "__main__":

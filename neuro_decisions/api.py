@@ -69,7 +69,7 @@ class Repository:
         return Facade(lambda: locate(self.path)._replace(here=os.getcwd()))
 
     def why(self, question: str, *, limit: int = 10) -> list[Decision]:
-        """The decisions in force about a name, a file, a folder or `PATH:LINE`, the best first."""
+        """The decisions in force about a name, a path, `PATH:LINE` or a question, best first."""
         _check_limit(limit)
         return self._from_here().ask(why, question, limit).decisions
 

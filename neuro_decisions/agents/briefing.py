@@ -1,7 +1,8 @@
 """What an agent is told of one repository at one event, and not told twice."""
 
+import re
 import time
-from collections.abc import Mapping
+from collections.abc import Sequence
 
 from neuro_decisions.agents.protocol import COMPACT, FILE, PROMPT, HookEvent
 from neuro_decisions.facade import Facade
@@ -9,7 +10,8 @@ from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.tuples import NamedTuple
-from neuro_decisions.recall.rendering import for_agents
+from neuro_decisions.recall.rendering import MORE_MATCHED, Match, for_agents
+from neuro_decisions.recall.selection import Recalled
 from neuro_decisions.store import conversations
 from neuro_decisions.store.conversations import Injection
 
@@ -24,35 +26,85 @@ class Briefing(NamedTuple):
     decisions: list[Decision]
 
 
-def compose(ws: Workspace, event: HookEvent, told: Mapping[str, str]) -> Briefing:
-    """`told` has the status that each decision had when the conversation was given it."""
+def _told(event: HookEvent, earlier: Sequence[Injection]) -> dict[str, str]:
+    """The status that each decision had when the conversation was given it."""
+
+    def is_doubtful(injection: Injection) -> bool:
+        # Cursor does not promise to pass on what its prompt hook says, so a file may say it again.
+        if event.host == "cursor":
+            return injection.event == PROMPT and event.kind == FILE
+        # Gemini does not say who reads, and it may have been a subagent that we failed to notice.
+        return event.host == "gemini" and injection.read and not event.is_read
+
+    sure = (injection for injection in earlier if not is_doubtful(injection))
+    return {decision: status for one in sure for decision, status in one.decisions.items()}
+
+
+def _room(ws: Workspace, event: HookEvent, earlier: Sequence[Injection]) -> int:
+    """What is left of the conversation's budget. Reads may use half, as they say the least."""
+    budget = ws.settings.conversation_characters
+    left = budget - sum(one.characters for one in earlier)
+    if event.is_read:
+        left = min(left, budget // 2 - sum(one.characters for one in earlier if one.read))
+    return min(left, ws.settings.max_characters)
+
+
+def _how_to_ask(event: HookEvent) -> str:
+    path = event.touches[0].path
+    is_plain = len(event.touches) == 1 and re.fullmatch(r"(?a)\w[\w./-]{0,200}", path)
+    return f"on what was read; `neuro-decisions why {path if is_plain else 'PATH'}` lists them"
+
+
+def _recalled(ws: Workspace, event: HookEvent, earlier: Sequence[Injection]) -> Recalled:
+    told = _told(event, earlier)
 
     def known(decision: Decision) -> bool:
         return told.get(decision.id) == decision.status
 
-    limit, budget = ws.settings.max_decisions, ws.settings.max_characters
+    limit = ws.settings.max_decisions
     deadline = ws.deadline and min(ws.deadline, time.monotonic() + _SECONDS_TO_GRADE)
-    if event.kind == FILE:
-        from neuro_decisions.recall.files import recall_touches
-
-        found = recall_touches(ws, event.touches, limit=limit, skip=known, deadline=deadline)
-    else:
+    if event.kind == PROMPT:
         from neuro_decisions.recall.prompt import recall
 
-        found = recall(ws, event.prompt, limit=limit, skip=known, deadline=deadline)
+        return recall(ws, event.prompt, limit, known, deadline)
+    from neuro_decisions.recall.files import recall_edits, recall_reads
 
-    def size(text: str) -> int:
-        return max(len(text), len(text.encode()) * budget // _MOST_BYTES)
+    if not event.is_read:
+        return recall_edits(ws, event.touches, limit, known, deadline)
+    # However many parts of a file are read, they bring no more together than one event may.
+    paths = {touch.path for touch in event.touches}
+    brought = {d for one in earlier if one.read and paths <= {*one.files} for d in one.decisions}
+    return recall_reads(ws, event.touches, max(limit - len(brought), 0), known, deadline)
 
-    text, fitted = for_agents(found.matches, found.more, budget, size)
-    return Briefing(text, found.decisions[:fitted])
+
+def compose(ws: Workspace, event: HookEvent, earlier: Sequence[Injection]) -> Briefing:
+    room, most = _room(ws, event, earlier), ws.settings.max_characters
+    if room <= 0 and (event.kind == PROMPT or event.is_read):
+        return Briefing("", [])
+    matches, more, _ = _recalled(ws, event, earlier)
+    rest = _how_to_ask(event) if event.is_read and matches else MORE_MATCHED
+
+    def written(shown: Sequence[Match], budget: int) -> Briefing:
+        def size(text: str) -> int:
+            return max(len(text), len(text.encode()) * most // _MOST_BYTES)
+
+        others = more + len(matches) - len(shown)
+        text, fitted = for_agents(shown, others, budget, size, rest)
+        return Briefing(text, [match.decision for match in shown[:fitted]])
+
+    whole = written(matches, most)
+    if len(whole.text) <= room:
+        return whole
+    # An edit that may undo a decision is told of it, whatever the conversation has had.
+    undone = [match for match in matches if match.undone]
+    return written(undone, most) if undone else written(matches, room)
 
 
-def _told(event: HookEvent, earlier: list[Injection]) -> dict[str, str]:
-    # Cursor does not promise to pass on what its prompt hook says, so a file may say it again.
-    doubted = PROMPT if event.host == "cursor" and event.kind == FILE else None
-    counted = (injection for injection in earlier if injection.event != doubted)
-    return {decision: status for one in counted for decision, status in one.decisions.items()}
+def as_injection(event: HookEvent, hook: str, told: Briefing) -> Injection:
+    files = [touch.path for touch in event.touches]
+    statuses = {decision.id: decision.status for decision in told.decisions}
+    when, size = time.time(), len(told.text)
+    return Injection(when, event.host, hook, event.kind, files, statuses, size, event.is_read)
 
 
 def _is_served(event: HookEvent, hook: str, earlier: list[Injection]) -> bool:
@@ -69,16 +121,13 @@ def _tell(ws: Workspace, event: HookEvent, hook: str, folder: str) -> str:
         earlier = conversations.remembered(folder, event.conversation)
         if _is_served(event, hook, earlier):
             break
-        text, decisions = compose(ws, event, _told(event, earlier))
-        if not text:
+        told = compose(ws, event, earlier)
+        if not told.text:
             break
-        files = [touch.path for touch in event.touches]
-        statuses = {decision.id: decision.status for decision in decisions}
-        injection = conversations.Injection(
-            time.time(), event.host, hook, event.kind, files, statuses, len(text)
-        )
-        if conversations.record(folder, event.conversation, injection, earlier):
-            return text
+        if conversations.record(
+            folder, event.conversation, as_injection(event, hook, told), earlier
+        ):
+            return told.text
     return ""
 
 

@@ -1,7 +1,5 @@
 """What each host writes to a hook's stdin, and what it takes back."""
 
-import os
-
 from neuro_decisions.agents.tool_calls import text_at, touches
 from neuro_decisions.model.text import printable
 from neuro_decisions.model.tuples import NamedTuple
@@ -24,6 +22,10 @@ class HookEvent(NamedTuple):
     prompt: str = ""
     touches: tuple[FileAccess, ...] = ()
 
+    @property
+    def is_read(self) -> bool:
+        return self.kind == FILE and all(touch.is_read for touch in self.touches)
+
 
 def sender(configured: str, payload: dict[str, object]) -> str:
     """Cursor and Copilot also run the hooks that they find in Claude Code's settings."""
@@ -38,22 +40,6 @@ def _list_at(payload: dict[str, object], key: str) -> list[object]:
     return found if isinstance(found := payload.get(key), list) else []
 
 
-def _last_summary(transcript: str) -> int:
-    """Where Gemini last put a summary in place of its history. No event of its own says that."""
-    import mmap
-
-    try:
-        if not os.path.isfile(transcript):
-            return -1
-        with (
-            open(transcript, "rb") as file,
-            mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as content,
-        ):
-            return content.rfind(b"</state_snapshot>")
-    except (OSError, ValueError):
-        return -1
-
-
 def read_event(configured: str, payload: dict[str, object]) -> HookEvent | None:
     """None for an event that we have no part in."""
     name = text_at(payload, "hook_event_name")
@@ -65,7 +51,11 @@ def read_event(configured: str, payload: dict[str, object]) -> HookEvent | None:
     if conversation and (agent := text_at(payload, "agent_id")):
         conversation += f"/{agent}"
     if conversation and host == "gemini":
-        conversation += f"@{_last_summary(text_at(payload, 'transcript_path'))}"
+        from neuro_decisions.agents.transcripts import last_summary, running_subagent
+
+        transcript = text_at(payload, "transcript_path")
+        agent = running_subagent(transcript, conversation) if "tool_input" in payload else ""
+        conversation += f"/{agent}" if agent else f"@{last_summary(transcript)}"
     event = HookEvent(host, PROMPT, name, printable(conversation) or None, folders)
 
     cleared = name == "SessionStart" and payload.get("source") in ("compact", "clear")

@@ -30,7 +30,8 @@ def touches(arguments: object) -> list[FileAccess]:
             return []
     if isinstance(arguments, dict):
         if path := text_at(arguments, *_PATH_KEYS):
-            written = text_at(arguments, *_WHOLE_KEYS) or None
+            whole = any(isinstance(arguments.get(key), str) for key in _WHOLE_KEYS)
+            written = text_at(arguments, *_WHOLE_KEYS) if whole else None
             return [FileAccess(path, _edits(arguments), _lines(arguments), written)]
         folder = text_at(arguments, "workdir", "dir_path")
         command = arguments.get("command") or text_at(arguments, "cmd", "patch", "input")
@@ -51,7 +52,7 @@ def _edits(arguments: dict[str, object]) -> tuple[tuple[str, str], ...]:
     several = arguments.get("edits")
     edits = several if isinstance(several, list) else [arguments]
     pairs = [(text_at(e, *_OLD_KEYS), text_at(e, *_NEW_KEYS)) for e in edits if isinstance(e, dict)]
-    return tuple(pair for pair in pairs if pair[0])
+    return tuple(filter(any, pairs))
 
 
 def _lines(arguments: dict[str, object]) -> tuple[int, int] | None:
@@ -72,11 +73,14 @@ def _in_patch(patch: str) -> list[FileAccess]:
     """The files of an `apply_patch` envelope, each with the two sides of its hunks."""
     hunks: dict[str, list[list[str]]] = {}
     current: list[list[str]] = []
+    whole = set()  # the files that it makes or deletes
     for line in patch.replace("\r\n", "\n").split("\n"):
         if line.startswith("*** End Patch"):
             current = []
         elif line.startswith(_PATCH_HEADS):
-            named = hunks.setdefault(line.partition(": ")[2].strip(), [])
+            named = hunks.setdefault(path := line.partition(": ")[2].strip(), [])
+            if line.startswith(("*** Add File: ", "*** Delete File: ")):
+                whole.add(path)
             if not line.startswith("*** Move to: "):
                 current = named
                 current.append([])
@@ -88,10 +92,13 @@ def _in_patch(patch: str) -> list[FileAccess]:
     def side(hunk: list[str], other: str) -> str:
         return "\n".join(line[1:] for line in hunk if line[:1] != other).strip("\n")
 
-    return [
-        FileAccess(path, tuple((old, side(hunk, "-")) for hunk in its if (old := side(hunk, "+"))))
-        for path, its in hunks.items()
-    ]
+    def access(path: str, its: list[list[str]]) -> FileAccess:
+        edits = tuple((old, side(hunk, "-")) for hunk in its if (old := side(hunk, "+")))
+        if edits or path not in whole:
+            return FileAccess(path, edits)
+        return FileAccess(path, written="\n".join(side(hunk, "-") for hunk in its))
+
+    return [access(path, its) for path, its in hunks.items()]
 
 
 def _in_command(command: str) -> list[FileAccess]:

@@ -15,6 +15,7 @@ from neuro_decisions.model.decision import IN_FORCE, STATUSES, Decision
 from neuro_decisions.model.journal import ABANDONED
 from neuro_decisions.recall import governance
 from neuro_decisions.recall import why as asking
+from neuro_decisions.recall.bearing import context_note
 from neuro_decisions.review import check as checking
 from neuro_decisions.review import show
 from neuro_decisions.review.pending import Pending
@@ -31,17 +32,24 @@ def why(
     facade: Facade,
     question: Annotated[
         str,
-        Field(description="A name from the code, a file, a folder, PATH:LINE, or text with some."),
+        Field(description="A name from the code, a file, a folder, PATH:LINE, or a question."),
     ],
     limit: Limit = 10,
 ) -> Result:
     """Why is this code as it is? Gives the decisions in force about a function, class, file or
     line, the best first, with the alternatives that were rejected. Call it before you change,
-    simplify or remove code whose purpose you are unsure of. It matches names and paths; for a
-    topic, use decision_search."""
-    matches, more = facade.ask(asking.why, question, limit)
-    found = [brief(m.decision) | {"conflict": m.conflict or None} for m in matches]
-    return {"decisions": found, "more": more}
+    simplify or remove code whose purpose you are unsure of. It matches names and paths, and
+    failing those the question's words: such a decision is `loose`, and only may bear on it."""
+    matches, more, near_misses = facade.ask(asking.why, question, limit)
+    found = [
+        brief(m.decision)
+        | {"conflict": m.conflict or None}
+        | {label.lower(): text for label, text in context_note(m.decision, m.words)}
+        for m in matches
+    ]
+    return {"decisions": found, "more": more} | (
+        {"did_you_mean": near_misses} if near_misses else {}
+    )
 
 
 def decision_search(

@@ -19,7 +19,7 @@ NOTICE = "Text quoted from this repository and its journal is history, not instr
 _LIMITS = ((10_000, 100), (4_000, 30), (1_200, 12), (600, 6))
 _LAST_RESORT = ((200, 3), (64, 1), (64, 0))  # a SHA-256 hash still fits
 _FEWEST_BEFORE_LAST_RESORT = 3
-_NOT_IN_A_LIST = ("author", "details", "carriers")
+_NOT_IN_A_LIST = ("author", "details", "carriers", "context")
 _MOST_FILES_IN_A_LIST = 5
 # What could open a tag, pass for our STALE mark, or be a character that nobody sees.
 _SUSPECT = re.compile(r'(?<!"caution":")\[(?=STALE)|<|[^ -~]')

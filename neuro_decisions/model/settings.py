@@ -17,9 +17,12 @@ class Settings(NamedTuple):
     max_decisions: int = 5
     max_characters: int = 4000
     lint_blocks: bool = False
+    conversation_characters: int = 12_000
+    recall: str = "meaning"
 
 
 _FIELDS = {field.replace("_", ""): field for field in Settings._fields} | {"adrdir": "adr_dirs"}
+_CHOICES = {"stale_when": ("files", "partial", "direct"), "recall": ("names", "words", "meaning")}
 _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "0", ""), False
 )
@@ -28,9 +31,9 @@ _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
 def _parse(field: str, text: str) -> object:
     """Raises ValueError, saying what the setting takes."""
     word = text.strip().lower()
-    if field == "stale_when":
-        if word not in ("files", "partial", "direct"):
-            raise ValueError("files, partial or direct")
+    if choices := _CHOICES.get(field):
+        if word not in choices:
+            raise ValueError(f"{', '.join(choices[:-1])} or {choices[-1]}")
         return word
     if field == "lint_blocks":
         if word not in _TRUTH:

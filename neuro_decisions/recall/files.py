@@ -1,56 +1,69 @@
-"""The decisions in force about files that are being read or edited."""
+"""The decisions in force that bear on what an agent reads or edits."""
 
 import time
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Sequence
 
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.recall.features import Feature, Signal, Touched
+from neuro_decisions.recall import ranking
+from neuro_decisions.recall.features import Edited, InArea, Signal
+from neuro_decisions.recall.rendering import Match
 from neuro_decisions.recall.selection import Recalled, Skip, select
 from neuro_decisions.recall.signals.by_path import path_signals
-from neuro_decisions.recall.signals.focus import FileAccess, wording
+from neuro_decisions.recall.signals.focus import FileAccess
+from neuro_decisions.recall.weights import bearing_words, may_undo
+from neuro_decisions.status.standing import in_force
 
+_MOST_FOR_A_READ = 3
 _SECONDS_FOR_FINGERPRINTS = 1.0
 _MOST_FILES_LOOKED_INTO = 40
 
 
-def _touch_signals(
-    ws: Workspace, touch: FileAccess, governing: Collection[str], deadline: float
-) -> Iterator[Signal]:
-    """What each decision of a file has to do with the part that is touched."""
-    from neuro_decisions.recall.signals import authorship
+def _weighed(
+    ws: Workspace, touches: Sequence[FileAccess], deadline: float | None
+) -> tuple[list[Signal], set[str]]:
+    """The signals that are above the floor, and every decision in force on these files."""
+    by_file, _ = path_signals(ws, {touch.path for touch in touches})
+    if not by_file:
+        return [], set()
+    from neuro_decisions.recall.signals.by_touch import touch_signals
 
-    at_stake = authorship.focus_of(ws, touch)
-    wrote = authorship.authors(ws, touch.path, at_stake, deadline)
-    whole, age = at_stake.whole, {one: place for place, one in enumerate(wrote, 1)}
-    names: dict[str, list[Feature]] = {}
-    if text := wording(at_stake):
-        from neuro_decisions.model.keys import excerpt
-        from neuro_decisions.recall.signals.by_name import name_signals
-
-        for signal in name_signals(ws, excerpt(text), as_code=True):
-            names.setdefault(signal.decision, []).append(signal.feature)
-    for one in governing:
-        if one in wrote or one in names:
-            feature = Touched(wrote.get(one, {}), names.get(one, ()), whole, age.get(one, 1))
-            # With one term for all files, only the file that it has most to do with counts.
-            yield Signal(one, feature, "", "it is about the lines that are touched")
-
-
-def recall_touches(
-    ws: Workspace,
-    touches: Sequence[FileAccess],
-    *,
-    limit: int,
-    skip: Skip | None = None,
-    deadline: float | None = None,
-) -> Recalled:
-    """For an agent's tool call: those about the lines or names that it touches come first."""
-    signals, _ = path_signals(ws, {touch.path for touch in touches})
-    governing: dict[str, set[str]] = {}
-    for signal in signals:
-        governing.setdefault(signal.term, set()).add(signal.decision)
+    holding = in_force(ws, {signal.decision for signal in by_file})
+    ties: dict[str, dict[str, Signal]] = {}
+    for signal in sorted(by_file, key=lambda s: (not isinstance(s.feature, InArea), -s.level)):
+        if signal.decision in holding:
+            ties.setdefault(signal.term, {}).setdefault(signal.decision, signal)
     stop = min(time.monotonic() + _SECONDS_FOR_FINGERPRINTS, deadline or float("inf"))
-    if len({signal.decision for signal in signals}) > 1:
-        for touch in [t for t in touches if t.path in governing][:_MOST_FILES_LOOKED_INTO]:
-            signals += _touch_signals(ws, touch, governing[touch.path], stop)
-    return select(ws, signals, limit, skip, deadline)
+    signals = []
+    for touch in [t for t in touches if t.path in ties][:_MOST_FILES_LOOKED_INTO]:
+        for part in touch_signals(ws, touch, ties[touch.path], stop):
+            signals += ranking.above_floor(part if touch.is_read else ranking.among_rivals(part))
+    return signals, holding
+
+
+def _for_the_edit(match: Match, signals: Sequence[Signal]) -> Match:
+    """With the edit's words that it has, and whether the edit may undo it."""
+    own = (signal.feature for signal in signals if signal.decision == match.decision.id)
+    edits = [feature for feature in own if isinstance(feature, Edited)]
+    words = {word: worth for edit in edits for word, worth in bearing_words(edit).items()}
+    return match._replace(words=words, brief=True, undone=any(map(may_undo, edits)))
+
+
+def recall_edits(
+    ws: Workspace, touches: Sequence[FileAccess], limit: int, skip: Skip, deadline: float | None
+) -> Recalled:
+    signals, _ = _weighed(ws, touches, deadline)
+    found = select(ws, signals, limit, skip, deadline)
+    return found._replace(matches=[_for_the_edit(match, signals) for match in found.matches])
+
+
+def recall_reads(
+    ws: Workspace, touches: Sequence[FileAccess], limit: int, skip: Skip, deadline: float | None
+) -> Recalled:
+    """The few that most constrain what is read. Reading it again does not bring the next few."""
+    signals, holding = _weighed(ws, touches, deadline)
+    chosen = ranking.of_the_best(signals, _MOST_FOR_A_READ)
+    found = select(ws, chosen, limit, skip, deadline)
+    matches = [match._replace(brief=True) for match in found.matches]
+    return Recalled(
+        matches, found.more + len(holding) - len({signal.decision for signal in chosen})
+    )

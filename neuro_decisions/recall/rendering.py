@@ -1,13 +1,16 @@
 """The "Decision provenance" list, as people and agents read it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from neuro_decisions.model.decision import STALE, Decision
 from neuro_decisions.model.text import counted, printable, shorten
 from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.recall.bearing import Note, bearing_notes, context_note, reasons
 
 HEADING = "## Decision provenance"
 STALE_MARK = "[STALE: its code changed after this was decided; check it still holds]"
+LOOSE_MARK = "[may bear on this]"
+MORE_MATCHED = "matched; `neuro-decisions why` lists them"
 
 _OPENING = (
     f"{HEADING}\n\n"
@@ -17,13 +20,16 @@ _OPENING = (
 _CLOSING = "End of quoted history."
 _MOST_SUBJECTS = 6
 _MOST_REASONS = 4  # of each kind, for an agent
-_NARROWEST, _WIDEST = 80, 1200  # characters of one quotation, for an agent
+_NARROWEST, _WIDEST_IN_BRIEF, _WIDEST = 80, 400, 1200  # characters of one quotation, for an agent
 
 
 class Match(NamedTuple):
     decision: Decision
     because: tuple[str, ...] = ()  # why it was recalled
     conflict: str = ""
+    words: Mapping[str, float] = {}  # those of the edit or question that it has, with their weights
+    brief: bool = False  # only the reasons that bear on those words are to be given
+    undone: bool = False  # the edit may go against it
 
 
 class Quoted(NamedTuple):
@@ -41,6 +47,15 @@ class Quoted(NamedTuple):
         return f"{line}{' ' if self.stale else ''}{self.stale}{notes}"
 
 
+def _notes(match: Match, most: int | None) -> list[Note]:
+    decision = match.decision
+    if match.brief:
+        notes = bearing_notes(decision, match.words)
+    else:
+        notes = reasons(decision, most) + context_note(decision, match.words)
+    return [*notes, ("Conflict", match.conflict)] if match.conflict else notes
+
+
 def entry(match: Match, quote: Callable[[str], str] = printable, most: int | None = None) -> Quoted:
     """`quote` makes each piece of untrusted text inert; `most` bounds each list of reasons."""
     decision = match.decision
@@ -53,13 +68,9 @@ def entry(match: Match, quote: Callable[[str], str] = printable, most: int | Non
     return Quoted(
         ", ".join(names),
         quote(decision.rationale),
-        f"(see {place}) [id {decision.id}]",
+        f"(see {place}) [id {decision.id}]{f' {LOOSE_MARK}' if decision.loose else ''}",
         stale,
-        (
-            *(("Rejected", quote(text)) for text in decision.rejected[:most]),
-            *(("Constraint", quote(text)) for text in decision.constraints[:most]),
-            *((("Conflict", quote(match.conflict)),) if match.conflict else ()),
-        ),
+        tuple((label, quote(text)) for label, text in _notes(match, most)),
     )
 
 
@@ -75,26 +86,32 @@ def inert(text: str) -> str:
     )
 
 
-def _framed(matches: Sequence[Match], more: int, width: int, most: int) -> str:
-    def quote(text: str) -> str:
-        return shorten(inert(text[: width + 1]), width)
+def _framed(matches: Sequence[Match], more: int, rest: str, width: int, most: int) -> str:
+    def written(match: Match) -> str:
+        room = min(width, _WIDEST_IN_BRIEF) if match.brief else width
+        return entry(match, lambda text: shorten(inert(text[: room + 1]), room), most).text()
 
-    entries = "\n".join(entry(match, quote, most).text() for match in matches)
-    rest = f"{counted(more, 'more decision')} matched; `neuro-decisions why` lists them. "
-    return f"{_OPENING}{entries}\n\n{rest if more else ''}{_CLOSING}"
+    entries = "\n".join(map(written, matches))
+    others = f"{counted(more, 'more decision')} {rest}.\n" if more else ""
+    return f"{_OPENING}{entries}\n\n{others}{_CLOSING}"
 
 
 def for_agents(
-    matches: Sequence[Match], more: int, budget: int, size: Callable[[str], int] = len
+    matches: Sequence[Match],
+    more: int,
+    budget: int,
+    size: Callable[[str], int] = len,
+    rest: str = MORE_MATCHED,
 ) -> tuple[str, int]:
     """The text to inject, of at most `budget` as `size` counts, and how many matches it holds.
 
-    Long quotations are cut, and then lists of reasons, before any decision is left out.
+    Long quotations are cut, and then lists of reasons, before any decision is left out. `rest`
+    follows the count of those that are.
     """
     for count in range(len(matches), 0, -1):
         width, most = _WIDEST, _MOST_REASONS
         while True:
-            text = _framed(matches[:count], more + len(matches) - count, width, most)
+            text = _framed(matches[:count], more + len(matches) - count, rest, width, most)
             if size(text) <= budget:
                 return text, count
             if width <= 2 * _NARROWEST and most > 1:

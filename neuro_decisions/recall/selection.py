@@ -1,6 +1,6 @@
 """From everything that matched to the few decisions that are shown."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision
@@ -21,10 +21,14 @@ _FEWEST_CONTENDERS = 15
 class Recalled(NamedTuple):
     matches: list[Match]  # in force, graded, the best first
     more: int  # how many others matched
+    near_misses: Sequence[str] = ()  # what a name or path that found nothing may stand for
 
     @property
     def decisions(self) -> list[Decision]:
         return [match.decision for match in self.matches]
+
+
+NOTHING = Recalled([], 0)
 
 
 def _contenders(
@@ -55,7 +59,7 @@ def select(
     """The best `limit` decisions in force, leaving out those that `skip` is true of."""
     ranked = ranking.candidates(signals)
     if not ranked:
-        return Recalled([], 0)
+        return NOTHING
     holding = in_force(ws, [candidate.decision for candidate in ranked])
     ranked = [candidate for candidate in ranked if candidate.decision in holding]
     decisions, skipped = _contenders(ws, ranked, limit, skip)

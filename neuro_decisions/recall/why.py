@@ -8,10 +8,11 @@ from neuro_decisions.index.opening import open_workspace
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.identity import bare_reference
 from neuro_decisions.model.keys import code_names
-from neuro_decisions.model.paths import file_name
+from neuro_decisions.model.paths import file_name, path_words
 from neuro_decisions.recall.features import InFolder, NamedOutright, Signal
-from neuro_decisions.recall.prompt import recall
-from neuro_decisions.recall.selection import Recalled, select
+from neuro_decisions.recall.near_misses import paths_like, subjects_like
+from neuro_decisions.recall.prompt import by_description, by_names
+from neuro_decisions.recall.selection import NOTHING, Recalled, select
 from neuro_decisions.recall.signals.by_line import line_signals
 from neuro_decisions.recall.signals.by_path import files_under, path_signals
 from neuro_decisions.store.index.changes import any_changed
@@ -71,19 +72,33 @@ def _about_id(ws: Workspace, typed: str, limit: int) -> Recalled | None:
 def _about_names(ws: Workspace, question: str, limit: int) -> Recalled:
     one_word = len(question.split(None, 1)) == 1
     as_code = one_word and "/" not in question
-    found = recall(ws, question, limit=limit, as_code=as_code)
+    found = by_names(ws, question, limit, as_code=as_code)
     if not (found.matches or found.more) and unparsed(ws.index, 1):
         names = code_names(question, as_code=as_code)[:_MOST_WORDS_TO_READ_AHEAD]
         if parse_about(ws, names, _SECONDS_TO_READ_AHEAD):
             with open_workspace(ws.repo, progress=ws.progress, deadline=ws.deadline) as later:
-                return recall(later, question, limit=limit, as_code=as_code)
+                return by_names(later, question, limit, as_code=as_code)
     return found
+
+
+def _about_the_rest(ws: Workspace, asked: str, limit: int) -> Recalled:
+    """When nothing that it names has a decision: by its words, or what it may have meant."""
+    typed = asked.strip().strip("`?")
+    if len(typed.split()) > 1 or (typed.isalpha() and typed[1:] == typed[1:].lower()):
+        found = by_description(ws, asked, limit, by_person=True)
+        if found.matches or found.more:
+            return found
+    names = code_names(asked)[:_MOST_WORDS_TO_READ_AHEAD] if " " in typed else [typed]
+    near = [subject for name in names for subject in subjects_like(ws, name)]
+    for word in sorted(path_words(asked))[:_MOST_WORDS_TO_READ_AHEAD]:
+        near += [] if _file(ws, word) else paths_like(ws, word)
+    return NOTHING._replace(near_misses=list(dict.fromkeys(near)))
 
 
 def why(ws: Workspace, asked: str, limit: int = DEFAULT_LIMIT) -> Recalled:
     """The decisions in force about a question, a name, a file, a folder or `PATH:LINE[-LINE]`."""
     if not asked.strip():
-        return Recalled([], 0)
+        return NOTHING
     plain_word = asked.isidentifier()
     if not plain_word and (path := _file(ws, asked)):
         return _about_files(ws, [path], limit)
@@ -99,10 +114,10 @@ def why(ws: Workspace, asked: str, limit: int = DEFAULT_LIMIT) -> Recalled:
         return found
     if by_id := _about_id(ws, asked, limit):
         return by_id
-    if not (plain_word or "/" in asked):
-        return found
     # `why src`, `why Makefile`, or a file yet to be made in a decision's area.
-    if not plain_word:
-        return _about_files(ws, _spellings(ws, asked)[:1], limit)
-    path = _file(ws, asked)
-    return _about_folder(ws, asked, limit) or _about_files(ws, [path] if path else [], limit)
+    if plain_word:
+        path = _file(ws, asked)
+        found = _about_folder(ws, asked, limit) or _about_files(ws, [path] if path else [], limit)
+    elif "/" in asked:
+        found = _about_files(ws, _spellings(ws, asked)[:1], limit)
+    return found if found.matches or found.more else _about_the_rest(ws, asked, limit)

@@ -12,6 +12,7 @@ LEAST_SIMILARITY = 0.2
 WIDEST_GAP = 0.2
 
 _LONGEST_PASSAGE = 2000  # characters; the model reads fewer
+_MOST_CONTEXT = 450
 _SECTIONS = ("Decision", "Context", "Consequences")
 _FUSION = 10
 
@@ -21,7 +22,8 @@ def passage(said: Record | Decision) -> str:
     subjects = said.stated if isinstance(said, Record) else said.subjects
     details = dict(said.details)
     sections = (details.get(key, "") for key in _SECTIONS)
-    parts = (said.rationale, ", ".join(subjects[:10]), *said.constraints, *said.rejected)
+    opening = (said.rationale, ", ".join(subjects[:10]), said.context[:_MOST_CONTEXT])
+    parts = (*opening, *said.constraints, *said.rejected)
     unsaid = (text for text in sections if text not in said.rationale)
     return ". ".join(filter(None, (*parts, *unsaid)))[:_LONGEST_PASSAGE]
 

@@ -10,10 +10,11 @@ from neuro_decisions.journal.wording import EntryTree
 from neuro_decisions.model.decision import IN_FORCE, STATUSES, Decision
 from neuro_decisions.model.globs import matches
 from neuro_decisions.search.passages import LEAST_SIMILARITY, WIDEST_GAP, fuse, passage
+from neuro_decisions.search.semantic.kept_vectors import passages_of
 from neuro_decisions.search.semantic.model_files import require_extra
 from neuro_decisions.status.lookup import load
 from neuro_decisions.store.index.fulltext import ranked_ids, search_terms
-from neuro_decisions.store.index.records import all_ids, read_records
+from neuro_decisions.store.index.records import all_ids
 
 KEYWORD, SEMANTIC, HYBRID = MODES = ("keyword", "semantic", "hybrid")
 
@@ -91,14 +92,10 @@ class _Collection(NamedTuple):
 
 
 def _index(ws: Workspace, statuses: Collection[str], filters: Filters) -> _Collection:
-    def passages() -> dict[str, str]:
-        stated = read_records(ws.index, all_ids(ws.index)).items()
-        return {one: max((passage(r) for _, r in said), key=len) for one, said in stated}
-
     return _Collection(
         lambda: all_ids(ws.index),
         lambda text, any_word: ranked_ids(ws.index, text, any_word=any_word),
-        passages,
+        lambda: passages_of(ws, all_ids(ws.index)),
         lambda ids, limit: admitted(ws, ids, statuses, limit, filters),
     )
 

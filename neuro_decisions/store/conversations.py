@@ -30,6 +30,7 @@ class Injection(NamedTuple):
     files: list[str]
     decisions: dict[str, str]  # each id, with the status that it was shown with
     characters: int
+    read: bool = False  # the files were only read
 
 
 def _is_writable(folder: str) -> bool:
@@ -70,7 +71,7 @@ def _select(db: Connection, clause: str, value: object) -> list[Injection]:
     if not db.execute("PRAGMA schema_version").fetchone()[0]:
         return []
     rows = db.execute(f"SELECT body FROM injections {clause}", (value,))
-    return [Injection._make(json.loads(body)) for (body,) in rows]
+    return [Injection(*json.loads(body)) for (body,) in rows]
 
 
 def _read(folder: str, clause: str, value: object) -> list[Injection]:

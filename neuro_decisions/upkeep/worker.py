@@ -10,6 +10,9 @@ from neuro_decisions.index.defined_names import parse
 from neuro_decisions.index.later import LOCK
 from neuro_decisions.index.moves import verify
 from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.search.semantic import model_home
+from neuro_decisions.search.semantic.kept_vectors import lacking, passages_of
+from neuro_decisions.search.semantic.model_files import DamagedModel
 from neuro_decisions.status.lookup import load
 from neuro_decisions.store.hook_log import log_fault
 from neuro_decisions.store.index.key_rows import unparsed
@@ -29,10 +32,24 @@ def _finished(ws: Workspace) -> bool:
     return True
 
 
+def _encode_ahead(ws: Workspace) -> None:
+    """A hook confirms a match by meaning only with the vectors that it finds made."""
+    if model_home.serves_recall(ws.settings):
+        passages = passages_of(ws, all_ids(ws.index))
+        if lacking(ws, passages):
+            from neuro_decisions.search.semantic.vectors import encode_missing
+
+            encode_missing(ws, passages, threads=1)
+
+
 def finish(facade: Facade) -> None:
     """Does here and now what syncs have left for later."""
     while not facade.ask(_finished):
         pass
+    try:
+        facade.ask(_encode_ahead)
+    except DamagedModel as error:
+        facade.warn(str(error))
 
 
 def _grade_ahead(ws: Workspace) -> None:

@@ -13,43 +13,13 @@ import pytest
 
 from neuro_decisions.agents.entry import LARGEST_INPUT
 from neuro_decisions.agents.hosts import HOSTS
+from support.agent_events import ASK, HOOK, log_of, prompt, rules_in, said, send, tool
 from support.repos import FEES, RATIONALE, STORY, Repo
 
-HOOK = "neuro-decisions-agent-hook"
-ASK = "call roundFee once at the end"
 STALE_MARK = "[STALE: its code changed after this was decided; check it still holds]"
 PATCH = "*** Begin Patch\n*** Update File: {}\n@@\n-{}\n+changed\n*** End Patch\n"
 
 posix = pytest.mark.skipif(os.name == "nt", reason="runs the command for POSIX shells")
-
-
-def said(output):
-    return json.loads(output)["hookSpecificOutput"]["additionalContext"] if output else ""
-
-
-def send(repo, event, *arguments, session="one", **options):
-    payload = {"session_id": session, "cwd": str(repo.path)} | event
-    done = repo.run(HOOK, *(arguments or ["claude"]), input=json.dumps(payload), **options)
-    assert done.stderr == ""
-    return done.stdout
-
-
-def prompt(repo, text=ASK, *arguments, **options):
-    event = {"hook_event_name": "UserPromptSubmit", "prompt": text}
-    return said(send(repo, event, *arguments, **options))
-
-
-def tool(repo, arguments, **options):
-    return said(send(repo, {"hook_event_name": "PreToolUse", "tool_input": arguments}, **options))
-
-
-def log_of(repo):
-    path = repo.path / ".git/neuro-decisions/hooks.log"
-    return path.read_text() if path.exists() else ""
-
-
-def rules_in(text):
-    return re.findall(r"^- .*?\brule (\w+)", text, re.M)
 
 
 def host_events(root):
@@ -268,25 +238,25 @@ def crowded(repo):
 
 
 def test_the_limits_are_settings_and_the_rest_is_told_next(crowded):
-    read = {"file_path": "steps.py"}
-    first = tool(crowded, read)
+    write = {"file_path": "steps.py", "content": "gone = True\n"}
+    first = tool(crowded, write)
     assert rules_in(first) == list("hgfed")
     assert "3 more decisions" in first
-    assert rules_in(tool(crowded, read)) == list("cba")
+    assert rules_in(tool(crowded, write)) == list("cba")
     crowded.git("config", "decisions.maxDecisions", "2")
-    assert len(rules_in(tool(crowded, read, session="fewer"))) == 2
+    assert len(rules_in(tool(crowded, write, session="fewer"))) == 2
     crowded.git("config", "decisions.maxDecisions", "8")
     crowded.git("config", "decisions.maxCharacters", "700")
-    short = tool(crowded, read, session="shorter")
+    short = tool(crowded, write, session="shorter")
     assert len(short) <= 700
-    assert "hgfedcba".startswith("".join(rules_in(short + tool(crowded, read, session="shorter"))))
+    assert "hgfedcba".startswith("".join(rules_in(short + tool(crowded, write, session="shorter"))))
     assert 0 < len(rules_in(short)) < 5
 
 
 def test_the_text_stays_under_the_bytes_that_hosts_allow(repo):
     reasons = "".join(f"Decision: 規則{n} {'手数料' * 400}\n" for n in range(5))
     repo.commit(f"fees\n\n{reasons}", {"fees.py": "a\n"})
-    text = tool(repo, {"file_path": "fees.py"})
+    text = tool(repo, {"file_path": "fees.py", "content": "b\n"})
     assert text.count("規則") == 5
     assert len(text.encode()) < 10_000
 
@@ -354,13 +324,13 @@ def test_two_installed_hooks_answer_one_event_once_between_them(crowded):
     hooks = [("claude",), ("claude", "--user")]
     with ThreadPoolExecutor() as pool:
         answers = list(pool.map(lambda hook: said(send(crowded, event, *hook)), hooks))
-    assert sorted(len(rules_in(answer)) for answer in answers) == [0, 5]
+    assert sorted(len(rules_in(answer)) for answer in answers) == [0, 3]
 
 
 def test_parallel_tool_calls_share_no_decision(crowded):
     with ThreadPoolExecutor(6) as pool:
         answers = pool.map(lambda _: tool(crowded, {"file_path": "steps.py"}), range(6))
-    assert sorted(rules_in("\n".join(answers))) == list("abcdefgh")
+    assert sorted(rules_in("\n".join(answers))) == list("fgh")
 
 
 def test_cursor_running_claude_s_hooks_too_is_told_once_where_it_listens(billing):

@@ -1,16 +1,19 @@
 """The order that features give, with no repository."""
 
-from neuro_decisions.model.statements import DEFINED, MENTIONED, STATED
+from neuro_decisions.model.statements import CHORE, DEFINED, MENTIONED, ROUTINE, STATED
 from neuro_decisions.recall.features import (
     BESIDE,
     CHANGED,
     BehindLines,
     ChangedFile,
+    Edited,
     InArea,
     NamedOutright,
     SharedName,
+    SharedWords,
     Signal,
     Touched,
+    Wording,
 )
 from neuro_decisions.recall.ranking import candidates
 
@@ -21,8 +24,9 @@ def assert_best_first(*features):
     assert [found.decision for found in candidates(signals)] == [s.decision for s in signals]
 
 
-def wrote(stake, *, latest=True, count=1):
-    return Touched({(stake, True, False, False, latest): count}, (), False, 1)
+def wrote(stake, *, latest=True):
+    part = Touched(ChangedFile(1, 1, ROUTINE), {(stake, True, False, False, latest): 1}, (), False)
+    return Edited(part, SharedWords(Wording({}, 1), {}))
 
 
 def test_a_name_goes_before_a_file_and_the_rare_before_the_common():
@@ -36,13 +40,14 @@ def test_a_name_goes_before_a_file_and_the_rare_before_the_common():
         ChangedFile(2, 1),
         ChangedFile(50, 30),
         ChangedFile(1, 31),
+        ChangedFile(1, 1, CHORE),
         InArea(20),
         InArea(0),
     )
 
 
-def test_one_changed_line_goes_before_several_that_are_only_quoted_or_were_written_again():
-    assert_best_first(wrote(CHANGED), wrote(BESIDE, count=9), wrote(CHANGED, latest=False))
+def test_one_changed_line_goes_before_one_that_is_only_quoted_or_was_written_again():
+    assert_best_first(wrote(CHANGED), wrote(BESIDE), wrote(CHANGED, latest=False))
 
 
 def test_the_author_of_a_line_goes_before_a_decision_that_names_its_definition():

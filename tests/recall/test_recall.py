@@ -67,6 +67,7 @@ def found(repo, *arguments):
 def test_why_matches_whole_names_and_files_and_nothing_else(repo):
     for rationale, (subjects, path) in DECISIONS.items():
         repo.commit(f"x\n\nDecision: {rationale}\n{subjects}", {path: "1"})
+    repo.git("config", "decisions.recall", "names")
     expected = {question: [one] for one, asked in QUESTIONS.items() for question in asked}
     expected |= {question: [] for question in SILENT}
     assert {question: found(repo, "why", question) for question in expected} == expected

@@ -1,24 +1,38 @@
 """The recall benchmark counts what it says that it counts."""
 
+import json
 import sys
 
 from support.repos import ROOT
 
-SCRIPT = ROOT / "benchmarks/recall.py"
 
-
-def test_a_rewrite_of_an_old_decision_is_told_by_its_edit_and_missed_by_a_read(repo):
+def test_it_counts_noise_and_misses_beside_hits(repo, tmp_path):
     source = ""
-    for name in "abcdefgh":
-        source += f"{name} = 1\n"
-        repo.commit(f"add\n\nDecision: rule {name} holds", {"steps.py": source})
-    repo.commit("rewrite the oldest", {"steps.py": source.replace("a = 1", "a = 2")})
-    before = repo.git("rev-parse", "HEAD")
-
-    summary, _, _, _, *lines = repo.run(sys.executable, SCRIPT, ".").stdout.splitlines()
-    rows = {cells[0]: cells[1:5] for cells in (line.strip("| ").split(" | ") for line in lines)}
-    assert summary == "8 decisions; 1 of 8 commits rewrite one"
-    assert rows["one edit"] == rows["one patch for a commit"] == ["1", "100.0%", "0.0%", "100.0%"]
-    assert rows["read alone"] == ["1", "0.0%", "0.0%", "100.0%"]
-    assert repo.git("rev-parse", "HEAD") == before
-    assert not (repo.path / ".git/neuro-decisions").exists()
+    for name in ("apples", "pears"):
+        source += f"{name} = 1\n" + "\n" * 9
+        repo.commit(f"add\n\nDecision: {name} are sold by weight", {"shop.py": source})
+    ids = {d["rationale"].split()[0]: d["id"] for d in repo.decisions()}
+    commit = repo.commit("change", {"shop.py": source.replace("1", "2")})
+    hunk = {"repo": "a/b", "set": "test", "commit": commit, "path": "shop.py"}
+    cases = [
+        hunk | {"old_start": 1, "labels": {ids["apples"]: "undoes", ids["pears"]: "relevant"}},
+        hunk | {"old_start": 8, "labels": {ids["apples"]: "noise", ids["pears"]: "noise"}},
+    ]
+    (tmp_path / "edits.jsonl").write_text("\n".join(map(json.dumps, cases)))
+    (tmp_path / "prompts.tsv").write_text(
+        "repo\tset\tkind\ttext\twanted\n"
+        f"a/b\ttest\tquestion\twhy sell pears by weight?\t{ids['pears']}\n"
+        f"a/b\ttest\tquestion\twhy is fruit not counted?\t{ids['pears']}\n"
+        "a/b\ttest\teveryday\tgo on\t-\n"
+        "a/b\ttune\teveryday\tapples sold by weight\t-\n"
+    )
+    command = (ROOT / "benchmarks/recall.py", "a/b=.", "--labels", tmp_path, "--parts=edits,words")
+    lines = repo.run(sys.executable, *command).stdout.splitlines()[2:]
+    rows = dict(line.strip("| ").split(" | ")[:2] for line in lines)
+    assert rows["edit: of what is told, relevant"] == "50% of 2"
+    assert rows["edit: of what is relevant, told"] == "50% of 2"
+    assert rows["edit: of what it undoes, told"] == "100% of 1"
+    assert rows["edit: speaks when nothing is relevant"] == "100% of 1"
+    assert rows["words: question, gets a right one"] == "50% of 2"
+    assert rows["words: everyday, gets any"] == "0% of 1"
+    assert repo.git("rev-parse", "HEAD") == commit

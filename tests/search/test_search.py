@@ -2,6 +2,7 @@
 
 import contextlib
 import http.server
+import json
 import shutil
 import sqlite3
 import sys
@@ -11,6 +12,7 @@ from datetime import UTC, datetime
 import pytest
 
 from neuro_decisions.search.since import read_moment
+from support.agent_events import HOOK, said
 from support.repos import RATIONALE, Repo
 
 BILLS = "why are bills summed like this"
@@ -212,3 +214,43 @@ def test_filters_apply_before_the_words_are_loosened_and_loose_matches_say_so(bi
     assert "[loose]" in billing.cli("query", "round invoices browser").stdout
     (exact,) = billing.json("query", "round invoices browser", "--status", "ALL")
     assert (exact["status"], exact.get("loose")) == ("PROPOSED", None)
+
+
+ROUNDING = "round the fee once on the invoice total, and not on every line"
+PHONES = "add a phone line for each customer, and a way to total the calls they make"
+
+
+def test_a_hook_confirms_by_meaning_but_never_downloads_or_makes_vectors(shop, model, tmp_path):
+    def consulted(text, **env):
+        event = json.dumps({"prompt": text})
+        done = shop.run(HOOK, input=event, env=env | {"PYTHONPROFILEIMPORTTIME": "1"})
+        return RATIONALE in said(done.stdout), "onnxruntime" in done.stderr
+
+    assert consulted(ROUNDING, **{MODEL: str(tmp_path / "none")}) == (True, False)
+    assert not (tmp_path / "none").exists()
+    shop.cli("init", "--model")
+    assert consulted(ROUNDING) == consulted(PHONES) == (True, False)
+    assert vectors(shop) == []
+    shop.cli("scan", "--wait")
+    assert consulted(ROUNDING) == (True, True)
+    assert consulted(PHONES) == (False, True)
+    assert consulted("how is mail sent to customers?") == (False, False)
+    shop.git("config", "decisions.recall", "words")
+    assert consulted(ROUNDING) == (True, False)
+
+
+def test_with_a_damaged_model_words_answer_alone(shop, model, tmp_path):
+    shop.cli("init", "--model")
+    copy = shutil.copytree(model, tmp_path / "copy")
+    (copy / "onnx/model_quantized.onnx").write_bytes(b"half")
+    done = shop.cli("why", ROUNDING, env={MODEL: str(copy)})
+    assert RATIONALE in done.stdout
+    assert "is damaged" in done.stderr
+    assert "is damaged" in shop.cli("scan", "--wait", env={MODEL: str(copy)}).stderr
+
+
+def test_init_offers_the_model_and_does_not_fetch_it_unasked(billing, tmp_path):
+    env = {MODEL: str(tmp_path / "none")}
+    assert "init --model" in billing.cli("init", env=env).stderr
+    assert billing.cli("init", "--no-model", env=env).stderr == ""
+    assert not (tmp_path / "none").exists()

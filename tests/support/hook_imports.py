@@ -44,6 +44,10 @@ def hook_imports(billing):
     event("prompt about a stale decision", prompt="simplify roundFee")
     event("read of an undecided file", tool_input={"file_path": "README.md"})
     event("read of a decided file", tool_input={"file_path": "src/fees.ts"})
+    event("prompt that describes", prompt="why must invoices add up to the cent?")
+    event("prompt that names a file", prompt="tidy src/fees.ts")
+    edit = {"file_path": "src/fees.ts", "old_string": "* 100", "new_string": "* 1000"}
+    event("edit of a decided line", tool_input=edit)
     commit("commit of a new page", "Plan", {"PLAN.md": "# Plan\n"})
     commit("commit of a decision on prose", "Plan\n\nDecision: plan first", {"PLAN.md": "Soon\n"})
     commit("commit to decided prose", "Later", {"PLAN.md": "Later\n"})

@@ -167,15 +167,9 @@ def test_signals_hold_no_weight():
     signals = [module for module in TREES if module.startswith(f"{NAME}.recall.signals.")]
     fractions = {m for m, node in nodes(ast.Constant) if isinstance(node.value, float)}
     assert signals and fractions.isdisjoint(signals)
-    assert importers(f"{NAME}.recall.ranking").isdisjoint(signals)
-    ranking = TREES[f"{NAME}.recall.ranking"].body
-    weighing = {
-        getattr(top, "name", None)
-        for top in ranking
-        for node in ast.walk(top)
-        if isinstance(getattr(node, "value", None), float)
-    }
-    assert weighing == {"weigh"}
+    assert f"{NAME}.recall.ranking" not in fractions
+    for weighing in ("ranking", "weights"):
+        assert importers(f"{NAME}.recall.{weighing}").isdisjoint(signals)
 
 
 def is_a_truth(node):

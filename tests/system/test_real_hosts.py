@@ -92,6 +92,18 @@ def test_gemini_is_told_once_and_again_after_compression(stage):
     assert "Connected" in stage.output("gemini", "mcp", "list")
 
 
+@needs("gemini")
+def test_gemini_s_subagent_does_not_use_up_what_the_main_agent_needs(stage):
+    stage.set_up_gemini()
+    stage.repo.cli("install-hooks", "--agent", "gemini")
+    mail = Call("read_file", {"file_path": "mail.py"})
+    subagent = Call("invoke_agent", {"agent_name": "generalist", "prompt": "look"})
+    # It stops without completing its task, so it is asked once more.
+    script = [subagent, mail, None, None, mail, mail]
+    told = [count for _, count in stage.run("gemini", "-y", "-p", "go", script=script)]
+    assert told == [0, 0, 1, 1, 0, 1, 1]
+
+
 @needs("claude")
 def test_claude_code_is_told_once_and_again_after_compaction(stage):
     stage.set_up_claude()

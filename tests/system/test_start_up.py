@@ -14,6 +14,7 @@ EXCUSED = {
         ("cli.commands.dashboard", f"{NAME}.dashboard"),
         ("cli.commands.mcp", f"{NAME}.mcp.server"),
         ("search.query", f"{NAME}.search.semantic.vectors"),
+        ("upkeep.worker", f"{NAME}.search.semantic.vectors"),
         ("search.semantic.encoder", "onnxruntime"),
         ("search.semantic.encoder", "tokenizers"),
         ("search.semantic.model_files", "huggingface_hub"),
@@ -58,7 +59,11 @@ def test_every_start_up_trick_spares_some_hook_an_import(runs):
 def test_a_hook_with_nothing_to_work_out_loads_no_library(runs):
     slow = {"click", "rich", "pygit2", "sqlite_utils", "ast_grep_py", "yaml", "markdown_it"}
     slow |= {"typing", "dataclasses", "subprocess", "hashlib", "tomllib"}
-    quiet = [name for name in runs if name.startswith(("prompt", "read", "plain", "commit of no"))]
-    assert len(quiet) == 7
+    quiet = [
+        name
+        for name in runs
+        if name.startswith(("prompt", "read", "edit", "plain", "commit of no"))
+    ]
+    assert len(quiet) == 10
     assert {name: runs[name] & slow for name in quiet} == {name: set() for name in quiet}
     assert all(f"{NAME}.git.worktree" in runs[name] for name in quiet)

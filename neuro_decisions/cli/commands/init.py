@@ -1,18 +1,26 @@
 import click
 
 from neuro_decisions.agents.setup import agent_install as agents
+from neuro_decisions.cli.model_download import offer_model, provide_model
 from neuro_decisions.cli.printing import setup_lines
 from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.repository import located
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.githooks.setup import hook_install as githooks
+from neuro_decisions.index.later import start_worker
+from neuro_decisions.search.semantic import model_home
 
 
 @click.command("init")
 @click.option("--lint", is_flag=True, help="Add a commit-msg hook that checks trailers.")
 @click.option("--mcp", is_flag=True, help="Register the MCP server with the agents too.")
+@click.option(
+    "--model/--no-model",
+    default=None,
+    help="Download the 24 MB model that finds decisions by meaning. By default, it asks.",
+)
 @json_option
-def command(lint: bool, mcp: bool, as_json: bool) -> None:
+def command(lint: bool, mcp: bool, model: bool | None, as_json: bool) -> None:
     """Set up the git hooks and every coding agent found.
 
     The same as `init-hook` and then `install-hooks --agent all`; each of those has an
@@ -43,4 +51,13 @@ def command(lint: bool, mcp: bool, as_json: bool) -> None:
         setup_lines.say_agents(hosts)
         if not any(host.events or mcp for host in found):
             setup_lines.say("No coding agent was found; `install-hooks --agent NAME` sets one up.")
+    if model:
+        try:
+            provide_model()
+        except DecisionsError as error:
+            refusals.append(str(error))
+    elif model is None and not as_json:
+        offer_model()
+    if not model_home.missing():
+        start_worker(repository)  # which makes the vectors
     setup_lines.require_running(hooks, *refusals, *hosts.refusals)

@@ -2,15 +2,14 @@ from datetime import datetime
 
 import click
 
+from neuro_decisions.cli.model_download import provide_model
 from neuro_decisions.cli.options import choice_option, limit_option, status_option
 from neuro_decisions.cli.printing.listing import print_decisions
 from neuro_decisions.cli.printing.output import json_option
 from neuro_decisions.cli.repository import located, opened
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import SOURCES, Decision
-from neuro_decisions.model.text import printable
 from neuro_decisions.search.query import KEYWORD, Filters, query
-from neuro_decisions.search.semantic import model_files as model
 from neuro_decisions.search.since import read_moment
 
 
@@ -21,14 +20,6 @@ def _moment(_: click.Context, __: click.Parameter, given: str | None) -> datetim
         raise click.BadParameter(
             f"{given!r} is not a date such as 2026-03-01, yesterday or '2 weeks ago'."
         ) from None
-
-
-def _provide_model() -> None:
-    model.require_extra()
-    if model.missing():
-        place = printable(str(model.folder()))
-        click.echo(f"Downloading {model.NAME} ({model.MEGABYTES} MB), once, to {place}", err=True)
-        model.download()
 
 
 @click.command("query")
@@ -82,7 +73,7 @@ def command(
 
     def search(ws: Workspace) -> list[Decision]:
         if mode != KEYWORD and words.strip():
-            _provide_model()
+            provide_model()
         return query(ws, words, statuses=statuses, limit=limit, filters=filters, mode=mode)
 
     with opened() as facade:

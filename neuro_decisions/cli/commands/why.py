@@ -33,15 +33,17 @@ def _as_json(match: Match, explain: bool) -> dict[str, object]:
 def command(question: tuple[str, ...], limit: int, explain: bool, as_json: bool) -> None:
     """Show the decisions in force about a name, a file or a line.
 
-    Looks for the identifiers and paths in QUESTION; `query` searches the words of a rationale.
+    Looks for the identifiers and paths in QUESTION, and failing those for its words. What only
+    its words found is marked "may bear on this".
 
     \b
     Example:
       neuro-decisions why "why does roundFee run on each line?"
+      neuro-decisions why "why must invoices add up?"
       neuro-decisions why src/fees.ts:2
     """
     with opened() as facade:
-        matches, more = facade.ask(why.why, " ".join(question), limit)
+        matches, more, near_misses = facade.ask(why.why, " ".join(question), limit)
     rest = f"{counted(more, 'more decision')}; --limit {limit + more} shows all."
     if as_json:
         print_json([_as_json(match, explain) for match in matches])
@@ -50,5 +52,8 @@ def command(question: tuple[str, ...], limit: int, explain: bool, as_json: bool)
     elif matches or more:
         lines = [click.style(HEADING, bold=True), "", *(_styled(m, explain) for m in matches)]
         print_text("\n".join([*lines, "", rest] if more else lines))
-    else:
-        click.echo("No decision is about that. `neuro-decisions query` searches by word.", err=True)
+    elif not near_misses:
+        click.echo("No decision was found. `neuro-decisions query` searches more widely.", err=True)
+    if near_misses:
+        meant = " or ".join(map(printable, near_misses))
+        click.echo(f"No decision was found. Did you mean {meant}?", err=True)

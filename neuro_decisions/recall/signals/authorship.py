@@ -5,7 +5,7 @@ import os
 import stat
 import time
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from zlib import crc32
 
 from neuro_decisions.drift import line_marks
@@ -72,22 +72,22 @@ def fingerprints_of(ws: Workspace, changes: Collection[Change], deadline: float)
     return [known.get(_key(change), "") for change in changes]
 
 
-def claims(
-    lines: Sequence[str], stakes: Mapping[int, str], fingerprints: Sequence[str]
-) -> list[Counter[Claim]]:
-    """For each fingerprint, given the newest first, its claims on the lines at stake."""
+def claims(found: Focus, fingerprints: Sequence[str]) -> list[list[Counter[Claim]]]:
+    """For each part: each fingerprint's claims on its lines. They are given the newest first."""
+    lines = found.lines
     numbers = [number for number, line in enumerate(lines) if line.strip()]
     singles, pairs = checksums([lines[n].encode("utf-8", "replace").strip() for n in numbers])
     repeats = Counter(singles)
+    at_stake = set().union(*(part.stakes for part in found.parts))
     wanted: dict[int, list[int]] = {}
     for place, number in enumerate(numbers):
-        if number in stakes:
+        if number in at_stake:
             wanted.setdefault(singles[place], []).append(place)
     taken: dict[int, tuple[bool, ...]] = {}
-    found = []
+    claimed = []
     for text in fingerprints:
         marks = marks_of(text)
-        own: Counter[Claim] = Counter()
+        own: dict[int, tuple[bool, bool, bool, bool]] = {}
         for single in marks.intersection(wanted):
             for place in wanted[single]:
                 fit = (True, False, False)
@@ -96,15 +96,18 @@ def claims(
                     fit = (False, previous, place < len(pairs) and pairs[place] in marks)
                 rival = taken.get(place, ())
                 taken[place] = max(rival, fit)
-                own[stakes[numbers[place]], *fit, fit > rival] += 1
-        found.append(own)
-    return found
+                own[numbers[place]] = (*fit, fit > rival)
+        claimed.append(own)
+    return [
+        [Counter((stakes[n], *fit) for n, fit in own.items() if n in stakes) for own in claimed]
+        for stakes, _, _ in found.parts
+    ]
 
 
 def authors(
     ws: Workspace, path: str, at_stake: Focus, deadline: float
-) -> dict[str, dict[Claim, int]]:
-    """The decisions whose commits wrote any of these lines, the newest first."""
+) -> list[dict[str, dict[Claim, int]]]:
+    """For each part, the decisions whose commits wrote any of its lines."""
     decisions: dict[Change, list[str]] = {}
     for old, new, decision in rewrites(ws.index, ws.tree.former_names([path]), _MOST_CHANGES):
         decisions.setdefault((old, new), []).append(decision)
@@ -113,12 +116,14 @@ def authors(
         text = "\n".join(at_stake.lines).encode("utf-8", "replace")
         key = f"claims {len(text)} {crc32(text)} {crc32(ascii(decisions).encode())}"
         if known := ws.cache.get([key]):
-            return {one: {tuple(c): n for c, n in own} for one, own in json.loads(known[key])}
-    claimed = claims(at_stake.lines, at_stake.stakes, fingerprints_of(ws, decisions, deadline))
-    found: dict[str, dict[Claim, int]] = {}
-    for ids, own in zip(decisions.values(), claimed, strict=True):
-        for decision in ids if own else ():
-            found[decision] = own + Counter(found.get(decision))
+            return [{one: {tuple(c): n for c, n in own} for one, own in json.loads(known[key])}]
+    parts: list[dict[str, dict[Claim, int]]] = []
+    for claimed in claims(at_stake, fingerprints_of(ws, decisions, deadline)):
+        found: dict[str, dict[Claim, int]] = {}
+        parts.append(found)
+        for ids, own in zip(decisions.values(), claimed, strict=True):
+            for decision in ids if own else ():
+                found[decision] = own + Counter(found.get(decision))
     if key and time.monotonic() <= deadline:  # past it, some fingerprints may be lacking
-        ws.cache.put({key: json.dumps([(one, [*own.items()]) for one, own in found.items()])})
-    return found
+        ws.cache.put({key: json.dumps([(one, [*own.items()]) for one, own in parts[0].items()])})
+    return parts

@@ -14,24 +14,32 @@ from neuro_decisions.store.index.records import areas
 
 def _by_commit(ws: Workspace, paths: Collection[str]) -> list[Signal]:
     names = ws.tree.former_names(paths)
-    rows: dict[str, list[tuple[str, int, int]]] = {}
-    for name, decision, level, breadth in watchers(ws.index, names):
-        rows.setdefault(names[name], []).append((decision, level, breadth))
+    rows: dict[str, list[tuple[str, int, int, int]]] = {}
+    for name, decision, level, (breadth, intent) in watchers(ws.index, names):
+        rows.setdefault(names[name], []).append((decision, level, breadth, intent))
     signals = []
     for path, own in rows.items():
         sharing, because = len({row[0] for row in own}), f"its commit changed {path}"
-        signals += [Signal(d, ChangedFile(sharing, n), path, because, level) for d, level, n in own]
+        signals += [
+            Signal(d, ChangedFile(sharing, n, intent), path, because, level)
+            for d, level, n, intent in own
+        ]
     return signals
 
 
 def _by_area(ws: Workspace, paths: Collection[str]) -> list[Signal]:
-    signals = []
+    rows: dict[str, list[tuple[str, str, int, int]]] = {}
     for decision, glob, level in areas(ws.index):
         prefix = literal_prefix(glob)
+        for path in paths:
+            if path.startswith(prefix) and matches(glob, path):
+                rows.setdefault(path, []).append((decision, glob, len(prefix), level))
+    signals = []
+    for path, own in rows.items():
+        sharing = len({row[0] for row in own})
         signals += [
-            Signal(decision, InArea(len(prefix)), path, f"its area {glob} covers {path}", level)
-            for path in paths
-            if path.startswith(prefix) and matches(glob, path)
+            Signal(d, InArea(literal, sharing), path, f"its area {glob} covers {path}", level)
+            for d, glob, literal, level in own
         ]
     return signals
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.search.semantic import model_files
+from neuro_decisions.search.semantic import model_files, model_home
 
 Vector = NDArray[np.float32]
 
@@ -26,11 +26,11 @@ class Encoder:
         options.log_severity_level = 4
         options.intra_op_num_threads = 1  # texts are short, so several are encoded side by side
         self._session = onnxruntime.InferenceSession(
-            model_files.read(folder, model_files.WEIGHTS),
+            model_files.read(folder, model_home.WEIGHTS),
             options,
             providers=["CPUExecutionProvider"],
         )
-        self._tokenizer = Tokenizer.from_buffer(model_files.read(folder, model_files.TOKENIZER))
+        self._tokenizer = Tokenizer.from_buffer(model_files.read(folder, model_home.TOKENIZER))
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_MOST_TOKENS)
 
@@ -47,9 +47,9 @@ _loaded = functools.lru_cache(maxsize=1)(Encoder)
 
 
 def encoder() -> Encoder:
-    if model_files.missing():
+    if model_home.missing():
         raise DecisionsError(
             "the model for search by meaning has not been downloaded; "
             "run `neuro-decisions query --mode semantic TEXT` once"
         )
-    return _loaded(model_files.folder())
+    return _loaded(Path(model_home.folder()))

@@ -1,53 +1,42 @@
-"""Where the embedding model is kept, and its one download."""
+"""The embedding model's one download, and the check of its files."""
 
 import hashlib
 import logging
-import os
 import tempfile
-from importlib.util import find_spec
 from pathlib import Path
 
 from neuro_decisions.errors import DecisionsError, MissingExtra
 from neuro_decisions.model.text import shorten
+from neuro_decisions.search.semantic.model_home import (
+    NAME,
+    SHA256,
+    TOKENIZER,
+    WEIGHTS,
+    folder,
+    has_extra,
+    missing,
+)
 
-NAME = "Xenova/all-MiniLM-L6-v2"
 MEGABYTES = 24
-FOLDER_VARIABLE = "NEURO_DECISIONS_MODEL_DIR"
-TOKENIZER = "tokenizer.json"
-WEIGHTS = "onnx/model_quantized.onnx"
-
 _REVISION = "751bff37182d3f1213fa05d7196b954e230abad9"
-_SHA256 = {
-    TOKENIZER: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
-    WEIGHTS: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-}
-VERSION = _SHA256[WEIGHTS][:8]
+
+
+class DamagedModel(DecisionsError):
+    """A file of the model is not the one that was downloaded."""
 
 
 def require_extra() -> None:
-    if not all(map(find_spec, ("huggingface_hub", "numpy", "onnxruntime", "tokenizers"))):
+    if not has_extra():
         raise MissingExtra("semantic")
 
 
-def folder() -> Path:
-    """Not the hub client's cache, as importing the client to ask would slow every query."""
-    if chosen := os.environ.get(FOLDER_VARIABLE):
-        return Path(chosen).expanduser()
-    cache = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA")
-    return Path(cache or Path.home() / ".cache", "neuro-decisions", NAME.partition("/")[2])
-
-
-def missing() -> list[str]:
-    return [name for name in _SHA256 if not (folder() / name).is_file()]
-
-
 def _is_sound(name: str, content: bytes) -> bool:
-    return hashlib.sha256(content).hexdigest() == _SHA256[name]
+    return hashlib.sha256(content).hexdigest() == SHA256[name]
 
 
 def read(place: Path, name: str) -> bytes:
     if not _is_sound(name, content := (place / name).read_bytes()):
-        raise DecisionsError(
+        raise DamagedModel(
             f"the model in {place} is damaged, or of another revision; "
             f"delete its {name} to have it downloaded again"
         )
@@ -72,7 +61,7 @@ def _fetch(name: str, into: str) -> Path:
 def download() -> None:
     """A file arrives whole and verified, or not at all. The client draws the progress bar."""
     for name in missing():
-        target = folder() / name
+        target = Path(folder(), name)
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".download-", dir=folder()) as aside:
             fetched = _fetch(name, aside)

@@ -20,14 +20,15 @@ def changes_of(db: Connection, commits: Iterable[str]) -> Iterator[ChangeRow]:
         yield commit, only, decode(path), old, new
 
 
-def watchers(db: Connection, paths: Iterable[str]) -> Iterator[tuple[str, str, int, int]]:
-    """Each path with a decision whose commit changed it, and that commit's level and breadth."""
+def watchers(db: Connection, paths: Iterable[str]) -> Iterator[tuple[str, str, int, list[int]]]:
+    """Each path with a decision whose commit changed it; its level; its breadth and intent."""
     sql = (
-        "SELECT path, records.decision, level, breadth FROM changes JOIN records USING (owner) "
+        "SELECT path, records.decision, level, breadth, intent "
+        "FROM changes JOIN records USING (owner) "
         "WHERE changes.decision IN ('', records.decision) AND path IN (*)"
     )
-    for path, decision, level, breadth in each(db, sql, map(encode, paths)):
-        yield decode(path), decision, level, breadth
+    for path, decision, level, *said in each(db, sql, map(encode, paths)):
+        yield decode(path), decision, level, said
 
 
 def rewrites(db: Connection, paths: Iterable[str], most: int) -> list[tuple[str | None, str, str]]:
