@@ -72,6 +72,27 @@ def card(repo):
     return rows
 
 
+@pytest.mark.parametrize(
+    "sentence", ["One database, because of transactions.", "SQL, not because it is fast."]
+)
+def test_a_reason_that_cannot_stand_alone_keeps_its_sentence(repo, card, sentence):
+    repo.write({"adr/0001-a.md": with_fields("A", f"## Decision\n\nSettled. {sentence}\n")})
+    assert card("ADR-1")["Chosen because"] == (sentence,)
+
+
+def test_only_a_decision_in_force_is_said_to_bind_another(repo, card):
+    statuses = {1: "accepted", 2: "accepted", 3: "proposed", 4: "rejected"}
+    for n, status in statuses.items():
+        links = {"overrides": "[ADR-1]"} if n > 1 else {}
+        repo.write({f"adr/000{n}-a.md": with_fields(f"No. {n}", "", status=status, **links)})
+    ids = [decision["id"] for _, decision in sorted(by_path(repo).items())]
+    assert card("ADR-1")["Status"] == (
+        "ACTIVE",
+        f"overridden by {ids[1]} No. 2",
+        f"would be overridden by the proposal {ids[2]} No. 3",
+    )
+
+
 def test_the_card_sums_a_decision_up(repo, card):
     body = "## Decision\n\nPostgreSQL, because it has joins.\n\n## Alternatives\n\n- Redis\n"
     fields = {"affects": "ledger", "motivates": "[ADR-2]", "derives_from": "plan.md"}
