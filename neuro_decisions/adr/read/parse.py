@@ -6,7 +6,7 @@ from datetime import datetime
 from typing import NamedTuple
 
 from neuro_decisions.adr import locations
-from neuro_decisions.adr.fields import Field
+from neuro_decisions.adr.fields import EDGES, Field
 from neuro_decisions.adr.limits import LARGEST, TOO_LARGE, Unreadable
 from neuro_decisions.adr.markdown import link_definitions, plain
 from neuro_decisions.adr.read import statuses
@@ -214,4 +214,9 @@ def _details(text: str, found: Outline, status: Field | None) -> tuple[tuple[str
     details["Inferred"] = ", ".join(_values(found, "inferred"))
     others = (s for s in found.sections if s.key in (None, "confirmation"))
     details["Notes"] = "".join(text[s.heading.start : s.body.end] for s in others).strip()
+    further = [s for s in found.sections if s.key in ("links", *EDGES)]
+    details["More information"] = "".join(
+        text[s.heading.start if further[1:] or s.key in EDGES else s.body.start : s.body.end]
+        for s in further
+    ).strip()
     return tuple((key, value) for key, value in details.items() if value)
