@@ -1,7 +1,10 @@
-"""Laying out the links around a decision in columns, so that most arrows point right."""
+"""Laying out the links around a decision in columns, so that most arrows point right.
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+Each label has a slot of its own between two columns, and its arrow is led through that slot.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from neuro_decisions.model.decision import Decision, title_of
@@ -10,9 +13,11 @@ from neuro_decisions.model.links import Edge
 DEPTH = 2
 MOST_IN_A_COLUMN = 8
 WIDTH, HEIGHT = 200, 66
-_ACROSS, _DOWN = WIDTH + 120, HEIGHT + 16
-_MARGIN, _BOW = 4, 44
-_LABELLED = 0.625  # of the gap between two columns
+_BEND, _LABEL, LABEL_LINE = 36, 84, 17  # the room for a curve, and for one line of a label
+_ACROSS, _DOWN = WIDTH + _LABEL + 2 * _BEND, HEIGHT + 16
+_MARGIN = 4
+
+Pair = tuple[str, str]
 
 
 class Box(NamedTuple):
@@ -26,7 +31,7 @@ class Arrow(NamedTuple):
     path: str  # as SVG writes one
     x: float  # where its label goes
     y: float
-    label: str
+    kinds: Sequence[str]  # a line each, from `y` upwards
 
 
 class Drawing(NamedTuple):
@@ -37,12 +42,12 @@ class Drawing(NamedTuple):
     left_out: int
 
 
-def _ends(edge: Edge) -> tuple[str, str]:
+def _ends(edge: Edge) -> Pair:
     """A space sets what is no decision apart from any id."""
     return edge.source or f" {edge.citation}", edge.target if edge.resolved else f" {edge.target}"
 
 
-def _columns(centre: str, pairs: Sequence[tuple[str, str]]) -> dict[int, list[str]]:
+def _columns(centre: str, pairs: Sequence[Pair]) -> dict[int, list[str]]:
     """The nearest are placed first, so that they are the last to be left out."""
     neighbours: defaultdict[str, list[tuple[str, int]]] = defaultdict(list)
     for source, target in pairs:
@@ -61,33 +66,52 @@ def _columns(centre: str, pairs: Sequence[tuple[str, str]]) -> dict[int, list[st
     return columns
 
 
-def _arrow(a: Box, b: Box, label: str, *, two_way: bool, fans_out: bool) -> Arrow:
-    y1, y2 = a.y + HEIGHT / 2, b.y + HEIGHT / 2
-    if a.x == b.x:
-        x, spread = a.x + WIDTH, 12 if y1 == y2 else 0
-        path = f"M{x},{y1 - spread} C{x + _BOW},{y1} {x + _BOW},{y2} {x},{y2 + spread}"
-        return Arrow(path, x + _BOW, (y1 + y2) / 2, label)
-    x1, x2 = (a.x + WIDTH, b.x) if a.x < b.x else (a.x, b.x + WIDTH)
-    middle = (x1 + x2) / 2
-    if abs(a.x - b.x) > _ACROSS:  # it passes under the boxes between
-        low = max(a.y, b.y) + HEIGHT + _DOWN / 2
-        path = f"M{x1},{y1 + 20} C{middle},{low} {middle},{low} {x2},{y2 + 20}"
-        return Arrow(path, middle, (y1 + y2 + 40) / 8 + low * 3 / 4, label)
-    shift = (-12 if a.x < b.x else 12) if two_way else 0
-    y1, y2 = y1 + shift, y2 + shift
-    # Arrows fan out from one box, so the label goes on a straight run beside the other.
-    run = (x2 - x1) * _LABELLED
-    if fans_out:
-        bend = (x1 + x2 - run) / 2
-        path = f"M{x1},{y1} C{bend},{y1} {bend},{y2} {x2 - run},{y2} H{x2}"
-        return Arrow(path, x2 - run / 2 - run / 16, y2, label)
-    bend = (x1 + x2 + run) / 2
-    path = f"M{x1},{y1} H{x1 + run} C{bend},{y1} {bend},{y2} {x2 - run / 8},{y2} H{x2}"
-    return Arrow(path, x1 + run / 2 + run / 16, y1, label)
+def _slots(links: Mapping[Pair, list[str]], boxes: Mapping[str, Box]) -> dict[Pair, float]:
+    """How far down each arrow runs under its label. One that skips a column runs below them all."""
+    gaps: defaultdict[float | None, list[tuple[float, Pair]]] = defaultdict(list)
+    for pair in links:
+        a, b = (boxes[name] for name in pair)
+        gap = min(a.x, b.x) if abs(a.x - b.x) <= _ACROSS else None
+        gaps[gap].append(((a.y + b.y + HEIGHT) / 2, pair))
+    slots: dict[Pair, float] = {}
+    for gap in sorted(gaps, key=lambda gap: gap is None):
+        lowest = max([*slots.values(), *(box.y + HEIGHT for box in boxes.values())])
+        y = lowest if gap is None else _MARGIN
+        for wanted, pair in sorted(gaps[gap]):
+            y = slots[pair] = max(wanted, y + LABEL_LINE * len(links[pair]) + _MARGIN)
+    return slots
+
+
+def _arrows(links: Mapping[Pair, list[str]], boxes: Mapping[str, Box]) -> Iterator[Arrow]:
+    slots = _slots(links, boxes)
+    # The ends that meet one side of a box are spread along it, in the order of their slots.
+    sides: defaultdict[tuple[str, float], list[tuple[Pair, int]]] = defaultdict(list)
+    for pair in sorted(links, key=slots.__getitem__):
+        for end in (0, 1):
+            box, other = boxes[pair[end]], boxes[pair[1 - end]]
+            sides[pair[end], box.x + WIDTH if box.x <= other.x else box.x].append((pair, end))
+    ports = {
+        end: (x, round(boxes[name].y + HEIGHT * (place + 1) / (len(ends) + 1), 1))
+        for (name, x), ends in sides.items()
+        for place, end in enumerate(ends)
+    }
+    for pair, y in slots.items():
+        (x1, y1), (x2, y2) = ports[pair, 0], ports[pair, 1]
+        if x1 == x2:
+            far = x1 + _BEND
+            path = f"M{x1},{y1} Q{far},{y1} {far},{y} Q{far},{y2} {x2},{y2}"
+        else:
+            half = _BEND / 2 if x1 < x2 else -_BEND / 2
+            out, back = x1 + half, x2 - half
+            path = (
+                f"M{x1},{y1} C{out},{y1} {out},{y} {out + half},{y} "
+                f"H{back - half} C{back},{y} {back},{y2} {x2},{y2}"
+            )
+        yield Arrow(path, min(x1, x2) + _BEND + _LABEL / 2, y, links[pair])
 
 
 def draw(centre: str, edges: Sequence[Edge], decisions: Mapping[str, Decision]) -> Drawing | None:
-    labels: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+    labels: defaultdict[Pair, list[str]] = defaultdict(list)
     for edge in edges:
         labels[_ends(edge)].append(edge.type.replace("_", " "))
     if not labels:
@@ -101,15 +125,8 @@ def draw(centre: str, edges: Sequence[Edge], decisions: Mapping[str, Decision]) 
             y = _MARGIN + (row + (tallest - len(names)) / 2) * _DOWN
             decision = decisions.get(name)
             boxes[name] = Box(x, y, title_of(decision) if decision else name.strip(), decision)
-    drawn = {pair: ", ".join(kinds) for pair, kinds in labels.items() if boxes.keys() >= {*pair}}
-    leaving, arriving = Counter(a for a, _ in drawn), Counter(b for _, b in drawn)
-    arrows = [
-        _arrow(
-            boxes[a], boxes[b], text, two_way=(b, a) in drawn, fans_out=leaving[a] >= arriving[b]
-        )
-        for (a, b), text in drawn.items()
-    ]
-    width = max([box.x + WIDTH for box in boxes.values()] + [arrow.x + _BOW for arrow in arrows])
-    height = max([box.y + HEIGHT for box in boxes.values()] + [arrow.y + 8 for arrow in arrows])
+    arrows = list(_arrows({p: kinds for p, kinds in labels.items() if boxes.keys() >= {*p}}, boxes))
+    width = max([box.x + WIDTH for box in boxes.values()] + [a.x + _LABEL / 2 for a in arrows])
+    height = max([box.y + HEIGHT for box in boxes.values()] + [arrow.y for arrow in arrows])
     left_out = len({name for pair in labels for name in pair} - boxes.keys())
     return Drawing(width + _MARGIN, height + _MARGIN, list(boxes.values()), arrows, left_out)

@@ -6,17 +6,20 @@ from importlib.resources import files
 from pathlib import Path
 
 from neuro_decisions.dashboard.board import Board
-from neuro_decisions.dashboard.detail import detail
-from neuro_decisions.dashboard.filters import Selection
+from neuro_decisions.dashboard.detail import exported_detail
+from neuro_decisions.dashboard.names import Names
 from neuro_decisions.dashboard.pages import Pages
+from neuro_decisions.dashboard.waiting import Waiting
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.facade import with_drift
 from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.search import indexed
 from neuro_decisions.userfiles import refuse_committed_escape
 from neuro_decisions.watch.view import view_of
 
 MANIFEST = ".neuro-decisions-export"
 _SUBFOLDERS = ("decisions", "static")
+_SERVED_ONLY = ("live.js", "verdicts.js")
 # The manifest may have come with a repository, so it is believed only about names like ours.
 _OURS = re.compile(
     r"(index|folders|review|decisions/[0-9a-f]{12})\.html|static/[a-z]+\.(css|js|svg)"
@@ -51,7 +54,7 @@ def _refuse_the_users(folder: Path, names: set[str], before: set[str]) -> None:
 
 def _assets() -> dict[str, bytes]:
     found = files(__package__ or "").joinpath("static").iterdir()
-    named = {f"static/{file.name}": file for file in found if file.name != "live.js"}
+    named = {f"static/{file.name}": file for file in found if file.name not in _SERVED_ONLY}
     return {name: file.read_bytes() for name, file in named.items() if _OURS.fullmatch(name)}
 
 
@@ -59,10 +62,10 @@ def _pages(ws: Workspace, board: Board) -> Iterator[tuple[str, str]]:
     top, inner = Pages(board, up=""), Pages(board, up="../")
     for done, decision in enumerate(board.decisions.values()):
         ws.progress("Writing pages", done, len(board.decisions))
-        yield f"decisions/{decision.id}.html", inner.decision(detail(ws, decision))
+        yield f"decisions/{decision.id}.html", inner.decision(exported_detail(ws, decision))
     yield "folders.html", top.folders()
-    yield "review.html", top.review(None)
-    yield "index.html", top.decisions(Selection())
+    yield "review.html", top.review(Waiting({}, board.queue, board.proposed), None)
+    yield "index.html", top.every_decision(indexed.texts(ws))
 
 
 def export(ws: Workspace, folder: Path) -> int:
@@ -72,7 +75,8 @@ def export(ws: Workspace, folder: Path) -> int:
     pages = ("index", "folders", "review", *(f"decisions/{one}" for one in view.decisions))
     names = {*assets, *(f"{page}.html" for page in pages)}
     _refuse_the_users(folder, names, before)
-    board = Board(view._replace(warnings=()), with_drift(ws, dict(view.decisions), blame=False))
+    graded = with_drift(ws, dict(view.decisions), blame=False)
+    board = Board(view._replace(warnings=()), Names(ws, graded), graded)
 
     def claim(claimed: set[str]) -> None:
         (folder / MANIFEST).write_text("".join(f"{name}\n" for name in sorted(claimed)))

@@ -5,10 +5,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from neuro_decisions.dashboard.board import UNGRADED, Board, drift_of
+from neuro_decisions.dashboard.board import Board, drift_of
+from neuro_decisions.dashboard.places import about
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model.decision import DRIFTS, IN_FORCE, SOURCES, STATUSES, Decision
-from neuro_decisions.model.paths import literal_prefix
+from neuro_decisions.review.queue import UNGRADED
 from neuro_decisions.search.query import Filters
 
 ALL = "ALL"
@@ -36,13 +37,17 @@ class Selection(NamedTuple):
         return {name: value for name, value in (self._asdict() | changes).items() if value}
 
 
+def chosen(name: str, typed: str) -> str:
+    """One of a parameter's CHOICES, typed in any case."""
+    found = next((c for c in CHOICES[name] if c.lower() == typed.lower()), "")
+    if typed and not found:
+        raise DecisionsError(f"'{typed}' is no {name}; it takes {', '.join(CHOICES[name])}")
+    return found
+
+
 def read_selection(parameters: Mapping[str, str]) -> Selection:
     values = {name: parameters.get(name, "").strip() for name in Selection._fields}
-    for name, choices in CHOICES.items():
-        if typed := values[name]:
-            values[name] = next((c for c in choices if c.lower() == typed.lower()), "")
-            if not values[name]:
-                raise DecisionsError(f"'{typed}' is no {name}; it takes {', '.join(choices)}")
+    values |= {name: chosen(name, values[name]) for name in CHOICES}
     for name in ("since", "until"):
         try:
             values[name] = values[name] and date.fromisoformat(values[name]).isoformat()
@@ -61,19 +66,6 @@ def containing(board: Board, text: str) -> list[Decision]:
     return [d for d in board.newest_first if all(map(searchable(d).__contains__, words))]
 
 
-def _about(path: str) -> Callable[[Decision], bool]:
-    prefix, filters = literal_prefix(path), Filters(path=path)
-
-    def admit(decision: Decision) -> bool:
-        # Matching a glob costs far more than ruling it out by its first letters.
-        near = any(
-            f.path.startswith(prefix) or f.origin.startswith(prefix) for f in decision.watched
-        )
-        return (near or bool(decision.path)) and filters.admit(decision)
-
-    return admit
-
-
 class Selected:
     """Those of `pool` that pass the filters. Searching for the text is left to the caller."""
 
@@ -85,7 +77,7 @@ class Selected:
             "drift": (lambda d: drift_of(d) == s.drift) if s.drift else None,
             "source": Filters(source=s.source).admit if s.source else None,
             "author": Filters(author=s.author).admit if s.author else None,
-            "path": _about(s.path) if s.path else None,
+            "path": about(s.path) if s.path else None,
             "date": (lambda d: _within(d, s.since, s.until)) if s.since or s.until else None,
         }
         self._failing = {

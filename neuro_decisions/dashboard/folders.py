@@ -2,14 +2,17 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from neuro_decisions.dashboard.board import condition_of
-from neuro_decisions.model.decision import IN_FORCE, Decision
+from neuro_decisions.dashboard.places import overlaps
+from neuro_decisions.errors import DecisionsError
+from neuro_decisions.model.decision import DIRECT, IN_FORCE, Decision
 from neuro_decisions.model.paths import literal_prefix
 
 MOST_FOLDERS = 600
+ORDERS = ("decisions", "stale", "direct")
 _DEEPEST = 24
 _TOP_LEVEL = "*"  # the glob for the files that are in no folder
 
@@ -20,6 +23,17 @@ class Folder(NamedTuple):
     counts: Counter[str]  # by condition, of the decisions anywhere beneath it
     children: list["Folder"]
 
+    @property
+    def stale(self) -> int:
+        """As a percentage."""
+        return round(100 * (1 - self.counts["active"] / self.counts.total()))
+
+    def rank(self, order: str) -> tuple[int, int]:
+        total = self.counts.total()
+        return -{"decisions": total, "stale": self.stale, "direct": self.counts[DIRECT]}[
+            order
+        ], -total
+
 
 @lru_cache(4096)
 def _lineage(folder: str) -> tuple[str, ...]:
@@ -27,31 +41,51 @@ def _lineage(folder: str) -> tuple[str, ...]:
     return tuple("/".join(names[: n + 1]) + "/" for n in range(len(names))) if folder else ()
 
 
-def _folders_of(decision: Decision) -> set[str]:
-    files = [*decision.files, *filter(None, [decision.path])]
+def _holding(files: Iterable[str]) -> set[str]:
     homes = {path.rpartition("/")[0] for path in files}
-    found = {_TOP_LEVEL} if "" in homes else set()
+    return ({_TOP_LEVEL} if "" in homes else set()).union(*map(_lineage, homes))
+
+
+def _folders_of(decision: Decision) -> set[str]:
+    found = _holding((*decision.files, *filter(None, [decision.path])))
     for prefix in map(literal_prefix, decision.areas):
         parent, _, name = prefix.rpartition("/")
         plain = name and "." not in name and prefix in (a.strip("/") for a in decision.areas)
-        homes.add(prefix if plain else parent)
-    return found.union(*map(_lineage, homes))
+        found.update(_lineage(prefix if plain else parent))
+    return found
+
+
+def _held(decisions: Iterable[Decision]) -> dict[str, list[str]]:
+    """The condition of each decision that the list gives for each folder."""
+    homes = [(d, _folders_of(d)) for d in decisions if d.status in IN_FORCE]
+    held: dict[str, list[str]] = {folder: [] for _, folders in homes for folder in folders}
+
+    @cache
+    def within(area: str) -> set[str]:
+        start = literal_prefix(area)
+        near = (f for f in held if f.startswith(start) or start.startswith(f) or f == _TOP_LEVEL)
+        return {folder for folder in near if overlaps(area, folder.rstrip("/"))}
+
+    for decision, own in homes:
+        # Neither an area nor a file's former name makes a folder of what is none.
+        former = _holding(f.origin for f in decision.watched if f.origin != f.path)
+        condition = condition_of(decision)
+        for folder in own.union(filter(held.__contains__, former), *map(within, decision.areas)):
+            held[folder].append(condition)
+    return held
 
 
 def _parent(path: str) -> str:
     return path[: path.rstrip("/").rfind("/") + 1]
 
 
-def folder_tree(decisions: Iterable[Decision]) -> tuple[list[Folder], int]:
-    """The top folders, the fullest first, and how many small ones were left out."""
-    held: defaultdict[str, list[str]] = defaultdict(list)
-    for decision in decisions:
-        if decision.status in IN_FORCE:
-            condition = condition_of(decision)
-            for folder in _folders_of(decision):
-                held[folder].append(condition)
-    # A folder holds no less than any beneath it, so it is never left out while they are shown.
-    shown = sorted(held, key=lambda path: (-len(held[path]), path))[:MOST_FOLDERS]
+def folder_tree(decisions: Iterable[Decision], order: str) -> tuple[list[Folder], int]:
+    """The top folders, in one of ORDERS, and how many small ones were left out."""
+    if order not in ORDERS:
+        raise DecisionsError(f"'{order}' is no order; sort takes {', '.join(ORDERS)}")
+    held = _held(decisions)
+    fullest = sorted(held, key=lambda path: (-len(held[path]), path))[:MOST_FOLDERS]
+    shown = dict.fromkeys(above for path in fullest for above in (*_lineage(path[:-1]), path))
     beneath: defaultdict[str, list[str]] = defaultdict(list)
     for path in shown:
         beneath[_parent(path)].append(path)
@@ -61,6 +95,9 @@ def folder_tree(decisions: Iterable[Decision]) -> tuple[list[Folder], int]:
         while len(beneath[path]) == 1 and len(held[beneath[path][0]]) == len(held[path]):
             path = beneath[path][0]
         name = "(top level)" if path == _TOP_LEVEL else path.removeprefix(above)
-        return Folder(path, name, Counter(held[path]), [built(p, path) for p in beneath[path]])
+        return Folder(path, name, Counter(held[path]), children(path))
 
-    return [built(path, "") for path in beneath[""]], len(held) - len(shown)
+    def children(path: str) -> list[Folder]:
+        return sorted((built(p, path) for p in beneath[path]), key=lambda f: f.rank(order))
+
+    return children(""), len(held) - len(shown)

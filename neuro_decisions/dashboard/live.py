@@ -7,10 +7,12 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Self
 
-from neuro_decisions.dashboard.board import UNGRADED, Board, drift_of
+from neuro_decisions.dashboard.board import Board, drift_of
+from neuro_decisions.dashboard.names import Names
 from neuro_decisions.facade import with_drift
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision
+from neuro_decisions.review.queue import UNGRADED
 from neuro_decisions.status.lookup import load
 from neuro_decisions.watch.follower import FAILURES, Follower
 from neuro_decisions.watch.view import View, basis_of, following, view_of
@@ -28,7 +30,8 @@ class _Stopped(Exception):
 
 def _board_of(ws: Workspace, view: View) -> Board:
     graded = with_drift(ws.within(_GLANCE), dict(view.decisions))
-    return Board(view, graded, (one for one in graded if drift_of(graded[one]) == UNGRADED))
+    waiting = (one for one in graded if drift_of(graded[one]) == UNGRADED)
+    return Board(view, Names(ws, graded), graded, waiting)
 
 
 class Live:
@@ -95,8 +98,8 @@ class Live:
 
     def _show(self, view: View) -> None:
         with self._changed:
-            if view != self.board.view:
-                self._publish(Board(view, self.board.decisions, self.board.waiting))
+            if view != (board := self.board).view:
+                self._publish(Board(view, board.names, board.decisions, board.waiting))
 
     def _follow(self) -> None:
         with self._follower:
@@ -116,7 +119,7 @@ class Live:
             )
         except FAILURES:
             stale = (decision.id for decision in view.decisions.values() if decision.stale)
-            board, current = Board(view, view.decisions, stale), False
+            board, current = Board(view, self.board.names, view.decisions, stale), False
         with self._changed:
             # A view may have been taken before the latest verdicts, and must not take them back.
             if current:

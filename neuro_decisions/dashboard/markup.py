@@ -3,17 +3,24 @@
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
+from itertools import starmap
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from markupsafe import Markup
 
+from neuro_decisions.adr.read.statuses import WORD
 from neuro_decisions.dashboard import drawing
 from neuro_decisions.dashboard.board import CONDITIONS, condition_of, drift_of
+from neuro_decisions.dashboard.detail import fingerprint
 from neuro_decisions.dashboard.filters import CHOICES, searchable
-from neuro_decisions.model.decision import title_of
+from neuro_decisions.dashboard.places import files_of, places
+from neuro_decisions.model.decision import DIRECT, INCIDENTAL, PARTIAL, Decision, title_of
+from neuro_decisions.model.links import SUPERSEDED_BY
 from neuro_decisions.model.text import counted, printable, shorten
+from neuro_decisions.review.queue import UNGRADED
 
 # Nothing inline, and nothing from anywhere else.
 POLICY = (
@@ -21,9 +28,18 @@ POLICY = (
     "connect-src 'self'; form-action 'self'; base-uri 'none'"
 )
 
-# An image would tell its host who is reading.
-_MARKDOWN = MarkdownIt("js-default").disable("image")
+_MARKDOWN = MarkdownIt("js-default")
 _CODE = re.compile(r"`([^`]+)`")
+_NAME = re.compile(r"(\[\[[^\[\]\n]+\]\]|\bADR[-_ #]{0,2}[0-9]{1,6}\b|\b[0-9a-f]{12}\b)")
+_SECTIONS = ("Context", "Decision", "Alternatives", "Consequences", "Notes", "More information")
+_GRADES = {
+    DIRECT: "What it is about was rewritten or removed, or many of its lines are gone. Read these.",
+    PARTIAL: "A few of its lines changed, or lines were added among them. It probably still holds.",
+    INCIDENTAL: "Its own code is intact. The edits were elsewhere in its files, or only to layout.",
+    UNGRADED: "It has not been measured yet, or this clone lacks a version of one of its files.",
+}
+
+Linker = Callable[[str], str | None]  # from what a text names to that decision's page
 
 
 def _inert(value: object) -> object:
@@ -33,28 +49,65 @@ def _inert(value: object) -> object:
     return "" if value is None else value
 
 
-def prose(text: str) -> Markup:
+def _linked(text: str, link: Linker | None) -> Markup:
+    def piece(number: int, words: str) -> str:
+        address = link(words) if link and number % 2 else None
+        return Markup('<a href="%s">%s</a>') % (address, words.strip("[]")) if address else words
+
+    return Markup().join(starmap(piece, enumerate(_NAME.split(text) if link else [text])))
+
+
+def prose(text: str, link: Linker | None = None) -> Markup:
     """One line, with its backticked symbols as code."""
     pieces = enumerate(_CODE.split(printable(text)))
     return Markup().join(
-        Markup("<code>%s</code>") % piece if n % 2 else piece for n, piece in pieces
+        Markup("<code>%s</code>") % piece if n % 2 else _linked(piece, link) for n, piece in pieces
     )
 
 
-def markdown(text: str) -> Markup:
-    """With no HTML of its own, and links only to the web."""
-    tokens = _MARKDOWN.parse(printable(text.replace("\r\n", "\n"), keep="\t\n"))
-    for token in tokens:
-        token.attrs.pop("style", None)
-        if token.type.startswith("heading"):
-            token.tag = "h3"
-        for child in token.children or ():
-            if child.type == "link_open":
-                on_the_web = str(child.attrs["href"]).lower().startswith(("https://", "http://"))
-                child.attrs = (
-                    {"href": child.attrs["href"], "rel": "noreferrer"} if on_the_web else {}
-                )
-    return Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+def _make_safe(inline: Sequence[Token], link: Linker) -> None:
+    in_link = False
+    for token in inline:
+        if token.type == "link_open":
+            written = str(token.attrs["href"])
+            on_the_web = written.lower().startswith(("https://", "http://"))
+            address = link(written) or (written if on_the_web else None)
+            token.attrs = {"href": address, "rel": "noreferrer"} if address else {}
+        elif token.type == "image":  # it would tell its host who is reading
+            token.type, token.content = "text", f"[image: {token.content or token.attrs['src']}]"
+        elif token.type == "text" and not in_link:
+            token.type, token.content = "html_inline", str(_linked(token.content, link))
+        in_link = token.type == "link_open" or (in_link and token.type != "link_close")
+
+
+def sections(decision: Decision, link: Linker) -> Iterator[tuple[str, Markup]]:
+    """A file's Markdown, with no HTML of its own, and links only to the web and to decisions."""
+    texts = {
+        key: printable(text.replace("\r\n", "\n"), keep="\t\n")
+        for key, text in decision.details
+        if decision.path and key in _SECTIONS
+    }
+    shared: dict[str, object] = {}  # one section may define the links of another
+    for text in texts.values():
+        if "]:" in text:
+            _MARKDOWN.parse(text, shared)
+    for key, text in texts.items():
+        tokens = _MARKDOWN.parse(text, shared)
+        for token in tokens:
+            token.attrs.pop("style", None)
+            if token.type.startswith("heading"):
+                token.tag = "h3"
+            _make_safe(token.children or (), link)
+        if tokens:
+            yield key, Markup(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, {}))
+
+
+def _as_typed(decision: Decision) -> str:
+    """A file's status, where it says more than our word for it does: "Partly superseded"."""
+    if not decision.path or any(link.type == SUPERSEDED_BY for link in decision.links):
+        return ""  # its card names the successor
+    typed = dict(decision.details).get("Status", "")
+    return "" if WORD.fullmatch(re.sub(r"^[\W\d]+|[\W\d]+$", "", typed[:200])) else typed
 
 
 def _stacked(counts: Counter[str], whole: int) -> Iterator[tuple[str, float, float]]:
@@ -84,19 +137,28 @@ TEMPLATES = Environment(
     auto_reload=False,
 )
 TEMPLATES.filters.update(
+    as_typed=_as_typed,
     boxed=_boxed,
     condition=condition_of,
     counted=counted,
     drift=drift_of,
-    markdown=markdown,
+    files_of=files_of,
+    fingerprint=fingerprint,
     number="{:,}".format,
+    places=places,
     prose=prose,
     searchable=searchable,
+    sections=sections,
     shorten=shorten,
     stacked=_stacked,
     tally=_tally,
     title_of=title_of,
 )
 TEMPLATES.globals.update(
-    BOX=(drawing.WIDTH, drawing.HEIGHT), CHOICES=CHOICES, CONDITIONS=CONDITIONS, POLICY=POLICY
+    BOX=(drawing.WIDTH, drawing.HEIGHT),
+    CHOICES=CHOICES,
+    CONDITIONS=CONDITIONS,
+    GRADES=_GRADES,
+    LABEL_LINE=drawing.LABEL_LINE,
+    POLICY=POLICY,
 )

@@ -1,4 +1,4 @@
-"""The routes that change nothing."""
+"""The routes of the list, the folders and a decision, and the stream of updates."""
 
 import threading
 import time
@@ -7,83 +7,64 @@ from collections.abc import Callable, Iterator
 from flask import Blueprint, Response, request
 
 from neuro_decisions.dashboard.board import Board
-from neuro_decisions.dashboard.detail import Detail, detail
-from neuro_decisions.dashboard.filters import containing, read_selection
+from neuro_decisions.dashboard.detail import detail, evidence
+from neuro_decisions.dashboard.filters import Selected, Selection, containing, read_selection
+from neuro_decisions.dashboard.folders import ORDERS
 from neuro_decisions.dashboard.live import Live
 from neuro_decisions.dashboard.pages import Pages
-from neuro_decisions.drift.causes import stale_commits
-from neuro_decisions.git.history import summaries
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import STATUSES, Decision
-from neuro_decisions.search.query import query, with_every_word
+from neuro_decisions.model.decision import Decision
+from neuro_decisions.search.indexed import with_some_word
+from neuro_decisions.search.query import with_every_word
 from neuro_decisions.status import lookup
 
 MOST_STREAMS = 8  # each holds one of the server's threads
-_MOST_COMMITS = 20
-_MOST_LOOSE_MATCHES = 200
 _BETWEEN_UPDATES = 0.5
 
 
-def _found(ws: Workspace, board: Board, text: str) -> list[Decision]:
-    """What the index finds, then whatever holds the letters typed: half a word, or an id."""
-    ids = [*with_every_word(ws, text), *(decision.id for decision in containing(board, text))]
-    ids = ids or [d.id for d in query(ws, text, statuses=STATUSES, limit=_MOST_LOOSE_MATCHES)]
-    return [board.decisions[one] for one in dict.fromkeys(ids) if one in board.decisions]
+def _found(ws: Workspace, board: Board, selection: Selection) -> tuple[list[Decision], bool]:
+    """What the index finds, then whatever holds the letters typed: half a word, or an id.
+
+    If the filters leave none of that, it is what has some of the words, and is said to be loose.
+    """
+    text = selection.q
+    exact = board.among([*with_every_word(ws, text), *(d.id for d in containing(board, text))])
+    if Selected(exact, selection).decisions or not (some := with_some_word(ws, text)):
+        return exact, False
+    return board.among(some), True
 
 
 def reading(live: Live, pages: Callable[[], Pages]) -> Blueprint:
     routes = Blueprint("reading", __name__)
     streams = threading.Semaphore(MOST_STREAMS)
 
-    def detail_of(reference: str) -> Detail:
-        full = "full" in request.args
-        return live.facade.ask(lambda ws: detail(ws, lookup.get(ws, reference), full=full))
-
     @routes.get("/")
     def decisions() -> str:
         site, selection = pages(), read_selection(request.args)
         with live.serving():
-            found = (
-                live.facade.ask(lambda ws: _found(ws, site.board, selection.q))
-                if selection.q
-                else None
+            found, loose = (
+                live.facade.ask(_found, site.board, selection) if selection.q else (None, False)
             )
-            page = site.decisions(selection, found, request.args.get("page", 1, type=int))
+            page = site.decisions(selection, found, loose, request.args.get("page", 1, type=int))
         live.grade_first([decision.id for decision in site.shown])
         return page
 
     @routes.get("/folders")
     def folders() -> str:
         with live.serving():
-            return pages().folders()
+            return pages().folders(request.args.get("sort", ORDERS[0]).lower())
 
     @routes.get("/decisions/<reference>")
     def decision(reference: str) -> str:
         with live.serving():
-            return pages().decision(detail_of(reference))
+            full = "full" in request.args
+            shown = live.facade.ask(lambda ws: detail(ws, lookup.get(ws, reference), full=full))
+            return pages().decision(shown)
 
     @routes.get("/decisions/<reference>/commits")
     def commits(reference: str) -> str:
-        def listed(ws: Workspace) -> str:
-            found = stale_commits(ws, lookup.get(ws, reference).watched)
-            return pages().commits(summaries(ws.repo, found[:_MOST_COMMITS]), len(found))
-
-        return live.facade.ask(listed)
-
-    @routes.get("/review")
-    @routes.get("/review/<reference>")
-    def review(reference: str | None = None) -> str:
-        site = pages()
-        with live.serving():
-            if reference is not None:
-                return site.review(detail_of(reference))
-
-            def first(ws: Workspace) -> Detail | None:
-                # HEAD may just have moved, and taken some of the queue with it.
-                there = (lookup.load(ws, [decision.id]) for decision in site.board.queue)
-                return next((detail(ws, found[0]) for found in there if found), None)
-
-            return site.review(live.facade.ask(first))
+        item = live.facade.ask(lambda ws: evidence(ws, lookup.get(ws, reference), commits=True))
+        return pages().commits(item)
 
     @routes.get("/events")
     def events() -> Response:

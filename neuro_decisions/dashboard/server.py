@@ -16,36 +16,30 @@ from werkzeug.exceptions import HTTPException
 
 from neuro_decisions.dashboard.guard import guard
 from neuro_decisions.dashboard.live import Live
+from neuro_decisions.dashboard.notices import Notices
 from neuro_decisions.dashboard.page_routes import MOST_STREAMS, reading
 from neuro_decisions.dashboard.pages import Pages
+from neuro_decisions.dashboard.review_routes import reviewing
 from neuro_decisions.dashboard.verdict_routes import writing
 from neuro_decisions.errors import DecisionsError, StoreError, UnknownDecision
-from neuro_decisions.model.text import counted
 
 HOST = "127.0.0.1"
 _LARGEST_FORM = 1 << 20
 
 
-def _notice(live: Live) -> str:
-    """What the verdict that led to this page did."""
-    for done in ("restored", "invalidated"):
-        if request.args.get(done) in live.board.decisions:
-            return f"{done.capitalize()} {request.args[done]}."
-    cleared = request.args.get("cleared", type=int)
-    return "" if cleared is None else f"Restored {counted(cleared, 'decision')}."
-
-
 def application(live: Live) -> Flask:
     app = Flask(__package__ or "")
-    token = secrets.token_urlsafe()
+    token, notices = secrets.token_urlsafe(), Notices()
 
     def pages() -> Pages:
         version = live.version  # first: a page that is newer than it claims only refreshes once
-        return Pages(live.board, token=token, version=version, notice=_notice(live))
+        notice = notices.get(request.args.get("notice", ""))
+        return Pages(live.board, token=token, version=version, notice=notice)
 
     guard(app, token)
     app.register_blueprint(reading(live, pages))
-    app.register_blueprint(writing(live))
+    app.register_blueprint(reviewing(live, pages))
+    app.register_blueprint(writing(live, notices))
 
     @app.errorhandler(HTTPException)
     def refused(error: HTTPException) -> tuple[str, int]:

@@ -17,12 +17,7 @@ from neuro_decisions.git.worktree import locate
 from neuro_decisions.index.opening import open_workspace
 from neuro_decisions.watch.view import view_of
 from support.repos import FEES
-from support.site_fixtures import FLOORED, MARKUP, furnish, listed, serving, with_markup
-
-
-@pytest.fixture
-def ids(repo):
-    return furnish(repo)
+from support.site_fixtures import FLOORED, MARKUP, listed, serving, with_markup
 
 
 @pytest.fixture
@@ -101,7 +96,7 @@ def test_a_decision_has_its_card_diff_history_and_graph(repo, site, ids):
     page = site.page(f"/decisions/{ids['fees'][:4]}")
     text = words(page)
     assert "Chosen because invoices must add up" in text
-    assert "2 + return Math.floor(amount * 100) / 100;" in text
+    assert "2 ● - return Math.round(amount * 100) / 100;" in text
     assert "decided in commit" in text
     assert "<code>roundFee</code>" in page
     graph = page[page.index('class="graph"') :]
@@ -129,7 +124,7 @@ def test_a_long_diff_is_cut_until_the_whole_is_asked_for(billing):
     billing.commit("more", {"src/fees.ts": FEES + "".join(f"let a{n};\n" for n in range(600))})
     route = f"/decisions/{billing.only()['id']}"
     with serving(billing) as site:
-        assert "lines not shown" in (page := site.page(route))
+        assert "Show the whole diff" in (page := site.page(route))
         assert "a599" not in page
         assert "a599" in site.page(f"{route}?full=1")
 
@@ -150,7 +145,7 @@ def test_the_queue_is_worst_first_and_a_verdict_leads_to_the_next(repo, site, id
 
 def test_restoring_all_incidental_leaves_the_rest(repo, site, ids):
     done = site.request("/review/restore-incidental", site.form(ids["fees"]))
-    assert "Restored 1 decision." in site.page(done.headers["Location"])
+    assert "Restored 1 decision." in words(site.page(done.headers["Location"]))
     assert [d["id"] for d in repo.json("query", "--status", "STALE")] == [ids["fees"]]
 
 
@@ -170,6 +165,7 @@ def test_what_is_wrong_with_a_request_is_named(site, ids):
         ("/nowhere", None, 404, "Not Found"),
         ("/static/../server.py", None, 404, "Not Found"),
         ("/?status=OLD", None, 400, "it takes ACTIVE"),
+        ("/folders?sort=size", None, 400, "sort takes decisions"),
         ("/?since=soon", None, 400, "takes a date"),
         (f"/decisions/{ids['fees']}/restore", None, 405, "Not Allowed"),
         (f"/decisions/{ids['fees']}/invalidate", empty, 400, "the reason is empty"),
@@ -181,7 +177,7 @@ def test_what_is_wrong_with_a_request_is_named(site, ids):
 def test_a_write_needs_the_token(repo, site, ids):
     before = repo.statuses()
     decision = f"/decisions/{ids['fees']}"
-    for route in (f"{decision}/restore", f"{decision}/invalidate", "/review/restore-incidental"):
+    for route in (f"{decision}/restore", "/verdicts/share", "/review/restore-incidental"):
         for token in ({}, {"token": ""}, {"token": "wrong"}, {"token": "é"}):
             assert site.request(route, {"reason": "none", **token}).status == 403
     assert repo.statuses() == before

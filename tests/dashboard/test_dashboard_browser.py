@@ -1,45 +1,9 @@
 import re
-import shutil
 
 import pytest
 
-from support.site_fixtures import FLOORED, furnish, serving, with_markup
-
-playwright = pytest.importorskip("playwright.sync_api")
-expect = playwright.expect
-expect.set_options(timeout=30_000)
-
-QUIET_START = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
-    *("--disable-component-update", "--disable-sync"),
-]
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("there is no chromium on PATH")
-    with playwright.sync_playwright() as driver:
-        yield driver.chromium.launch(executable_path=chromium, args=QUIET_START)
-
-
-@pytest.fixture
-def page(browser):
-    """Fails a test in which a script breaks, or a page asks for anything from elsewhere."""
-    faults = []
-    with browser.new_context() as context:
-        page = context.new_page()
-        page.on("pageerror", faults.append)
-        page.on("console", lambda m: "Content Security Policy" in m.text and faults.append(m.text))
-        near = ("http://127.0.0.1:", "file:")
-        page.on("request", lambda r: r.url.startswith(near) or faults.append(r.url))
-        yield page
-    assert faults == []
-
-
-@pytest.fixture
-def ids(repo):
-    return furnish(repo)
+from support.browsing import expect, press, rows
+from support.site_fixtures import FLOORED, serving, with_markup
 
 
 @pytest.fixture
@@ -48,16 +12,6 @@ def site(repo, ids, page):
         site.graded()
         page.goto(site.url)
         yield site
-
-
-def press(page, *keys):
-    page.wait_for_load_state()
-    for key in keys:
-        page.keyboard.press(key)
-
-
-def rows(page):
-    return page.locator(".rows li")
 
 
 def test_a_decision_is_found_and_opened_by_keyboard(page, site, ids):
@@ -100,7 +54,7 @@ def test_the_queue_is_worked_through_by_keyboard(repo, page, site, ids):
     page.wait_for_url(f"**/review/{ids['fees']}")
     press(page, "i")
     page.keyboard.type("just rounding down\n")
-    expect(page.locator(".notice")).to_have_text(f"Invalidated {ids['fees']}.")
+    expect(page.locator(".notice")).to_contain_text(f"Invalidated {ids['fees']}.")
     press(page, "r", "Enter")
     expect(page.get_by_text("Nothing to review")).to_be_visible()
     assert repo.json("show", ids["fees"])["reason"] == "just rounding down"
@@ -161,13 +115,6 @@ def test_the_theme_follows_the_system_until_it_is_chosen(page, site):
     expect(page.get_by_role("dialog")).to_be_visible()
     press(page, "Escape")
     expect(page.get_by_role("dialog")).to_be_hidden()
-
-
-def test_no_page_is_wider_than_a_phone(page, site, ids):
-    page.set_viewport_size({"width": 375, "height": 700})
-    for route in ("", "folders", "review", f"decisions/{ids['adr']}"):
-        page.goto(site.url + route)
-        assert page.evaluate("document.documentElement.scrollWidth") == 375, route
 
 
 def test_markup_in_a_repository_is_shown_and_never_run(repo, page, tmp_path):

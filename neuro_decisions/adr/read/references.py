@@ -143,6 +143,12 @@ def _in_prose(text: str, key: str, folder: str, known: Mapping[str, str]) -> Ite
             yield Mention(Link(kind, target), span)
 
 
+def target_of(written: str, folder: str) -> str:
+    """What a link's target, or a whole wiki link, names in a file in `folder`."""
+    wiki = statuses.WIKI_LINK.fullmatch(written)
+    return _target(_page(wiki["wiki"], folder) if wiki else written, folder)
+
+
 def _page(link: str, folder: str) -> str:
     """What a wiki link names, as a Markdown link or a file's name would."""
     page = re.split(r"\\?\||#", link)[0].strip()

@@ -1,4 +1,4 @@
-// The keyboard. No single key writes: r and i only move the focus to a verdict.
+// The keyboard. No single key writes: r, i, a and u only move the focus to a verdict.
 {
   const one = (selector) => document.querySelector(selector);
   const visible = (selector) =>
@@ -39,7 +39,10 @@
     ArrowLeft: () => sideways(-1),
     "]": () => visible("#next")[0]?.click(),
     "[": () => visible("#previous")[0]?.click(),
-    r: () => one("#restore")?.focus(),
+    r: () => one("#restore, #approve")?.focus(),
+    a: () => one("#accept")?.focus(),
+    u: () => one("#undo, #undo-last")?.focus(),
+    x: () => document.activeElement.closest(".checklist li")?.querySelector("input").click(),
     i: () => one("#reason")?.focus(),
     t: () => one("#theme").click(),
     "?": () => one("#keys").click(),
@@ -49,7 +52,7 @@
   addEventListener("keydown", (event) => {
     const command = (event.ctrlKey || event.altKey) && !event.getModifierState("AltGraph");
     if (command || event.metaKey || event.isComposing || one("#help").open) return;
-    if (event.target.matches("input:not([type=checkbox])")) {
+    if (event.target.matches("input:not([type=checkbox]), select")) {
       if (event.key === "Escape") event.target.blur();
       else if (event.key === "ArrowDown" && event.target.form.id === "filters") move(1);
       else return;

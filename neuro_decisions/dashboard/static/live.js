@@ -1,5 +1,5 @@
 // Keeps a served page true. The server renders everything; this swaps in the regions that differ.
-{
+const live = (() => {
   const root = document.documentElement;
   const regionsOf = (page) => [...page.querySelectorAll("[data-region]")];
   const names = (page) => regionsOf(page).map((region) => region.dataset.region).join();
@@ -25,11 +25,12 @@
       if (now && was.matches("input")) now.replaceWith(was);
       else if (now) now.open = was.open;
     }
-    // Never back onto Restore: what it would accept has just changed.
-    if (focused?.id && focused.id !== "restore") {
+    // Never back onto a verdict's button: what it would accept has just changed.
+    if (focused?.id && !focused.matches("[method=post] button")) {
       document.getElementById(focused.id)?.focus({ preventScroll: true });
     }
     fillIn(fresh);
+    dispatchEvent(new Event("swapped"));
   };
 
   const show = (page) => {
@@ -80,7 +81,7 @@
   document.addEventListener("visibilitychange", listen);
   addEventListener("pagehide", hangUp);
   addEventListener("pageshow", () => {
-    leaving = false;
+    if (leaving) return location.reload(); // Back, to a page that a verdict has outdated
     listen();
   });
 
@@ -92,29 +93,26 @@
   };
   filters?.addEventListener("input", filter);
 
-  const giveVerdict = async (form, button) => {
-    leaving = true;
-    const action = button.getAttribute("formaction") ?? form.action;
-    const body = new URLSearchParams(new FormData(form));
-    const response = await fetch(action, { method: "POST", body }).catch(() => null);
-    if (response?.ok) return location.assign(response.url);
-    const text = (await response?.text()) ?? "The dashboard is not running.";
-    leaving = false;
-    await refresh();
-    const output = (document.getElementById(button.id)?.form ?? form).querySelector("output");
-    output.textContent = parse(text).getElementById("problem")?.textContent ?? text;
-  };
-
-  addEventListener("submit", async (event) => {
-    if (event.target.method === "dialog") return;
+  filters?.addEventListener("submit", async (event) => {
     event.preventDefault();
-    if (event.target !== filters) return leaving || giveVerdict(event.target, event.submitter);
     await filter();
     document.querySelector("[data-item]")?.focus();
   });
 
+  // Posts a form that leads to another page. Unless it is refused, this one stays as it was.
+  const leave = async (action, body) => {
+    leaving = true;
+    const headers = { Accept: "text/uri-list" };
+    const response = await fetch(action, { method: "POST", body, headers }).catch(() => null);
+    leaving = Boolean(response?.ok);
+    return response;
+  };
+
   // The address names the decision in view, so that a queue that reorders does not replace it.
-  const canonical = document.querySelector("link[rel=canonical]");
-  if (canonical) history.replaceState(null, "", canonical.href);
+  const address = new URL(document.querySelector("link[rel=canonical]")?.href ?? location.href);
+  for (const once of ["notice", "all"]) if (address.searchParams.has(once)) address.searchParams.delete(once);
+  address.hash = location.hash;
+  history.replaceState(null, "", address);
   fillIn(document);
-}
+  return { leave, parse, refresh };
+})();

@@ -1,0 +1,50 @@
+"""Where in the repository a decision lies, for a page that is filtered by a path."""
+
+import posixpath
+from collections.abc import Callable
+
+from neuro_decisions.model.decision import Decision
+from neuro_decisions.model.globs import matches
+from neuro_decisions.model.paths import literal_prefix
+from neuro_decisions.search.query import Filters
+
+
+def from_the_top(typed: str) -> str:
+    """`./src/` is `src`, and `.` is empty."""
+    path = posixpath.normpath(typed.lstrip("/"))
+    return "" if path == "." else path
+
+
+def overlaps(area: str, path: str) -> bool:
+    return matches(area, path) or matches(path, area)
+
+
+def about(typed: str) -> Callable[[Decision], bool]:
+    """What `query --path` admits."""
+    path = from_the_top(typed)
+    prefix, filters = literal_prefix(path), Filters(path=path)
+
+    def admit(decision: Decision) -> bool:
+        # Matching a glob costs far more than ruling it out by its first letters.
+        near = any(
+            f.path.startswith(prefix) or f.origin.startswith(prefix) for f in decision.watched
+        )
+        return not path or ((near or bool(decision.path)) and filters.admit(decision))
+
+    return admit
+
+
+def files_of(decision: Decision) -> list[str]:
+    """Those that changed first, and former names last."""
+    changed = decision.stale.files if decision.stale else ()
+    former = (file.origin for file in decision.watched)
+    return list(dict.fromkeys(filter(None, (*changed, *decision.files, decision.path, *former))))
+
+
+def places(decision: Decision, typed: str = "") -> list[str]:
+    """What its row names: the files and areas that the path picks out, or else its own."""
+    if path := from_the_top(typed):
+        files = (file for file in files_of(decision) if matches(path, file))
+        return [*files, *(area for area in decision.areas if overlaps(area, path))]
+    changed = decision.stale.files if decision.stale else ()
+    return list(filter(None, changed or decision.files or [decision.path]))
