@@ -6,10 +6,10 @@ from functools import cache, lru_cache
 from typing import NamedTuple
 
 from neuro_decisions.dashboard.board import condition_of
-from neuro_decisions.dashboard.places import overlaps
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model.decision import DIRECT, IN_FORCE, Decision
 from neuro_decisions.model.paths import literal_prefix
+from neuro_decisions.search.query import overlaps
 
 MOST_FOLDERS = 600
 ORDERS = ("decisions", "stale", "direct")
@@ -30,9 +30,8 @@ class Folder(NamedTuple):
 
     def rank(self, order: str) -> tuple[int, int]:
         total = self.counts.total()
-        return -{"decisions": total, "stale": self.stale, "direct": self.counts[DIRECT]}[
-            order
-        ], -total
+        figures = {"decisions": total, "stale": self.stale, "direct": self.counts[DIRECT]}
+        return -figures[order], -total
 
 
 @lru_cache(4096)

@@ -6,17 +6,13 @@ from collections.abc import Callable
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.globs import matches
 from neuro_decisions.model.paths import literal_prefix
-from neuro_decisions.search.query import Filters
+from neuro_decisions.search.query import Filters, overlaps
 
 
 def from_the_top(typed: str) -> str:
     """`./src/` is `src`, and `.` is empty."""
     path = posixpath.normpath(typed.lstrip("/"))
     return "" if path == "." else path
-
-
-def overlaps(area: str, path: str) -> bool:
-    return matches(area, path) or matches(path, area)
 
 
 def about(typed: str) -> Callable[[Decision], bool]:

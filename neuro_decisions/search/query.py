@@ -51,10 +51,23 @@ def _is_since(date: str | None, since: datetime) -> bool:
     return moment.replace(tzinfo=moment.tzinfo or zone) >= since.replace(tzinfo=zone)
 
 
+def overlaps(area: str, path: str) -> bool:
+    """Whether either covers the other, or the area reaches into a folder: `src/**/*.ts`, `src/ui`.
+
+    A name with a suffix is taken for a file, and an area that starts anywhere reaches into none.
+    """
+    if matches(area, path) or matches(path, area):
+        return True
+    if area.startswith("**") or "." in path.rpartition("/")[2][1:]:
+        return False
+    names = area.split("/")
+    return any(matches("/".join([*names[:n], "*"]), f"{path}/_") for n in range(1, len(names)))
+
+
 def _is_about(decision: Decision, path: str) -> bool:
     files = (*decision.files, *(f.origin for f in decision.watched), *filter(None, [decision.path]))
     return any(matches(path, file) for file in files) or any(
-        matches(area, path) or matches(path, area) for area in decision.areas
+        overlaps(area, path) for area in decision.areas
     )
 
 

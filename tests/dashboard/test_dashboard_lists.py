@@ -14,7 +14,8 @@ from support.site_fixtures import ADR, listed, serving
 # What each finds. A name in brackets is found on the pages alone, by the letters that it holds.
 FOUND = {
     ("path", "src/hooks/a.ts"): "hooks wide",
-    ("path", "src/hooks/b.py"): "hooks sorted wide",
+    ("path", "src/hooks/b.py"): "hooks sorted",
+    ("path", "src/hooks"): "hooks sorted wide",
     ("path", "./src"): "fees hooks sorted wide",
     ("path", "net/../net/http/"): "retry",
     ("path", "."): "adr cache fees hooks moved retry sorted wide",
@@ -52,7 +53,7 @@ def shop(repo, ids):
         return ADR.replace("db/**", area).replace("Keep the ledger in Postgres", title)
 
     repo.commit("a", {"docs/adr/0015-h.md": adr("hooks", "src/hooks")})
-    repo.commit("b", {"docs/adr/0016-w.md": adr("wide", "src/**")})
+    repo.commit("b", {"docs/adr/0016-w.md": adr("wide", "src/**/*.ts")})
     message = "c\n\nThe auditors asked.\n\nDecision: sorted, as the café wants sort keys (並び順序)"
     repo.commit(message, {"Makefile": "all:\n", "src/hooks/b.py": "b = 1\n"})
     repo.commit("d\n\nDecision: moved", {"lib/before.py": "m = 1\n", "lib/stays.txt": "s\n"})
@@ -112,7 +113,7 @@ def test_filtered_by_a_path_each_row_shows_that_path(repo, shop, page, form):
         page.locator("#path").fill("src/hooks")
         expect(rows(page)).to_have_count(3)
         shown = page.locator(".rows .path").all_text_contents()
-        assert sorted(shown) == ["src/**", "src/hooks", "src/hooks/b.py"]
+        assert sorted(shown) == ["src/**/*.ts", "src/hooks", "src/hooks/b.py"]
 
 
 @in_both_forms

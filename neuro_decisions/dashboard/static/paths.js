@@ -1,4 +1,4 @@
-// Which files and areas a path picks out, in an export. It mirrors model/globs.py and places.py.
+// Which files and areas a path picks out, in an export. It mirrors model/globs.py and search/query.py.
 const picksOut = (() => {
   const MOST_SPELLINGS = 64;
   const spellings = (pattern) => {
@@ -59,6 +59,12 @@ const picksOut = (() => {
     return names.join("/");
   };
 
+  const reachesInto = (area, path) => {
+    if (area.startsWith("**") || /[^/]\.[^/]*$/.test(path)) return false;
+    const names = area.split("/");
+    return names.some((_, n) => n && matcher([...names.slice(0, n), "*"].join("/"))(`${path}/_`));
+  };
+
   // Null for a path that stands for the whole repository.
   return (typed) => {
     const path = fromTheTop(typed);
@@ -66,7 +72,7 @@ const picksOut = (() => {
     const matches = matcher(path);
     return (files, areas) => [
       ...files.filter(matches),
-      ...areas.filter((area) => matches(area) || matcher(area)(path)),
+      ...areas.filter((area) => matches(area) || matcher(area)(path) || reachesInto(area, path)),
     ];
   };
 })();
