@@ -99,7 +99,7 @@ def _arrows(links: Mapping[Pair, list[str]], boxes: Mapping[str, Box]) -> Iterat
         (x1, y1), (x2, y2) = ports[pair, 0], ports[pair, 1]
         if x1 == x2:
             far = x1 + _BEND
-            path = f"M{x1},{y1} Q{far},{y1} {far},{y} Q{far},{y2} {x2},{y2}"
+            path = f"M{far},{y} h{_LABEL} M{x1},{y1} Q{far},{y1} {far},{y} Q{far},{y2} {x2},{y2}"
         else:
             half = _BEND / 2 if x1 < x2 else -_BEND / 2
             out, back = x1 + half, x2 - half

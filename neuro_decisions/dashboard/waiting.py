@@ -12,7 +12,7 @@ from neuro_decisions.git.authors import own_aliases
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision, WatchedFile
 from neuro_decisions.model.suggestion import Suggestion
-from neuro_decisions.review.queue import Wanted, selected
+from neuro_decisions.review.queue import Wanted, selected, worst_first
 from neuro_decisions.search.since import read_moment
 from neuro_decisions.status.suggestions import suggested
 
@@ -76,7 +76,7 @@ class Sieve:
                 asked,
                 passing(board.queue),
                 passing(board.proposed),
-                passing(board.among(suggestions)),
+                passing(worst_first(board.among(suggestions))),
                 suggestions,
                 passing(board.among(unshared)),
             )

@@ -146,6 +146,7 @@ def test_suggestions_are_accepted_singly_or_together(repo, ids, site, page):
         ask(repo, suggest, ids[name], kind, f"I read {name}")
     page.goto(f"{site.url}review")
     page.get_by_role("link", name="Suggested 3").click()
+    expect(rows(page).last).to_contain_text("incidental")
     rows(page).filter(has_text="I read fees").get_by_role("button", name="Accept").click()
     expect(rows(page)).to_have_count(2)
     page.locator("#every").check()
