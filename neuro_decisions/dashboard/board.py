@@ -5,15 +5,11 @@ from functools import cached_property
 
 from neuro_decisions.dashboard.names import Names
 from neuro_decisions.model.decision import ACTIVE, DRIFTS, PROPOSED, Decision
-from neuro_decisions.review.queue import UNGRADED, worst_first
+from neuro_decisions.review.queue import UNGRADED, drift_of, worst_first
 from neuro_decisions.watch.view import View
 
 # What a bar is made of, from its base up.
 CONDITIONS = (*reversed(DRIFTS), UNGRADED, "active", "retired")
-
-
-def drift_of(decision: Decision) -> str | None:
-    return (decision.stale.drift or UNGRADED) if decision.stale else None
 
 
 def condition_of(decision: Decision) -> str:

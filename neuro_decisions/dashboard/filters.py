@@ -5,11 +5,11 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import date
 from typing import NamedTuple
 
-from neuro_decisions.dashboard.board import Board, drift_of
+from neuro_decisions.dashboard.board import Board
 from neuro_decisions.dashboard.places import about
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model.decision import DRIFTS, IN_FORCE, SOURCES, STATUSES, Decision
-from neuro_decisions.review.queue import UNGRADED
+from neuro_decisions.review.queue import UNGRADED, drift_of
 from neuro_decisions.search.query import Filters
 
 ALL = "ALL"

@@ -7,12 +7,12 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Self
 
-from neuro_decisions.dashboard.board import Board, drift_of
+from neuro_decisions.dashboard.board import Board
 from neuro_decisions.dashboard.names import Names
 from neuro_decisions.facade import with_drift
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision
-from neuro_decisions.review.queue import UNGRADED
+from neuro_decisions.review.queue import UNGRADED, drift_of
 from neuro_decisions.status.lookup import load
 from neuro_decisions.watch.follower import FAILURES, Follower
 from neuro_decisions.watch.view import View, basis_of, following, view_of

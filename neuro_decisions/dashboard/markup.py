@@ -13,14 +13,14 @@ from markupsafe import Markup
 
 from neuro_decisions.adr.read.statuses import WORD
 from neuro_decisions.dashboard import drawing
-from neuro_decisions.dashboard.board import CONDITIONS, condition_of, drift_of
+from neuro_decisions.dashboard.board import CONDITIONS, condition_of
 from neuro_decisions.dashboard.detail import fingerprint
 from neuro_decisions.dashboard.filters import CHOICES, searchable
 from neuro_decisions.dashboard.places import files_of, places
 from neuro_decisions.model.decision import DIRECT, INCIDENTAL, PARTIAL, Decision, title_of
 from neuro_decisions.model.links import SUPERSEDED_BY
 from neuro_decisions.model.text import counted, printable, shorten
-from neuro_decisions.review.queue import UNGRADED
+from neuro_decisions.review.queue import UNGRADED, drift_of
 
 # Nothing inline, and nothing from anywhere else.
 POLICY = (

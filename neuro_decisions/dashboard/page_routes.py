@@ -14,8 +14,7 @@ from neuro_decisions.dashboard.live import Live
 from neuro_decisions.dashboard.pages import Pages
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision
-from neuro_decisions.search.indexed import with_some_word
-from neuro_decisions.search.query import with_every_word
+from neuro_decisions.search.indexed import with_every_word, with_some_word
 from neuro_decisions.status import lookup
 
 MOST_STREAMS = 8  # each holds one of the server's threads

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from urllib.parse import urlencode
 
-from neuro_decisions.dashboard.board import Board, drift_of
+from neuro_decisions.dashboard.board import Board
 from neuro_decisions.dashboard.detail import Detail
 from neuro_decisions.dashboard.filters import Selected, Selection
 from neuro_decisions.dashboard.folders import ORDERS, folder_tree
@@ -15,6 +15,7 @@ from neuro_decisions.dashboard.timeline import timeline
 from neuro_decisions.dashboard.waiting import Waiting
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.review.item import Item
+from neuro_decisions.review.queue import drift_of
 from neuro_decisions.search.indexed import RULES
 
 PAGE = 50

@@ -10,7 +10,6 @@ from flask import Blueprint, abort, redirect, request
 from werkzeug.wrappers import Response
 
 from neuro_decisions.authoring import approval
-from neuro_decisions.dashboard.board import drift_of
 from neuro_decisions.dashboard.detail import fingerprint
 from neuro_decisions.dashboard.live import Live
 from neuro_decisions.dashboard.notices import Notice, Notices
@@ -19,6 +18,7 @@ from neuro_decisions.errors import DecisionsError
 from neuro_decisions.facade import with_drift
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import INCIDENTAL, INVALIDATED, Decision
+from neuro_decisions.review.queue import drift_of
 from neuro_decisions.status import lookup, sharing, suggestions, undo, verdicts
 
 Seen = Mapping[str, str]  # each decision's id, with any mark of what the page showed of it

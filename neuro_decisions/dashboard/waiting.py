@@ -1,19 +1,16 @@
 """What waits for a person, narrowed by the filters in a review page's address."""
 
 from collections.abc import Mapping, Sequence
-from datetime import datetime
 from typing import NamedTuple
 
-from neuro_decisions.dashboard.board import Board, drift_of
+from neuro_decisions.dashboard.board import Board
 from neuro_decisions.dashboard.filters import chosen
 from neuro_decisions.dashboard.places import from_the_top
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.git.authors import own_aliases
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision, WatchedFile
 from neuro_decisions.model.suggestion import Suggestion
-from neuro_decisions.review.queue import Wanted, selected, worst_first
-from neuro_decisions.search.since import read_moment
+from neuro_decisions.review.queue import Wanted, drift_of, own, since_typed, worst_first
 from neuro_decisions.status.suggestions import suggested
 
 FILTERS = ("path", "author", "since", "drift", "mine")
@@ -24,13 +21,8 @@ def asked_in(parameters: Mapping[str, str]) -> dict[str, str]:
 
 
 def _wanted(asked: Mapping[str, str]) -> Wanted:
-    try:
-        since = (
-            read_moment(asked["since"], datetime.now().astimezone()) if "since" in asked else None
-        )
-    except ValueError:
-        raise DecisionsError("since takes 2026-03-01, yesterday or 2 weeks ago") from None
-    return Wanted((), [from_the_top(asked.get("path", ""))], asked.get("author"), since)
+    path, author, since = (asked.get(name, "") for name in ("path", "author", "since"))
+    return Wanted((), [from_the_top(path)], author, since_typed(since))
 
 
 class Waiting(NamedTuple):
@@ -47,18 +39,14 @@ class Sieve:
     """It remembers whose each decision is: that takes a walk of history, and pages refresh."""
 
     def __init__(self) -> None:
-        self._mine: dict[tuple[str, tuple[WatchedFile, ...]], bool] = {}
+        self._mine: dict[tuple[str, str, tuple[WatchedFile, ...]], bool] = {}
 
     def _own(self, ws: Workspace, decisions: Sequence[Decision]) -> list[Decision]:
-        if new := [d for d in decisions if d.stale and (d.id, d.watched) not in self._mine]:
-            own = {decision.id for decision in selected(ws, new, Wanted(mine=True))}
-            self._mine |= {(d.id, d.watched): d.id in own for d in new}
-        me = own_aliases(ws.repo)
-        return [
-            d
-            for d in decisions
-            if (self._mine[d.id, d.watched] if d.stale else (d.author or "").casefold() in me)
-        ]
+        keyed = {(d.id, d.status, d.watched): d for d in decisions}
+        if new := {key: d for key, d in keyed.items() if key not in self._mine}:
+            mine = {decision.id for decision in own(ws, [*new.values()])}
+            self._mine |= {key: d.id in mine for key, d in new.items()}
+        return [d for key, d in keyed.items() if self._mine[key]]
 
     def waiting(
         self, ws: Workspace, board: Board, asked: Mapping[str, str], unshared: Sequence[str] = ()

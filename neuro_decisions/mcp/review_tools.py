@@ -1,12 +1,10 @@
 """The tools with which an agent reads the review queue. A docstring here is what a model reads."""
 
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from neuro_decisions.errors import DecisionsError
 from neuro_decisions.facade import Facade
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.mcp.arguments import Id, Limit
@@ -16,7 +14,6 @@ from neuro_decisions.model.text import shorten
 from neuro_decisions.review import queue
 from neuro_decisions.review.excerpts import OWN
 from neuro_decisions.review.item import Excerpt, Item, items
-from neuro_decisions.search.since import read_moment
 from neuro_decisions.status import lookup, suggestions
 
 _ROOM = 40
@@ -62,13 +59,6 @@ def _fitting(shapes: Iterable[Result]) -> Iterator[Result]:
         yield shape
 
 
-def _moment(text: str) -> datetime | None:
-    try:
-        return read_moment(text, datetime.now().astimezone()) if text else None
-    except ValueError:
-        raise DecisionsError("`since` is not a date such as 2026-03-01 or '2 weeks ago'") from None
-
-
 def review_queue(
     facade: Facade,
     drift: Annotated[
@@ -94,7 +84,7 @@ def review_queue(
     not settle it, and answer with suggest_verdict."""
 
     def page(ws: Workspace) -> Result:
-        wanted = queue.Wanted((), [ws.from_root(path)], author or None, _moment(since), mine)
+        wanted = queue.Wanted((), [ws.from_root(path)], author, queue.since_typed(since), mine)
         stale = queue.to_review(ws.within(ws.wait / 2), wanted)
         standing = suggestions.suggested(ws, {each.id for each in stale})
         waiting = [each for each in stale if include_suggested or each.id not in standing]

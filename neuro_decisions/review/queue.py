@@ -14,6 +14,7 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import IN_FORCE, STALE, Decision
 from neuro_decisions.review.evidence import with_commits
 from neuro_decisions.search.query import Filters, query
+from neuro_decisions.search.since import read_moment
 from neuro_decisions.status.suggestions import suggested
 from neuro_decisions.store.index.records import all_ids
 
@@ -40,28 +41,42 @@ class Wanted(NamedTuple):
 EVERYTHING = Wanted()
 
 
+def since_typed(text: str) -> datetime | None:
+    try:
+        return read_moment(text, datetime.now().astimezone()) if text else None
+    except ValueError:
+        raise DecisionsError(
+            "`since` is not a date such as 2026-03-01, yesterday or '2 weeks ago'"
+        ) from None
+
+
 def drift_of(decision: Decision) -> str | None:
-    return decision.stale.drift if decision.stale else None
+    """Its grade, or `ungraded`, if it is STALE."""
+    return (decision.stale.drift or UNGRADED) if decision.stale else None
+
+
+def _severity(decision: Decision) -> int:
+    return severity(decision.stale.drift if decision.stale else None)
 
 
 def tally(decisions: Iterable[Decision]) -> dict[str, int]:
     """How many are STALE with each drift, or `ungraded`, the worst first."""
-    stale = worst_first(each for each in decisions if each.stale)
-    return dict(Counter(drift_of(each) or UNGRADED for each in stale))
+    return dict(Counter(filter(None, map(drift_of, worst_first(decisions)))))
 
 
-def _mine(ws: Workspace, decisions: Sequence[Decision]) -> list[Decision]:
+def own(ws: Workspace, decisions: Sequence[Decision]) -> list[Decision]:
+    """Those that the user wrote, or made STALE."""
     me = own_aliases(ws.repo)
     behind = {
         d.id: {*d.carriers, *filter(None, [d.commit]), *((d.stale and d.stale.commits) or ())}
         for d in with_commits(ws, decisions)
     }
     authors = aliases_of_authors(ws.repo, sorted(set().union(*behind.values())))
-    own = {commit for commit, aliases in authors.items() if aliases & me}
-    return [d for d in decisions if behind[d.id] & own or (d.author or "").casefold() in me]
+    mine = {commit for commit, aliases in authors.items() if aliases & me}
+    return [d for d in decisions if behind[d.id] & mine or (d.author or "").casefold() in me]
 
 
-def selected(ws: Workspace, decisions: Iterable[Decision], wanted: Wanted) -> list[Decision]:
+def _selected(ws: Workspace, decisions: Iterable[Decision], wanted: Wanted) -> list[Decision]:
     """Those that wait and pass, whatever their drift, in their order. It grades nothing."""
     waiting = suggested(ws) if wanted.suggested else None
     passing = [
@@ -69,25 +84,25 @@ def selected(ws: Workspace, decisions: Iterable[Decision], wanted: Wanted) -> li
         for each in decisions
         if (each.stale if waiting is None else each.id in waiting) and wanted.admits(each)
     ]
-    return _mine(ws, passing) if wanted.mine else passing
+    return own(ws, passing) if wanted.mine else passing
 
 
 def worst_first(decisions: Iterable[Decision], drifts: Collection[str] = ()) -> list[Decision]:
     """Those of them that have one of `drifts`, if any is named. Equals keep their order."""
     passing = (each for each in decisions if not drifts or drift_of(each) in drifts)
-    return sorted(passing, key=lambda each: -severity(drift_of(each)))
+    return sorted(passing, key=_severity, reverse=True)
 
 
 def to_review(ws: Workspace, wanted: Wanted = EVERYTHING) -> list[Decision]:
     """The worst first, then the newest. What `ws` has no time to grade has no drift."""
-    stale = selected(ws, query(ws, statuses=IN_FORCE if wanted.suggested else [STALE]), wanted)
+    stale = _selected(ws, query(ws, statuses=IN_FORCE if wanted.suggested else [STALE]), wanted)
     graded = grade(ws, stale, progress=ws.progress, deadline=ws.deadline, blame=False)
     return worst_first(graded, wanted.drifts)
 
 
 def place(decision: Decision) -> str:
     """Where it stands in the queue. Unlike a count, this holds while verdicts shorten the queue."""
-    return f"{severity(drift_of(decision))}-{decision.id}"
+    return f"{_severity(decision)}-{decision.id}"
 
 
 def after(ws: Workspace, queue: Sequence[Decision], last: str) -> list[Decision]:
@@ -97,4 +112,4 @@ def after(ws: Workspace, queue: Sequence[Decision], last: str) -> list[Decision]
     if not re.fullmatch(r"[0-9]", rank) or named not in order:
         raise DecisionsError(f"{last} is no place in this queue; start again from its top")
     mark = -int(rank), order[named]
-    return [each for each in queue if (-severity(drift_of(each)), order[each.id]) > mark]
+    return [each for each in queue if (-_severity(each), order[each.id]) > mark]

@@ -1,7 +1,7 @@
-"""What a search by keyword goes by, for one that must work without the index."""
+"""The parts of a search by keyword, for pages that filter its matches or have no index."""
 
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.search.query import _TERMS_OF_A_QUESTION
+from neuro_decisions.search.query import TERMS_OF_A_QUESTION
 from neuro_decisions.store.index.fulltext import (
     FILLERS,
     STEMMED_APART,
@@ -11,12 +11,17 @@ from neuro_decisions.store.index.fulltext import (
 )
 from neuro_decisions.store.index.records import all_ids, read_records
 
-RULES = {"fillers": sorted(FILLERS), "forms": STEMMED_APART, "question": _TERMS_OF_A_QUESTION}
+RULES = {"fillers": sorted(FILLERS), "forms": STEMMED_APART, "question": TERMS_OF_A_QUESTION}
+
+
+def with_every_word(ws: Workspace, text: str) -> list[str]:
+    """Ids, of any status, the best first."""
+    return ranked_ids(ws.index, text)
 
 
 def with_some_word(ws: Workspace, text: str) -> list[str]:
     """Ids, of any status, the best first; or none, if the text is too short to be a question."""
-    is_question = len(search_terms(text)) >= _TERMS_OF_A_QUESTION
+    is_question = len(search_terms(text)) >= TERMS_OF_A_QUESTION
     return ranked_ids(ws.index, text, any_word=True) if is_question else []
 
 

@@ -20,7 +20,7 @@ KEYWORD, SEMANTIC, HYBRID = MODES = ("keyword", "semantic", "hybrid")
 
 _BATCH = 500
 _DEPTH = 50  # how far down a ranking of loose matches is read, unless more are asked for
-_TERMS_OF_A_QUESTION = 3
+TERMS_OF_A_QUESTION = 3
 
 
 class Filters(NamedTuple):
@@ -69,11 +69,6 @@ def _is_about(decision: Decision, path: str) -> bool:
     return any(matches(path, file) for file in files) or any(
         overlaps(area, path) for area in decision.areas
     )
-
-
-def with_every_word(ws: Workspace, text: str) -> list[str]:
-    """Ids, of any status, the best first."""
-    return ranked_ids(ws.index, text)
 
 
 def admitted(
@@ -133,7 +128,7 @@ def _search(
     exact = among.with_words(text, False)
     if mode == KEYWORD:
         found = among.admit(exact, limit)
-        if found or len(search_terms(text)) < _TERMS_OF_A_QUESTION:
+        if found or len(search_terms(text)) < TERMS_OF_A_QUESTION:
             return found
         return [d._replace(loose=True) for d in among.admit(among.with_words(text, True), limit)]
     rankings = (

@@ -60,7 +60,7 @@ def test_filters_hold_from_one_verdict_to_the_next_and_the_direct_ones_end(ids, 
     page.goto(f"{site.url}review")
     page.locator("#since").fill("soon")
     press(page, "Enter")
-    expect(page.locator("#problem")).to_contain_text("since takes")
+    expect(page.locator("#problem")).to_contain_text("not a date")
     page.locator("#since").fill("")
     page.locator("#path").fill("net")
     press(page, "Enter")
