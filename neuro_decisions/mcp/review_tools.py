@@ -21,6 +21,7 @@ _MOST_ON_A_PAGE = 20  # more seldom fit, and their evidence would be worked out 
 _MOST_OTHER_FILES = 5
 _LONGEST_SUBJECT = 200
 _LONGEST_REASON = 600
+_LONGEST_CONTEXT = 800
 _SPARE = 2_000  # bytes, for all of a result but its items
 
 
@@ -46,6 +47,7 @@ def _shape(item: Item, seen: str, suggestion: Suggestion | None) -> Result:
     }
     suggested = suggestion.to_json() if suggestion else None
     shape = brief(decision._replace(stale=stale))
+    shape["context"] = shorten(decision.context, _LONGEST_CONTEXT) or None
     return shape | {"evidence": evidence, "seen": seen, "suggestion": suggested}
 
 

@@ -56,6 +56,15 @@ def test_the_queue_comes_with_the_evidence_that_review_prints(stale, agent):
     assert (commit["commit"], commit["lines"]) == (stale.git("rev-parse", "HEAD"), 1)
 
 
+def test_an_item_has_the_prose_that_holds_its_reason(stale, agent):
+    prose = "The gateway restarts slowly. " + "We measured it. " * 100
+    stale.commit(f"Wait\n\n{prose}\n\nConstraint: no polling", {"a.py": "wait = 60\n"})
+    stale.commit("hurry", {"a.py": "wait = 5\n"})
+    told, untold = agent.call("review_queue", limit=2)["decisions"]
+    assert told["context"].startswith("The gateway restarts slowly.")
+    assert (told["context"][-1], untold["context"]) == ("…", None)
+
+
 def test_it_is_narrowed_as_review_is_and_refuses_what_it_cannot_read(agent):
     def listed(**arguments):
         return names(agent.call("review_queue", **arguments)["decisions"])

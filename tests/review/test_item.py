@@ -33,6 +33,16 @@ def test_its_own_line_is_shown_however_much_else_changed_before_it(repo):
     assert "-other_0 = " in item(repo, "d\nq\n")
 
 
+def test_it_opens_with_the_prose_of_its_commit_and_the_whole_record_has_the_rest(repo):
+    prose = "The gateway restarts slowly.\n\n" + "We measured it. " * 200 + "That was all."
+    repo.commit(f"Wait\n\n{prose}\n\nConstraint: no polling", {"a.py": "wait = 60\n"})
+    repo.commit("hurry", {"a.py": "wait = 5\n"})
+    text = item(repo)
+    assert re.search(r"Context: +The gateway restarts slowly. We measured .*…\n", text)
+    assert marked(text) == ["-wait = 60"] and "That was all." not in text
+    assert re.search(r"Context: +The gateway restarts slowly.\n +We measured", item(repo, "d\nq\n"))
+
+
 def test_the_commits_named_are_those_that_changed_its_lines(repo):
     repo.commit("start", {"a.py": "first = 1\n"})
     repo.commit("x\n\nDecision: wait a minute", {"a.py": "first = 1\nwait = f(60)\n"})

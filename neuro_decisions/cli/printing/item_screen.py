@@ -46,8 +46,9 @@ def suggestion_text(suggestion: Suggestion) -> str:
     return printable(f"{verdict}: {suggestion.reason} ({suggestion.author})")
 
 
-def _rows(decision: Decision) -> list[Row]:
+def _rows(decision: Decision, context: Sequence[str]) -> list[Row]:
     return [
+        ("Context", context),
         ("Subjects", [", ".join(decision.subjects)]),
         ("Rejected", decision.rejected),
         ("Constraints", decision.constraints),
@@ -57,7 +58,8 @@ def _rows(decision: Decision) -> list[Row]:
 
 def in_full(ws: Workspace, decision: Decision, suggestion: Suggestion | None, lead: str) -> str:
     decision = evidence.with_evidence(ws, decision)
-    rows = [*_rows(decision), ("Suggested", [suggestion_text(suggestion)] if suggestion else [])]
+    rows = _rows(decision, decision.context.split("\n"))
+    rows.append(("Suggested", [suggestion_text(suggestion)] if suggestion else []))
     diff, commits = evidence.stale_diff(ws, decision, full=True), evidence.culprits(ws, decision)
     return rendered(record(decision, rows, diff, commits, full=True, lead=lead))
 
@@ -125,7 +127,8 @@ def _head(
             for at, entry in enumerate(entries[:most])
         ]
 
-    rows: list[Row] = [(label, listed(entries)) for label, entries in _rows(decision)]
+    context = [decision.context.replace("\n", " ")]
+    rows: list[Row] = [(label, listed(entries)) for label, entries in _rows(decision, context)]
     if decision.stale:
         rows.append(drift_row(decision.stale))
     if suggestion:
