@@ -79,6 +79,23 @@ def test_the_export_the_server_and_the_command_line_find_the_same(repo, shop, pa
     assert exported == served == {asked: names.strip("()") for asked, names in FOUND.items()}
 
 
+@in_both_forms
+def test_loose_matches_say_so_and_come_only_when_the_filters_leave_no_other(repo, ids, page, form):
+    with published(repo, form) as address:
+        page.goto(address("?q=gateway+drops+calls"))
+        assert row_ids(page) == [ids["retry"]]
+        expect(page.locator("#loose")).to_be_hidden()
+        page.locator("#q").fill("gateway drops memory")
+        expect(page.get_by_role("heading", name="2 decisions matched loosely")).to_be_visible()
+
+        page.goto(address("?q=round+once+at+the+end"))  # only a superseded one has every word
+        assert row_ids(page) == [ids["fees"]]
+        expect(page.locator("#loose")).to_be_visible()
+        page.locator("#status-ALL").click()
+        expect(page.locator("#loose")).to_be_hidden()
+        assert row_ids(page) == [ids["old"]]
+
+
 def test_an_export_stems_each_word_as_the_index_does(billing, page):
     text = " ".join(path.read_text("utf-8") for path in ROOT.glob("docs/*.md"))
     words = sorted(set(re.findall("[a-z]+", text.lower())))

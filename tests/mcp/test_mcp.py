@@ -64,6 +64,30 @@ def test_why_and_search_find_a_decision_by_name_path_line_and_word(billing, agen
     assert ids(agent.call("decision_search", path="docs")) == []
 
 
+def test_why_answers_plain_words_loosely_and_says_nothing_of_another_topic(billing, agent):
+    prose = "It took us a week. An inherited socket variable sends commands to the wrong server."
+    billing.commit(f"Clear the environment\n\n{prose}\n\nConstraint: shells nest", {"a.py": "a\n"})
+    (found,) = agent.call("why", question="why did commands go to the wrong server?")["decisions"]
+    assert (found["rationale"], found["loose"]) == ("Clear the environment", True)
+    assert found["context"] == "An inherited socket variable sends commands to the wrong server."
+    assert agent.call("decision_show", id=found["id"])["context"] == prose
+    assert "loose" not in agent.call("why", question="roundFee")["decisions"][0]
+    unrelated = agent.call("why", question="how are emails queued?")
+    assert unrelated["decisions"] == [] and "did_you_mean" not in unrelated
+
+
+def test_why_names_what_a_near_miss_may_have_meant(agent):
+    for asked, meant in {"roundFe": "roundFee", "src/fess.ts": "src/fees.ts"}.items():
+        answer = agent.call("why", question=asked)
+        assert (answer["decisions"], answer["did_you_mean"]) == ([], [meant])
+
+
+def test_a_search_that_finds_only_some_of_the_words_says_so(agent):
+    (some,) = agent.call("decision_search", query="round invoices browser")["decisions"]
+    (every,) = agent.call("decision_search", query="round invoices")["decisions"]
+    assert (some["loose"], every.get("loose")) == (True, None)
+
+
 def test_a_running_server_follows_an_edit_through_check_stale_and_restore(billing, agent):
     decision = billing.only()["id"]
     assert ids(agent.call("check")) == []
