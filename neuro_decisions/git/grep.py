@@ -50,6 +50,6 @@ class Contents:
 
     def holds(self, text: str, *, exactly: bool) -> bool:
         """Whether a file has this text: `exactly` as a whole word, or else anywhere in any case."""
-        options = ("-q", "-I", "-F", "-w" if exactly else "-i", "--no-recurse-submodules")
+        options = ("-q", "-a", "-F", "-w" if exactly else "-i", "--no-recurse-submodules")
         where = (self._commit, "--") if self._commit else ("--cached",)
         return not self._git("grep", *options, "-e", text, *where)[0]

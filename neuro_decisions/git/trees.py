@@ -22,9 +22,9 @@ def tree_files(
 
 
 def files_mentioning(repository: Worktree, commit: str, words: Sequence[str]) -> list[str]:
-    """The text files of a commit that hold any of these whole words."""
+    """The files of a commit that hold any of these whole words."""
     patterns = [argument for word in words for argument in ("-e", word)]
-    options = ("-l", "-z", "-I", "-F", "-w", "--no-color", "--no-recurse-submodules", "--full-name")
+    options = ("-l", "-z", "-a", "-F", "-w", "--no-color", "--no-recurse-submodules", "--full-name")
     _, output = repository.start("grep", *options, *patterns, commit, "--").finish()
     return [found.partition(":")[2] for found in decode(output).split("\0")[:-1]]
 

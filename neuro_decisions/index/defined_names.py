@@ -18,7 +18,8 @@ from neuro_decisions.model.keys import definition_keys
 from neuro_decisions.model.statements import Record
 from neuro_decisions.source.definitions import changed_definitions, defines
 from neuro_decisions.source.generated import is_generated_path, looks_generated
-from neuro_decisions.source.languages import has_definitions
+from neuro_decisions.source.languages import has_definitions, settings_form
+from neuro_decisions.source.roles import DATA, role_of
 from neuro_decisions.store.index import database
 from neuro_decisions.store.index.changes import changes_of
 from neuro_decisions.store.index.key_rows import add_definitions, unparsed, unparsed_changing
@@ -31,7 +32,12 @@ _BATCH = 25
 
 
 def _is_source(path: str) -> bool:
-    return has_definitions(path) and not is_generated_path(path)
+    return has_definitions(path) and not is_generated_path(path) and role_of(path) != DATA
+
+
+def _is_coined(key: str) -> bool:
+    """`max_retries` is a name to ask by; `name` and `version` are words of any prompt."""
+    return bool(re.search(r"[a-z\d][_A-Z-]|[A-Z]_", key.rpartition(".")[2]))
 
 
 def _last_words(subjects: Iterable[str]) -> list[str]:
@@ -45,17 +51,23 @@ def defining_files(repository: Worktree, commit: str, record: Record) -> dict[st
     if not (words := _last_words(subjects)):
         return {}
     mentioning = trees.files_mentioning(repository, commit, words)
-    candidates = [p for p in mentioning if _is_source(p)]
+    candidates = sorted(filter(_is_source, mentioning), key=lambda p: bool(settings_form(p)))
     del candidates[_MOST_CANDIDATES:]
     named = [s for s in subjects if re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)*", s) and "." in s]
     if not candidates and not named:
         return {}
     files = trees.tree_files(repository, commit, [*candidates, *named])
     found = {path: files[path] for path in named if path in files}
+    in_code: set[str] = set()  # a key that shares the name of one of these is not meant
     with Blobs(repository) as blobs:
         for path in candidates:
             source = blobs.read(files[path]) or b""
-            if any(defines(path, source, subject) for subject in subjects):
+            defined = {subject for subject in subjects if defines(path, source, subject)}
+            if not settings_form(path):
+                in_code |= defined
+            elif defined <= in_code:
+                continue
+            if defined:
                 found[path] = files[path]
     return found
 
@@ -67,7 +79,8 @@ def _changed_names(db: Connection, blobs: Blobs, commit: str) -> list[str]:
     for path, *ids in code if len(code) <= _MOST_FILES else ():
         old, new = sides = [blobs.read(blob) if blob else b"" for blob in ids]
         if None not in sides and not looks_generated(path, new or old or b""):
-            names += changed_definitions(path, old, new)
+            changed = changed_definitions(path, old, new)
+            names += filter(_is_coined, changed) if settings_form(path) else changed
     return names
 
 

@@ -29,6 +29,11 @@ from neuro_decisions.source.syntax import (
 
 LARGEST_READ_AS_CODE = 1 << 20  # bytes; a longer file is compared as plain lines
 
+_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
+_SNIFFED = 8000  # as far as git looks for a NUL
+_CONTROLS = bytes(byte for byte in range(32) if byte not in b"\t\n\v\f\r\x1b")
+_MOST_CONTROLS = 0.05  # their share of a text; of random bytes it is twice that
+
 _PASSAGES_KEPT = 32_000
 _LONGEST_KEPT = 10_000  # characters
 _END = "\nend"  # a string or a comment that is left open swallows this
@@ -49,6 +54,7 @@ _REWRITES = {
         ("F", rf"F(?<!\w.)(?=[rR]?[{STRING}«])", "f"),
         ("B", rf"B(?<!\w.)(?=[rR]?[{STRING}«])", "b"),
         ("b", rf"b(?<!\w.)([rR])(?=[{STRING}«])", r"\1b"),
+        ("f", rf"f(?<!\w.)([rR])(?=[{STRING}«])", r"\1f"),
         (",", rf"((?:{indentation.DEPTH}|for )[\w.]++),(?= *(?:=(?!=)|in\b))", rf"\1{ONE_TUPLE}"),
         ("class", r"(class +\w+) *\( *\)", r"\1"),
     ),
@@ -109,6 +115,18 @@ def _token(separators: str) -> re.Pattern[str]:
 
 def decode(source: bytes) -> str:
     return source.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+
+
+def is_binary(path: str, source: bytes) -> bool:
+    """Git takes one NUL for proof, but a string in a source file may hold one."""
+    start = source[:_SNIFFED]
+    if b"\0" not in start:
+        return start.startswith(_LFS_POINTER)
+    odd = len(start) - len(start.translate(None, _CONTROLS))
+    if syntax_of(path, decode(start[:200])) is not PLAIN:
+        return odd > max(len(start) * _MOST_CONTROLS, 2)
+    # The last bytes may be half of a character.
+    return odd > len(start) * _MOST_CONTROLS or "\ufffd" in start.decode(errors="replace")[:-1]
 
 
 class _Passage(NamedTuple):

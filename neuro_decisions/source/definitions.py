@@ -3,14 +3,16 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from neuro_decisions.source import grammars
-from neuro_decisions.source.canonical import LARGEST_READ_AS_CODE, canonical, decode
+from neuro_decisions.source.canonical import LARGEST_READ_AS_CODE, canonical, decode, is_binary
 from neuro_decisions.source.grammars import FUNCTION, SCOPE, VALUE
-from neuro_decisions.source.languages import has_definitions, language_of
+from neuro_decisions.source.languages import has_definitions, language_of, settings_form
 from neuro_decisions.source.names import declared, name_parts
+from neuro_decisions.source.setting_keys import key_parts, settings_in, subject_parts
 
 if TYPE_CHECKING:
     from ast_grep_py import SgNode
@@ -28,6 +30,8 @@ __all__ = [
 
 _DEEPEST = 12  # definitions inside definitions
 _MOST_STEPS_UP = 12
+_LARGEST_SETTINGS = 300_000  # bytes; a longer file holds data
+_MOST_INDENTS = 200  # tree-sitter aborts the process when it has too many levels to remember
 
 
 class Definition(NamedTuple):
@@ -45,12 +49,46 @@ class Definition(NamedTuple):
 
 def definitions(path: str, source: bytes) -> list[Definition]:
     """In the file's order, each before those inside it. None for a language we do not parse."""
-    language = language_of(path)
-    if language is None or len(source) > LARGEST_READ_AS_CODE or b"\0" in source:
+    language, form = language_of(path), settings_form(path)
+    largest = _LARGEST_SETTINGS if form else LARGEST_READ_AS_CODE
+    if not (language or form) or len(source) > largest or is_binary(path, source):
         return []
+    # The parser takes neither; the stand-in for a NUL must differ from that for a stray byte.
+    text = re.sub("[\ud800-\udfff]", "\ufffd", decode(source)).replace("\0", "\u2400")
+    if (language == "python" or form == "yaml") and _is_too_deep(text):
+        return []
+    return _in_code(language, text) if language else _in_settings(path, text, str(form))
+
+
+def _is_too_deep(text: str) -> bool:
+    margins = set(re.findall(r"\n[ \t?:-]++", f"\n{text}"))
+    return len(margins) > _MOST_INDENTS or any(len(m.split()) > _MOST_INDENTS // 4 for m in margins)
+
+
+def _in_settings(path: str, text: str, form: str) -> list[Definition]:
+    breaks = [found.start() for found in re.finditer("\n", text)]
+    found: list[Definition] = []
+    around: list[Definition] = []
+    for name, start, end in settings_in(path, text, form):
+        while around and around[-1].end <= start:
+            around.pop()
+        if len(around) >= _DEEPEST or not (parts := key_parts(name)):
+            continue
+        above = bisect_left(breaks, start)
+        margin = breaks[above - 1] + 1 if above else 0
+        # Its depth is part of a YAML key's text, and the dash before it is not.
+        is_first = start - margin < 200 and not text[margin:start].strip(" \t-")
+        own = (" " * (start - margin) if is_first else "") + text[start:end].rstrip()
+        whole = above + 1, above + 1 + own.count("\n"), margin if is_first else start, own
+        qualified = ".".join([*(outer.name for outer in around[-1:]), *parts])
+        found.append(Definition(qualified, VALUE, *whole))
+        around.append(found[-1])
+    return found
+
+
+def _in_code(language: str, text: str) -> list[Definition]:
     from ast_grep_py import SgRoot
 
-    text = re.sub("[\ud800-\udfff]", "\ufffd", decode(source))
     grammar = grammars.GRAMMARS[language]
     found: list[Definition] = []
     around: list[Definition] = []
@@ -120,6 +158,8 @@ def _declared_beside(node: SgNode) -> list[SgNode | None]:
 
 def _wanted(path: str, subject: str) -> tuple[str, ...]:
     """In Rust, `retry!` is the macro `retry`; in Ruby it is a name of its own."""
+    if form := settings_form(path):
+        return subject_parts(subject, form)
     return name_parts(subject.replace("!", "") if language_of(path) == "rust" else subject)
 
 

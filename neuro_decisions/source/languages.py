@@ -21,6 +21,14 @@ _EXTENSIONS = {
     "typescript": "ts mts cts",
 }
 _LANGUAGES = {suffix: name for name, listed in _EXTENSIONS.items() for suffix in listed.split()}
+_SETTINGS = {
+    "hcl": "tf tfvars hcl",
+    "ini": "ini cfg properties",
+    "json": "json jsonc",
+    "toml": "toml",
+    "yaml": "yaml yml",
+}
+_FORMS = {suffix: name for name, listed in _SETTINGS.items() for suffix in listed.split()}
 
 
 def extension(path: str) -> str:
@@ -34,5 +42,10 @@ def language_of(path: str) -> str | None:
     return _LANGUAGES.get(extension(path))
 
 
+def settings_form(path: str) -> str | None:
+    """The format of a file whose definitions are keys."""
+    return _FORMS.get(extension(path))
+
+
 def has_definitions(path: str) -> bool:
-    return language_of(path) is not None
+    return bool(language_of(path) or settings_form(path))

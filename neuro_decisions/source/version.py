@@ -2,9 +2,17 @@
 
 from __future__ import annotations
 
+import re
 from functools import cached_property
 
-from neuro_decisions.source.canonical import LARGEST_READ_AS_CODE, Code, canonical, decode
+from neuro_decisions.source import routine_lines
+from neuro_decisions.source.canonical import (
+    LARGEST_READ_AS_CODE,
+    Code,
+    canonical,
+    decode,
+    is_binary,
+)
 from neuro_decisions.source.definitions import (
     Definition,
     definitions,
@@ -12,9 +20,10 @@ from neuro_decisions.source.definitions import (
     may_define,
     named,
 )
+from neuro_decisions.source.generated import without_data_uris
 
-_LFS_POINTER = b"version https://git-lfs.github.com/spec/"
-_SNIFFED = 8000  # as far as git looks for a NUL
+_WORD = re.compile(r"\w+")
+_TERM = re.compile(r"\w+|[<>=!]==?|&&|\|\||!(?=[\w(])|(?<= )[-+*/%<>](?= )")
 
 
 class Version:
@@ -24,15 +33,49 @@ class Version:
         self.path = path
         self.exists = source is not None
         self.source = source or b""
-        self.plain = plain or len(self.source) > LARGEST_READ_AS_CODE
+        # An inlined image must not make a short program too long to read.
+        is_long = len(self.source) > LARGEST_READ_AS_CODE
+        self._read = without_data_uris(self.source) if is_long else self.source
+        self.plain = plain or len(self._read) > LARGEST_READ_AS_CODE
+        self._terms: dict[int, frozenset[str]] = {}
 
     @property
     def binary(self) -> bool:
-        return b"\0" in self.source[:_SNIFFED] or self.source.startswith(_LFS_POINTER)
+        return is_binary(self.path, self.source)
 
     @cached_property
     def code(self) -> Code:
-        return canonical(self.path, decode(self.source), plain=self.plain)
+        return canonical(self.path, decode(self._read), plain=self.plain)
+
+    @cached_property
+    def _lines(self) -> list[str]:
+        return decode(self._read).split("\n")
+
+    def line(self, index: int) -> str:
+        """A line of `code`, as it was written."""
+        return self._lines[self.code.numbers[index] - 1]
+
+    def words(self, index: int) -> set[str]:
+        """Those of a line of `code`, the ones in its strings too."""
+        return set(_WORD.findall(self.line(index)))
+
+    def terms(self, index: int) -> frozenset[str]:
+        """Its words and its operators."""
+        if index not in self._terms:
+            self._terms[index] = frozenset(_TERM.findall(self.line(index)))
+        return self._terms[index]
+
+    @cached_property
+    def keys(self) -> frozenset[str]:
+        return frozenset(self.code.keys)
+
+    @cached_property
+    def imports(self) -> set[int]:
+        return routine_lines.import_lines(self.path, decode(self._read))
+
+    @cached_property
+    def test_modules(self) -> list[range]:
+        return routine_lines.test_modules(self.path, decode(self._read))
 
     @cached_property
     def fingerprint(self) -> int:
@@ -40,7 +83,7 @@ class Version:
 
     @cached_property
     def definitions(self) -> list[Definition]:
-        return definitions(self.path, self.source)
+        return definitions(self.path, self._read)
 
     def defining(self, subject: str) -> list[Definition]:
         if not may_define(self.path, self.source, subject):
