@@ -1,19 +1,14 @@
 """The commits that changed a decision's files after it was made."""
 
-import contextlib
 from collections.abc import Iterable, Iterator, Sequence
 
-from neuro_decisions.drift.judge import Grade
 from neuro_decisions.drift.measurer import Measurer, MissingBlob
-from neuro_decisions.git.diffs import FileChange, commit_changes
 from neuro_decisions.git.edits import Edit, common_ancestor, edits, lineage
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import WatchedFile
-from neuro_decisions.source.languages import has_definitions
 
 _HURRIED_COMMITS = 200
 _HURRIED_VERSIONS = 5
-_MOST_DESTINATIONS = 100
 
 
 class Causes:
@@ -71,7 +66,7 @@ class Causes:
             self._by_origin[origin] = sorted(found, key=lambda e: self._age(e.commit), reverse=True)
         return self._by_origin[origin]
 
-    def _since(self, file: WatchedFile) -> Iterator[Edit]:
+    def since(self, file: WatchedFile) -> Iterator[Edit]:
         """The edits that led from the decision to HEAD, and none that a merge threw away."""
         led_here, certain = {file.current}, True
         for edit in self._edits(file.origin):
@@ -86,7 +81,7 @@ class Causes:
         """The commits that took these files from their baselines, the newest first."""
         found: set[str] = set()
         for file in files:
-            steps = list(self._since(file)) if file.changed else []
+            steps = list(self.since(file)) if file.changed else []
             if settled := next((s.commit for s in steps if s.new == file.accepted), None):
                 precedes = self._ws.graph.is_ancestor
                 later = [
@@ -97,48 +92,17 @@ class Causes:
             found.update(step.commit for step in plain or steps)
         return tuple(sorted(found, key=self._age, reverse=True))
 
-    def explain(
-        self, measurer: Measurer, found: Grade, file: WatchedFile
-    ) -> tuple[str, str] | None:
-        """The commit that changed a grade's subject, and the file that it moved it to, or ''."""
-        edit = self._redefinition(measurer, found.subject, file)
-        if edit is None or not found.removed:
-            return edit and (edit.commit, "")
-        parent = self._ws.graph[edit.commit].parents[0]
-        changes = commit_changes(self._ws.repo, [(edit.commit, parent)])[edit.commit]
-        moved = destination(measurer, found.subject, file.path, file.accepted, changes)
-        return edit.commit, moved or ""
-
-    def _redefinition(self, measurer: Measurer, subject: str, file: WatchedFile) -> Edit | None:
-        """The latest edit to change a subject's definition; a merge only if no other did."""
-        steps = sorted(self._since(file), key=lambda step: len(step.olds) > 1)
+    def redefinition(self, measurer: Measurer, subject: str, file: WatchedFile) -> str | None:
+        """The latest commit to change a subject's definition; a merge only if no other did."""
+        steps = sorted(self.since(file), key=lambda step: len(step.olds) > 1)
         for step in steps[: _HURRIED_VERSIONS if self._hurried else None]:
             try:
                 old, new = (measurer.version(file.path, blob) for blob in (step.olds[0], step.new))
             except MissingBlob:
                 return None
             if not old.defines_alike(new, subject):
-                return step
+                return step.commit
         return None
-
-
-def destination(
-    measurer: Measurer, subject: str, path: str, blob: str | None, changes: Iterable[FileChange]
-) -> str | None:
-    """The file to which `changes` brought a subject's definition, just as `blob` had it."""
-    candidates = [each for each in changes if each.new and has_definitions(each.path)]
-    candidates.sort(key=lambda change: change.old is not None)  # mostly it is a new file
-    for change in candidates[:_MOST_DESTINATIONS]:
-        target = change.renamed_to or change.path
-        with contextlib.suppress(MissingBlob):
-            new = measurer.version(target, change.new)
-            if (
-                new.defining(subject)
-                and new.defines_alike(measurer.version(path, blob), subject)
-                and not measurer.version(target, change.old).defining(subject)
-            ):
-                return target
-    return None
 
 
 def stale_commits(ws: Workspace, files: Sequence[WatchedFile]) -> tuple[str, ...]:

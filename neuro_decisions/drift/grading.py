@@ -6,11 +6,12 @@ import json
 import time
 from collections.abc import Sequence
 
-from neuro_decisions.drift.cache_keys import attribute_files, cache_key
+from neuro_decisions.drift.cache_keys import Footing, Footings, attribute_files, cache_key
 from neuro_decisions.drift.judge import LOST_AREAS, Grade
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import DIRECT, Decision, WatchedFile
 from neuro_decisions.model.progress import Progress, silent
+from neuro_decisions.store.index.cache import arrival_key
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -27,6 +28,7 @@ class _Grader:
             ws.settings.generated,
             attribute_files(ws.tree),
         )
+        self._footings = Footings(ws)
         self._measurer: Measurer | None = None
 
     def __enter__(self) -> _Grader:
@@ -47,29 +49,55 @@ class _Grader:
 
     def grade(self, subjects: Sequence[str], files: Sequence[WatchedFile]) -> Grade:
         key = cache_key("grade", self._context, tuple(subjects), [tuple(file) for file in files])
-        if cached := self._ws.cache.get([key]).get(key):
-            return Grade(*json.loads(cached))
+        if cached := self._cached(key):
+            return cached
         if (measurer := self._in_time()) is None:
             return Grade(None)
-        found, complete = measurer.grade(subjects, files)
+        found, complete, changes, footings = measurer.grade(subjects, files)
+        blobs = {change.file.path: change.file.current for change in changes if change.source}
         if complete:
-            self._ws.cache.put({key: json.dumps(found)})
+            self._ws.cache.put({key: json.dumps([found, blobs, footings])})
+        if blobs:
+            self._note_arrivals([*blobs], {file.commit for file in files})
         return found
 
-    def explain(
-        self, sought: Sequence[tuple[Grade, WatchedFile]], progress: Progress
-    ) -> list[Grade]:
-        """Grades that a subject caused, each naming the commit, where that can be found."""
+    def _cached(self, key: str) -> Grade | None:
+        """Where code was missing, a grade also rests on history, and on the files it went to."""
+        if not (cached := self._ws.cache.get([key]).get(key)):
+            return None
+        (*said, file), blobs, stored = json.loads(cached)
+        found = Grade(*said)._replace(file=file and WatchedFile(*file))
+        footings = [Footing(*each) for each in stored]
+        renewed = list(map(self._footings.renewed, footings))
+        if None in renewed or any(self._ws.tree.blob(path) != blobs[path] for path in blobs):
+            return None
+        if renewed != footings:
+            self._ws.cache.put({key: json.dumps([found, blobs, renewed])})
+        return found
+
+    def _note_arrivals(self, paths: Sequence[str], commits: set[str]) -> None:
+        """So that a git hook, which has no time to search, knows whose code an edit may change."""
+        keys = [arrival_key(path) for path in paths]
+        known = self._ws.cache.get(keys)
+        self._ws.cache.put({k: " ".join(commits.union(known.get(k, "").split())) for k in keys})
+
+    def explain(self, sought: Sequence[Grade], progress: Progress) -> list[Grade]:
+        """Grades that are about a subject, each naming the commit, where that can be found."""
         hurried = self._deadline is not None or self._ws.repo.offline
-        keys = [cache_key("culprit", found, tuple(file)) for found, file in sought]
-        known = {  # a commit, then any file that it moved the subject to
-            key: told
-            for key, told in self._ws.cache.get(keys).items()
-            if told == _NOT_FOUND
-            or (told == _NOT_FOUND_YET and hurried)
-            or told.partition(" ")[0] in self._ws.graph  # a rebase leaves only the blobs
+        keys = [cache_key("culprit", found.subject, tuple(found.file or ())) for found in sought]
+        known = {}
+        for key, cached in self._ws.cache.get(keys).items():
+            commit, stored = json.loads(cached)
+            footing = self._footings.renewed(Footing(*stored))
+            if footing and (hurried or commit != _NOT_FOUND_YET):
+                known[key] = commit
+                if footing != Footing(*stored):
+                    self._ws.cache.put({key: json.dumps([commit, footing])})
+        left = {
+            key: (found.subject, found.file)
+            for key, found in zip(keys, sought, strict=True)
+            if key not in known and found.file
         }
-        left = {key: each for key, each in zip(keys, sought, strict=True) if key not in known}
         if left and (measurer := self._in_time()):
             from neuro_decisions.drift.causes import Causes
 
@@ -79,20 +107,16 @@ class _Grader:
                 if not self._in_time():
                     break
                 progress("Finding what changed them", done, len(left))
-                if cause := causes.explain(measurer, *left[key]):
-                    known[key] = f"{cause[0]} {json.dumps(cause[1])}"
-                else:
-                    known[key] = _NOT_FOUND_YET if hurried else _NOT_FOUND
-                self._ws.cache.put({key: known[key]})
-        return [_told(f, known.get(key, "")) for key, (f, _) in zip(keys, sought, strict=True)]
+                commit = causes.redefinition(measurer, *left[key])
+                known[key] = commit or (_NOT_FOUND_YET if hurried else _NOT_FOUND)
+                footing = self._footings.of(left[key][1], [commit] if commit else [])
+                self._ws.cache.put({key: json.dumps([known[key], footing])})
+        return [_told(found, known.get(key, "")) for key, found in zip(keys, sought, strict=True)]
 
 
-def _told(found: Grade, cause: str) -> Grade:
-    if cause in (_NOT_FOUND, _NOT_FOUND_YET):
+def _told(found: Grade, commit: str) -> Grade:
+    if commit in (_NOT_FOUND, _NOT_FOUND_YET):
         return found
-    commit, _, destination = cause.partition(" ")
-    if path := json.loads(destination):
-        found = found.moved_to(path)
     return found._replace(evidence=f"{found.evidence} in {commit[:7]}")
 
 
@@ -134,8 +158,7 @@ def grade(
                 continue
             found = grades[at] = grader.grade(decision.subjects, decision.watched)
             if found.subject and blame:
-                file = next(f for f in decision.watched if f.changed and f.path == found.path)
-                sought[at] = found, file
+                sought[at] = found
         grades.update(zip(sought, grader.explain([*sought.values()], progress), strict=True))
     for at, decision, staleness in stale:
         drift, evidence = grades[at].drift, grades[at].evidence

@@ -4,49 +4,80 @@ from __future__ import annotations
 
 import json
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
+from typing import NamedTuple
 
-from neuro_decisions.drift import file_drift
-from neuro_decisions.drift.cache_keys import attribute_files, cache_key
-from neuro_decisions.drift.judge import GENERATED, OPAQUE, FileDrift, Grade, Redefinition, judge
+from neuro_decisions.drift import file_drift, judge
+from neuro_decisions.drift.cache_keys import Footing, Footings, attribute_files, cache_key
+from neuro_decisions.drift.departures import Departures
+from neuro_decisions.drift.judge import Change, FileDrift, Grade, Redefinition
+from neuro_decisions.drift.moved_code import (
+    Arrival,
+    Removal,
+    Search,
+    may_have_moved,
+    worth_a_search,
+)
 from neuro_decisions.drift.origins import likely_origins
+from neuro_decisions.drift.stakes import Stake, is_named
+from neuro_decisions.drift.versions import MissingBlob, Versions
 from neuro_decisions.git.blobs import Blobs
+from neuro_decisions.git.diffs import FileChange
 from neuro_decisions.git.process import decode
 from neuro_decisions.git.trees import is_submodule
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import DIRECT, WatchedFile
-from neuro_decisions.source import generated
+from neuro_decisions.model.decision import DIRECT, INCIDENTAL, WatchedFile
+from neuro_decisions.source import generated, roles
+from neuro_decisions.source.languages import has_definitions
 from neuro_decisions.source.version import Version
 
-_MOST_BYTES_KEPT = 12 << 20  # of source; read as code, it takes a few times as much
+__all__ = ["Graded", "Holding", "Measurer", "MissingBlob"]
 
-
-class MissingBlob(Exception):
-    """This clone lacks a version of a file, and cannot or may not fetch it."""
+_MOST_MOVES = 8  # of the same code
 
 
 class _OutOfTime(Exception):
     pass
 
 
+class Holding(NamedTuple):
+    """A file with code of a decision in it: one that its commit changed, or that code moved to."""
+
+    file: WatchedFile
+    subjects: Sequence[str]
+    origin: str | None = None  # the blob of the file that the commit made it from
+    source: str = ""  # the file that the code came from
+    level: int = judge.NOTHING  # the decision's stake there
+    lines: Sequence[int] = ()  # that came, as indices into the code of `file.decided`
+
+
+class Graded(NamedTuple):
+    grade: Grade
+    complete: bool  # all that it rests on could be read
+    changes: Sequence[Change] = ()
+    footings: Sequence[Footing] = ()  # of the searches for missing code
+
+
 class Measurer:
-    """`uncommitted` holds contents, by blob id, that git has not stored yet."""
+    """`pending` is a change that has yet to land, and `uncommitted` the blobs that git lacks."""
 
     def __init__(
         self,
         ws: Workspace,
         deadline: float | None = None,
         uncommitted: Mapping[str, bytes] | None = None,
+        pending: Sequence[FileChange] = (),
     ) -> None:
-        self._ws, self._deadline = ws, deadline
-        self._uncommitted = uncommitted or {}
+        self._ws, self._deadline, self._pending = ws, deadline, pending
         self._blobs = Blobs(ws.repo)
+        self._versions = Versions(self._blobs, uncommitted or {})
+        self._departures = Departures(ws, self._on_time)
         self._gaps = 0  # how often something was guessed for want of a blob
         self._lacks_attributes = False
         self._looks: dict[tuple[str, str | None], bool] = {}
-        self._versions: dict[tuple[str, str | None], Version] = {}  # the last used comes last
-        self._bytes_kept = 0
+        self._footings = Footings(ws)
+        self._searched: list[Footing] = []
 
     def __enter__(self) -> Measurer:
         return self
@@ -56,26 +87,14 @@ class Measurer:
 
     def close(self) -> None:
         self._blobs.close()
+        self._departures.close()
 
     def version(self, path: str, blob: str | None) -> Version:
-        found = self._versions.pop((path, blob), None)
-        if found is None:
-            found = self._read(path, blob)
-            if len(found.source) > _MOST_BYTES_KEPT // 10:  # one bundle would push out hundreds
-                return found
-            self._bytes_kept += len(found.source)
-        self._versions[path, blob] = found
-        while self._bytes_kept > _MOST_BYTES_KEPT:
-            self._bytes_kept -= len(self._versions.pop(next(iter(self._versions))).source)
-        return found
+        return self._versions.get(path, blob)
 
-    def _read(self, path: str, blob: str | None) -> Version:
-        if blob is None:
-            return Version(path, None)
-        source = self._uncommitted[blob] if blob in self._uncommitted else self._blobs.read(blob)
-        if source is None:
-            raise MissingBlob(path)
-        return Version(path, source)
+    def _on_time(self) -> None:
+        if self._deadline is not None and time.monotonic() >= self._deadline:
+            raise _OutOfTime
 
     @cached_property
     def _marks(self) -> dict[str, list[tuple[str, bool | None]]]:
@@ -88,82 +107,202 @@ class Measurer:
         subjects: Sequence[str],
         files: Sequence[WatchedFile],
         bases: Mapping[str, str | None] | None = None,
-    ) -> tuple[Grade, bool]:
-        """The grade, and whether all that it rests on could be read.
+        moved: Sequence[Holding] = (),
+    ) -> Graded:
+        """With `bases`, only what the pending change did to those paths since those blobs counts.
 
-        With `bases`, only what happened to those paths since those blobs counts.
+        Then `moved` must give the files that code had moved to before.
         """
-        gaps = self._gaps
-        origins = likely_origins(files)
-
-        def unchanged() -> Iterator[FileDrift]:
-            for file in files:
-                if file.path not in changed:
-                    still = file._replace(current=file.accepted)
-                    yield self._measure(still, file.accepted, origins.get(file.origin), ())
-
+        gaps, self._searched = self._gaps, []
+        holdings = list(_holdings(subjects, files))
+        # Tests and docs cannot add to what changed code shows, and are half of the reading.
+        code = [h for h in holdings if subjects or roles.role_of(h.file.path) == roles.SOURCE]
         try:
-            measured = self.changes(subjects, files, bases)
-            changed = {path: found for path, found in measured.items() if found}
-            if len(changed) < len(measured):
-                # Nothing in the unread files could undo what a subject or a binary file shows.
-                found = judge(subjects, changed, (), threshold=float("inf"))
-                return found if found.subject and found.drift == DIRECT else Grade(None), False
-            found = judge(subjects, changed, unchanged(), self._ws.settings.direct_threshold)
+            found, changes = self._graded(subjects, code, bases, moved)
+            is_code = any(c.drift and c.drift.stake >= judge.SOURCE for c in changes)
+            if len(code) < len(holdings) and (found.drift == INCIDENTAL or not is_code):
+                found, changes = self._graded(subjects, holdings, bases, moved)
         except (MissingBlob, _OutOfTime):
-            return Grade(None), False
-        return found, self._gaps == gaps and not self._lacks_attributes
+            return Graded(Grade(None), False)
+        complete = self._gaps == gaps and not self._lacks_attributes
+        return Graded(found, complete, changes, self._searched)
 
-    def changes(
+    def _graded(
         self,
         subjects: Sequence[str],
-        files: Sequence[WatchedFile],
-        bases: Mapping[str, str | None] | None = None,
-    ) -> dict[str, FileDrift | None]:
-        """What became of each file that changed; None where that cannot be read."""
-        origins = likely_origins(files)
-        found: dict[str, FileDrift | None] = {}
-        for file in files:
+        holdings: Sequence[Holding],
+        bases: Mapping[str, str | None] | None,
+        moved: Sequence[Holding],
+    ) -> tuple[Grade, list[Change]]:
+        def judged(changes: Sequence[Change]) -> Grade:
+            if all(change.drift for change in changes):
+                measured = {change.file for change in changes}
+                rest = (holding for holding in holdings if holding.file not in measured)
+                threshold = self._ws.settings.direct_threshold
+                return judge.judge(subjects, changes, map(self._unchanged, rest), threshold)
+            # Nothing in the unread files could undo what a subject shows.
+            self._gaps += 1
+            found = judge.judge(subjects, changes, (), threshold=float("inf"))
+            return found if found.subject and found.drift == DIRECT else Grade(None)
+
+        if bases is None:
+            return self._searching_as_needed(holdings, judged)
+        changes = self._traced([*holdings, *moved], bases)
+        return judged(changes), changes
+
+    def _searching_as_needed(
+        self, holdings: Iterable[Holding], judged: Callable[[Sequence[Change]], Grade]
+    ) -> tuple[Grade, list[Change]]:
+        """Searching history is slow, and most missing code was simply deleted."""
+        settled: list[Change] = []
+        waiting: list[tuple[Holding, Change]] = []
+        for holding in holdings:
+            if holding.file.changed:
+                change = self._change(holding, holding.file.accepted)
+                if may_have_moved(change.drift):
+                    waiting.append((holding, change))
+                else:
+                    settled.append(change)
+        waiting.sort(key=lambda each: each[1].rank, reverse=True)
+        while True:
+            unsearched = [change for _, change in waiting]
+            found = judged(changes := [*settled, *unsearched])
+            if not (waiting and worth_a_search(unsearched, settled, found)):
+                return found, changes
+            holding, change = waiting.pop(0)
+            settled += (each for _, each in self._follow(holding, change.base, pending=False))
+
+    def trace(self, subjects: Sequence[str], files: Sequence[WatchedFile]) -> list[Change]:
+        """Each file that changed, and each that code moved to; the most telling first."""
+        return self._traced(_holdings(subjects, files), None)
+
+    def _traced(
+        self, holdings: Iterable[Holding], bases: Mapping[str, str | None] | None
+    ) -> list[Change]:
+        found: list[Change] = []
+        for holding in holdings:
+            file = holding.file
             base = file.accepted if bases is None else bases.get(file.path, file.current)
-            if base == file.current:
-                continue
-            try:
-                measured = self._measure(file, base, origins.get(file.origin), subjects)
-            except MissingBlob:
-                found[file.path] = None
-                continue
-            other = found.get(file.path)  # a moved file may be watched under two names
-            found[file.path] = max(measured, other or measured, key=lambda each: each.weight)
+            if base != file.current:
+                found += (each for _, each in self._follow(holding, base, bases is not None))
+        return sorted(found, key=lambda change: change.rank, reverse=True)
+
+    def moved(self, subjects: Sequence[str], files: Sequence[WatchedFile]) -> list[Holding]:
+        """The files that a decision's code has moved to, before a verdict on it or since."""
+        restored = [f._replace(accepted=f.decided) for f in files if f.accepted != f.decided]
+        found = {
+            (reached.file, reached.source): reached
+            for holding in _holdings(subjects, [*restored, *files])
+            if holding.file.changed
+            for reached, _ in self._follow(holding, holding.file.accepted, pending=False)
+            if reached.source
+        }
+        return list(found.values())
+
+    def _follow(
+        self, holding: Holding, base: str | None, pending: bool, moves: int = 0
+    ) -> Iterator[tuple[Holding, Change]]:
+        """What became of a file, and then of each that its code moved to."""
+        change, removal = self._change(holding, base), None
+        if change.drift and may_have_moved(change.drift) and moves < _MOST_MOVES:
+            removal = self._removal(holding, base, change.drift, pending)
+        if removal and (removal.arrivals or removal.rewritten):
+            change = self._change(holding, base, removal)
+        yield holding, change
+        if removal and change.drift:
+            for commit, path, old, new, lines, subjects in removal.arrivals:
+                current = new if pending else self._ws.tree.blob(path)
+                there = WatchedFile(path, path, commit, old, new, new, current)
+                onward = Holding(
+                    there, subjects, None, holding.file.path, change.drift.stake, lines
+                )
+                yield from self._follow(onward, new, pending, moves + 1)
+
+    def _change(self, holding: Holding, base: str | None, removal: Removal | None = None) -> Change:
+        try:
+            drift = self._measure(holding, base, removal)
+        except MissingBlob:
+            drift = None
+        brought = holding.subjects if holding.source else ()
+        return Change(holding.file, base, drift, holding.source, brought)
+
+    def _unchanged(self, holding: Holding) -> FileDrift:
+        file = holding.file._replace(current=holding.file.accepted)
+        return self._measure(holding._replace(file=file), file.accepted)
+
+    def _removal(
+        self, holding: Holding, base: str | None, drift: FileDrift, pending: bool
+    ) -> Removal | None:
+        file = holding.file
+        key = cache_key("moved", tuple(file), base, json.dumps(drift))
+        if not pending and (cached := self._ws.cache.get([key]).get(key)):
+            stored, rested_on = json.loads(cached)
+            if footing := self._footings.renewed(Footing(*rested_on)):
+                self._searched.append(footing)
+                found = Removal(*stored)
+                return found._replace(arrivals=[Arrival(*each) for each in found.arrivals])
+        self._on_time()
+        try:
+            old, new = (self.version(file.path, blob) for blob in (base, file.current))
+            search = Search(self._versions, old, new, drift)
+            if pending:
+                return search.run(
+                    lambda _: self._departures.pending(file, str(base), self._pending)
+                )
+            found = search.run(lambda holds: self._departures.find(file, holds))
+        except MissingBlob:
+            self._gaps += 1
+            return None
+        footing = self._footings.of(file, found.commits)
+        self._searched.append(footing)
+        # A partial clone that may not fetch cannot tell a missing blob from a missing file.
+        is_blind = self._ws.repo.partial and self._ws.repo.offline
+        if is_blind or not (found.commits or self._departures.leads_to(file)):
+            self._gaps += 1
+        else:
+            self._ws.cache.put({key: json.dumps([found, footing])})
         return found
 
     def _measure(
-        self, file: WatchedFile, base: str | None, origin: str | None, subjects: Sequence[str]
+        self, holding: Holding, base: str | None, removal: Removal | None = None
     ) -> FileDrift:
+        file, subjects = holding.file, holding.subjects
         mark = generated.marked(file.path, self._marks)
         if mark is None and generated.is_generated_path(file.path, self._ws.settings.generated):
             mark = True
         if mark:
-            return FileDrift(GENERATED)
-        blobs = origin, file.before, file.decided, file.accepted, base, file.current
-        key = cache_key("file", file.path, mark, blobs, tuple(subjects))
+            return FileDrift(judge.GENERATED)
+        is_data = mark is None and roles.role_of(file.path) == roles.DATA
+        if is_data and not is_named(file.path, subjects) and not self._defines(file, subjects):
+            return FileDrift(judge.DATA)
+        blobs = holding.origin, file.before, file.decided, file.accepted, base, file.current
+        moves = holding.level, list(holding.lines), removal and json.dumps(removal)
+        key = cache_key("file", file.path, mark, blobs, tuple(subjects), moves)
         if cached := self._ws.cache.get([key]).get(key):
             found = FileDrift(*json.loads(cached))
             return found._replace(redefined=[Redefinition(*each) for each in found.redefined])
-        if self._deadline is not None and time.monotonic() >= self._deadline:
-            raise _OutOfTime
+        self._on_time()
         gaps = self._gaps
         try:
             if mark is None and self._looks_generated(file):
-                found = FileDrift(GENERATED)
+                found = FileDrift(judge.GENERATED)
             else:
-                found = file_drift.measure(self._life(file, base, origin), subjects)
+                life = self._life(file, base, holding.origin)
+                held = Stake(holding.level, set(holding.lines)) if holding.source else None
+                found = file_drift.measure(life, subjects, held, removal and removal.away)
         except MissingBlob:
             if not self._is_a_submodule(file):
                 raise
-            found = FileDrift(OPAQUE, gone=int(file.current is None))
+            found = FileDrift(judge.OPAQUE, gone=int(file.current is None), stake=judge.SOURCE)
         if self._gaps == gaps:
             self._ws.cache.put({key: json.dumps(found)})
         return found
+
+    def _defines(self, file: WatchedFile, subjects: Sequence[str]) -> bool:
+        """Settings may be kept in a folder named for data; a test's fixtures are not such."""
+        if not (subjects and has_definitions(file.path)) or roles.is_for_tests(file.path):
+            return False
+        return any(map(self.version(file.path, file.decided).defining, subjects))
 
     def _looks_generated(self, file: WatchedFile) -> bool:
         """As the decision left it: replacing a source file with a program's output is a change."""
@@ -198,3 +337,8 @@ class Measurer:
     def _is_a_submodule(self, file: WatchedFile) -> bool:
         commit = file.commit if file.decided else f"{file.commit}^"
         return is_submodule(self._ws.repo, commit, file.origin)
+
+
+def _holdings(subjects: Sequence[str], files: Sequence[WatchedFile]) -> Iterator[Holding]:
+    origins = likely_origins(files)
+    return (Holding(file, subjects, origins.get(file.origin)) for file in files)

@@ -1,5 +1,9 @@
 """Who changed some lines of a file at HEAD, as git tells it."""
 
+import re
+from collections.abc import Iterable
+
+from neuro_decisions.git.process import decode
 from neuro_decisions.git.worktree import Worktree
 
 
@@ -26,3 +30,14 @@ def blame(repository: Worktree, path: str, first: int, last: int) -> dict[int, s
             found[int(number)] = commit.decode()
         opens_an_entry = line.startswith(b"\t")
     return found
+
+
+def sources(
+    repository: Worktree, path: str, spans: Iterable[tuple[int, int]]
+) -> set[tuple[str, str]]:
+    """The commits that wrote some lines, each with the file that it wrote them in."""
+    options = ("--incremental", "-w", "-C10", "--no-textconv", "--no-ignore-revs-file")
+    ranges = (f"-L{first},{last}" for first, last in spans)
+    command = ("-c", "core.quotePath=false", "blame", *options, *ranges, str(repository.head))
+    output = decode(repository.start(*command, "--", path).finish()[1])
+    return set(re.findall(r"(?ms)^([0-9a-f]{40,}) \d+ \d+ \d+$.*?^filename ([^\n]*)", output))

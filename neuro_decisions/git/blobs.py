@@ -33,6 +33,13 @@ class Blobs:
 
     def read(self, blob: str) -> bytes | None:
         """The contents, or None for an id that is missing here or is a submodule's commit."""
+        return self._ask(blob)[1]
+
+    def blob_at(self, commit: str, path: str) -> str | None:
+        """The id of a file in a commit, if it is there."""
+        return None if "\n" in path else self._ask(f"{commit}:{path}")[0]
+
+    def _ask(self, name: str) -> tuple[str, bytes] | tuple[None, None]:
         if self._child is None:
             mode = "--batch" if self._contents else "--batch-check"
             self._child = subprocess.Popen(
@@ -45,12 +52,12 @@ class Blobs:
         request, reply = self._child.stdin, self._child.stdout
         assert request is not None and reply is not None
         with contextlib.suppress(BrokenPipeError):
-            request.write(encode(f"{blob}\n"))
+            request.write(encode(f"{name}\n"))
             request.flush()
         header = reply.readline().split()
         if not header:  # an older git dies when it may not fetch a promised blob
             self.close()
         if len(header) != 3 or not header[2].isdigit():
-            return None
+            return None, None
         contents = reply.read(int(header[2]) + 1)[:-1] if self._contents else b""
-        return contents if header[1] == b"blob" else None
+        return (header[0].decode(), contents) if header[1] == b"blob" else (None, None)

@@ -69,3 +69,12 @@ def renames(repository: Worktree, commits: Steps) -> tuple[dict[str, list[FileCh
 def tree_changes(repository: Worktree, old: str, new: str) -> list[FileChange]:
     """The files that differ between two commits, with no regard to renames."""
     return parse_raw(repository.read(*_RAW_DIFF, "--no-renames", old, new, "--")).get("", [])
+
+
+def paths_edited_between(repository: Worktree, one: str, other: str, most: int) -> set[str] | None:
+    """By the commits that only one of two reaches. None if one is gone, or there are too many."""
+    listed = repository.ask("rev-list", f"--max-count={most + 1}", f"{one}...{other}", "--")
+    if listed is None or len(commits := listed.split()) > most:
+        return None
+    changes = parse_raw(raw_changes(repository, [(commit, None) for commit in commits], "-m"))
+    return {change.path for each in changes.values() for change in each}

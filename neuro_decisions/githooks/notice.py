@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 
 from neuro_decisions.git.history import commits_between
-from neuro_decisions.githooks.operation import Side, edited_files
+from neuro_decisions.githooks.operation import Side, edited_files, moved_into
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import DRIFTS, INCIDENTAL, Decision
 from neuro_decisions.model.text import counted, printable, shorten
 from neuro_decisions.status.lookup import load_ungraded
 from neuro_decisions.store.index.changes import watchers
+from neuro_decisions.store.index.records import stated_by
 from neuro_decisions.store.index.tree import Tree
 
 _FEW = 3
@@ -31,26 +32,33 @@ def _new_commits(ws: Workspace, side: Side) -> set[str]:
     return commits_between(ws.repo, side.commit, head)
 
 
-def _changed(ws: Workspace, sides: list[Side]) -> Iterator[tuple[Decision, Decision]]:
-    """Each STALE decision whose files the operation changed: as it is, and as it was.
+def _followed(ws: Workspace, side: Side) -> list[str]:
+    """The decisions whose code an earlier grade followed to a file that differs from this side."""
+    return sorted(stated_by(ws.index, moved_into(ws, side)))
+
+
+def _changed(ws: Workspace, sides: list[Side]) -> Iterator[tuple[Decision, Decision, Tree]]:
+    """Each STALE decision whose code the operation changed: as it is, as it was, and in what tree.
 
     A decision is judged by the first side that had it. One that arrived already STALE, or that
     the operation itself wrote, is not the operation's doing.
     """
     earlier: list[set[str]] = []
     for side in sides:
-        new = _new_commits(ws, side)
+        new, followed = _new_commits(ws, side), _followed(ws, side)
+        ids = list(dict.fromkeys([*followed, *_watching(ws, side)]))
         stale = [
             decision
-            for decision in load_ungraded(ws, _watching(ws, side), ws.tree)
+            for decision in load_ungraded(ws, ids, ws.tree)
             if decision.stale
             and not new.issuperset(decision.carriers)
             and all(unknown.issuperset(decision.carriers) for unknown in earlier)
         ]
         then = Tree(ws.index, {change.path: change.old for change in side.changes})
         for now, was in zip(stale, load_ungraded(ws, [d.id for d in stale], then), strict=True):
-            if any(file.changed and file.commit not in new for file, _ in edited_files(now, was)):
-                yield now, was
+            edited = (file for file, _ in edited_files(now, was) if file.commit not in new)
+            if now.id in followed or any(file.changed for file in edited):
+                yield now, was, then
         earlier.append(new)
 
 
@@ -61,7 +69,7 @@ def _severity(decision: Decision) -> int | None:
     return DRIFTS.index(decision.stale.drift) if decision.stale.drift else None
 
 
-def _worse(ws: Workspace, now: Decision, was: Decision) -> bool:
+def _worse(ws: Workspace, now: Decision, was: Decision, tree: Tree) -> bool:
     """Whether its drift has just become `partial` or `direct`."""
     from neuro_decisions.drift.grading import grade_files
 
@@ -69,7 +77,9 @@ def _worse(ws: Workspace, now: Decision, was: Decision) -> bool:
         return False
     if not was.stale:
         return True
-    then = grade_files(ws, was.subjects, was.watched, deadline=ws.deadline).drift
+    then = grade_files(
+        ws._replace(tree=tree), was.subjects, was.watched, deadline=ws.deadline
+    ).drift
     return then is not None and DRIFTS.index(then) < (_severity(now) or 0)
 
 
@@ -89,17 +99,19 @@ def notice(ws: Workspace, sides: list[Side]) -> list[str]:
     if worth > _FEW:
         from neuro_decisions.githooks.suspects import suspects
 
-        likely = suspects(ws, changed)
-        changed.sort(key=lambda pair: (pair[0].id not in likely, pair[1].stale is not None))
+        likely = suspects(ws, [(now, was) for now, was, _ in changed])
+        moved = {decision for side in sides for decision in _followed(ws, side)}
+        likely.update(now.id for now, *_ in changed if now.id in moved)
+        changed.sort(key=lambda each: (each[0].id not in likely, each[1].stale is not None))
         worth = min(len(likely), _MOST_GRADED)
-    graded = grade(ws, [now for now, _ in changed[:worth]], deadline=ws.deadline)
-    changed[: len(graded)] = [(now, was) for now, (_, was) in zip(graded, changed, strict=False)]
+    graded = grade(ws, [now for now, *_ in changed[:worth]], deadline=ws.deadline)
+    changed[: len(graded)] = [(now, *e[1:]) for now, e in zip(graded, changed, strict=False)]
     demanded = ws.settings.stale_when
     floor = DRIFTS.index(demanded) if demanded in DRIFTS else 0
-    worse = [n for n, was in changed if _worse(ws, n, was) and (_severity(n) or 0) >= floor]
+    worse = [e[0] for e in changed if _worse(ws, *e) and (_severity(e[0]) or 0) >= floor]
     worse.sort(key=lambda decision: -(_severity(decision) or 0))
     named, ids = worse[:_MOST_NAMED], {decision.id for decision in worse}
-    rest = [now for now, was in changed if not (floor or was.stale or now.id in ids)]
+    rest = [now for now, was, _ in changed if not (floor or was.stale or now.id in ids)]
     unnamed = len(worse) - len(named) + len(rest)
     intact = len(worse) == len(named) and all(_severity(decision) == 0 for decision in rest)
     why = f", with {'its' if unnamed == 1 else 'their'} own code intact" if intact else ""

@@ -8,6 +8,7 @@ from neuro_decisions.git.diffs import FileChange, tree_changes
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision, WatchedFile
 from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.store.index.cache import arrival_key
 from neuro_decisions.store.index.changes import any_changed, any_moved_to
 
 _LONGEST_LOG_LINE = 4096
@@ -67,9 +68,16 @@ def _side(ws: Workspace, commit: str, head: str) -> Side:
     return Side(commit, tree_changes(ws.repo, commit, head))
 
 
+def moved_into(ws: Workspace, side: Side) -> list[str]:
+    """The commits whose code an earlier grade followed to a file that differs from this side."""
+    noted = ws.cache.get([arrival_key(change.path) for change in side.changes])
+    return " ".join(noted.values()).split()
+
+
 def _touches_a_decision(ws: Workspace, side: Side) -> bool:
     paths = [change.path for change in side.changes]
-    return any_changed(ws.index, paths) or any_moved_to(ws.index, paths)
+    is_watched = any_changed(ws.index, paths) or any_moved_to(ws.index, paths)
+    return is_watched or bool(moved_into(ws, side))
 
 
 def operation(ws: Workspace, hook: str, arguments: list[str]) -> list[Side] | None:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
-from neuro_decisions.drift.causes import destination
-from neuro_decisions.drift.judge import LOST_AREAS, Grade, severity
-from neuro_decisions.drift.measurer import Measurer
+from neuro_decisions.drift.hunks import hunks
+from neuro_decisions.drift.judge import DATA, GENERATED, LOST_AREAS, OPAQUE, Change, Grade, severity
+from neuro_decisions.drift.measurer import Holding, Measurer
 from neuro_decisions.index.opening import as_of
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import (
@@ -20,7 +20,7 @@ from neuro_decisions.model.rulings import Ruling
 from neuro_decisions.model.statements import REAFFIRMS, VERDICT_TYPES
 from neuro_decisions.model.text import counted
 from neuro_decisions.recall.signals.by_path import path_signals
-from neuro_decisions.review.evidence import diffs
+from neuro_decisions.review.moved_into import likely_moved_into
 from neuro_decisions.review.pending import Pending
 from neuro_decisions.review.touch import Touch, outcome
 from neuro_decisions.status.lookup import load_ungraded
@@ -57,29 +57,46 @@ def _changed(file: WatchedFile, pending: Pending) -> WatchedFile:
     return file._replace(path=change.renamed_to or file.path, current=change.new)
 
 
-def _touch_of_code(measurer: Measurer, decision: Decision, pending: Pending) -> Touch | None:
+def _touch_of_code(
+    measurer: Measurer, decision: Decision, moved: Sequence[Holding], pending: Pending
+) -> Touch | None:
+    """`moved` are the files that its code had moved to before the change."""
     files = [_changed(file, pending) for file in decision.watched]
     edited = [
         (a, b) for a, b in zip(decision.watched, files, strict=True) if a.current != b.current
     ]
-    if not edited:
-        return None
     bases = {after.path: before.current for before, after in edited if after.changed}
-    found, line = Grade(INCIDENTAL, "this puts its code back as it was"), None
     paths = [after.path for _, after in edited]
+    followed = []
+    for holding in moved:
+        change = pending.changes.get(holding.file.path)
+        if change and change.old != change.new:
+            path = change.renamed_to or change.path
+            file = holding.file._replace(path=path, current=change.new)
+            followed.append(holding._replace(file=file))
+            paths.append(path)
+            if file.changed or path in bases:
+                bases[path] = change.old
+    if not paths:
+        return None
+    found, line = Grade(INCIDENTAL, "this puts its code back as it was"), None
     if bases:
-        found, _ = measurer.grade(decision.subjects, files, bases)
-        if found.removed and (
-            path := destination(
-                measurer, found.subject, found.path, bases[found.path], pending.changes.values()
-            )
-        ):
-            found = found.moved_to(path)
-        worst = next(diffs(measurer, decision.subjects, files, bases))
-        paths.sort(key=lambda path: path != worst.path)
-        line = worst.hunks[0].line if worst.hunks and pending.exists(worst.path) else None
-    change = Staleness(tuple(paths), found.drift, found.evidence, pending.commits_of(paths))
-    return Touch(decision._replace(watched=tuple(files)), change, line, unanswered=found.drift)
+        found, _, changes, _ = measurer.grade(decision.subjects, files, bases, followed)
+        if worst := next((change for change in changes if change.file.path in paths), None):
+            paths.sort(key=lambda path: path != worst.file.path)
+            line = _line_of(measurer, worst) if pending.exists(worst.file.path) else None
+    paths = list(dict.fromkeys(paths))
+    touched = Staleness(tuple(paths), found.drift, found.evidence, pending.commits_of(paths))
+    return Touch(decision._replace(watched=tuple(files)), touched, line, unanswered=found.drift)
+
+
+def _line_of(measurer: Measurer, change: Change) -> int | None:
+    """The first edit that bears on the decision, or else the first."""
+    if change.drift is None or change.drift.kind in (GENERATED, DATA, OPAQUE):
+        return None
+    old, new = (measurer.version(change.file.path, b) for b in (change.base, change.file.current))
+    found = hunks(old.source, new.source, change.drift)
+    return max(found, key=lambda hunk: hunk.bears).line if found else None
 
 
 def _touch_of_area(
@@ -101,14 +118,19 @@ def _touches(base: Workspace, measurer: Measurer, pending: Pending) -> Iterator[
         path_signals(base, pending.paths)[0], key=lambda h: (-h.level, h.decision)
     ):
         paths.setdefault(signal.decision, set()).add(signal.term)
-    for done, decision in enumerate(load_ungraded(base, list(paths), base.tree)):
-        base.progress("Grading drift", done, len(paths))
-        if decision.status not in IN_FORCE:
-            continue
-        if decision.path:
-            yield _touch_of_area(base, decision, sorted(paths[decision.id]), pending)
-        else:
-            yield _touch_of_code(measurer, decision, pending)
+    likely = likely_moved_into(base, measurer, pending.changes.values())
+    ids = [*paths, *sorted(likely - paths.keys())]
+    with Measurer(base) as past:
+        for done, decision in enumerate(load_ungraded(base, ids, base.tree)):
+            base.progress("Grading drift", done, len(ids))
+            if decision.status not in IN_FORCE:
+                continue
+            if not decision.path:
+                subjects, files = decision.subjects, decision.watched
+                moved = past.moved(subjects, files) if decision.id in likely else ()
+                yield _touch_of_code(measurer, decision, moved, pending)
+            elif decision.id in paths:
+                yield _touch_of_area(base, decision, sorted(paths[decision.id]), pending)
 
 
 def _since_reaffirmed(
@@ -124,14 +146,16 @@ def _since_reaffirmed(
                 same = file.accepted == then.accepted
                 bases[file.path] = pending.old_blob(file.path) if same else file.accepted
         files.append(file)
-    return measurer.grade(at_tip.subjects, files, bases)[0].drift if bases else None
+    return measurer.grade(at_tip.subjects, files, bases).grade.drift if bases else None
 
 
 def check(ws: Workspace, pending: Pending, message: str = "") -> list[Touch]:
     """The worst first. `message` is that of the commit which will hold what is uncommitted."""
     if pending.base is None or not pending.changes:
         return []
-    with Measurer(ws, uncommitted=pending.contents) as measurer:
+    with Measurer(
+        ws, uncommitted=pending.contents, pending=[*pending.changes.values()]
+    ) as measurer:
         with as_of(ws, pending.base) as base:
             touches = [touch for touch in _touches(base, measurer, pending) if touch]
         if not touches:

@@ -1,19 +1,20 @@
 """Why a decision is STALE, in full: the commits that did it, and their diff."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 
 from neuro_decisions.drift.causes import Causes
 from neuro_decisions.drift.grading import grade
 from neuro_decisions.drift.hunks import FileDiff, hunks
-from neuro_decisions.drift.judge import DELETED, GENERATED, OPAQUE, REFORMATTED, FileDrift
+from neuro_decisions.drift.judge import DATA, DELETED, GENERATED, OPAQUE, REFORMATTED, Change
 from neuro_decisions.drift.measurer import Measurer, MissingBlob
 from neuro_decisions.git.history import summaries
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import Decision, WatchedFile
+from neuro_decisions.model.decision import Decision
 
 _MOST_FILES = 50  # whose hunks are worked out, short of a full diff
 _UNREADABLE = "a version of it is not in this clone"
 _NOTES = {
+    DATA: "data or release notes",
     DELETED: "deleted",
     GENERATED: "generated",
     OPAQUE: "not text",
@@ -46,31 +47,27 @@ def stale_diff(ws: Workspace, decision: Decision, *, full: bool = False) -> list
     if decision.stale is None:
         return []
     with Measurer(ws) as measurer:
-        return list(diffs(measurer, decision.subjects, decision.watched, full=full))
+        changes = measurer.trace(decision.subjects, decision.watched)
+        return list(diffs(measurer, changes, full=full))
 
 
 def diffs(
-    measurer: Measurer,
-    subjects: Sequence[str],
-    files: Sequence[WatchedFile],
-    bases: Mapping[str, str | None] | None = None,
-    *,
-    full: bool = False,
+    measurer: Measurer, changes: Sequence[Change], *, full: bool = False
 ) -> Iterator[FileDiff]:
     """Unless `full`, edits elsewhere are left out where there is anything more to the point."""
-    measured = measurer.changes(subjects, files, bases)
-    harmed = any(drift and any(drift.weight[:2]) for drift in measured.values())
-    by_path = {file.path: file for file in sorted(files, key=lambda file: file.changed)}
-    ranked = sorted(measured, key=lambda p: (measured[p] or FileDrift()).weight, reverse=True)
-    for rank, path in enumerate(ranked):
-        file, drift = by_path[path], measured[path]
+    harmed = any(change.drift and any(change.drift.weight[:2]) for change in changes)
+    seen = set()
+    for rank, (file, base, drift, *_) in enumerate(changes):
+        path = file.path
+        if base == file.current or (path, base) in seen:  # it may be watched under two names
+            continue
+        seen.add((path, base))
         diff = FileDiff(path, file.origin, _NOTES.get(drift.kind, "") if drift else _UNREADABLE)
         if (
             drift
             and drift.kind != OPAQUE
-            and (full or (drift.kind != GENERATED and rank < _MOST_FILES))
+            and (full or (drift.kind not in (GENERATED, DATA) and rank < _MOST_FILES))
         ):
-            base = file.accepted if bases is None else bases[path]
             try:
                 old, new = (measurer.version(path, blob) for blob in (base, file.current))
             except MissingBlob:

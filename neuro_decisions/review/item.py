@@ -12,7 +12,7 @@ from neuro_decisions.drift.judge import FileDrift
 from neuro_decisions.drift.measurer import Measurer
 from neuro_decisions.git.history import messages, signatures
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import Decision
+from neuro_decisions.model.decision import Decision, WatchedFile
 from neuro_decisions.review import excerpts
 from neuro_decisions.review.culprits import lines_changed
 from neuro_decisions.review.evidence import diffs
@@ -65,13 +65,24 @@ class Item(NamedTuple):
         return sum(line.mark == mark for each in self.excerpts for line in _lines(each.runs))
 
 
+class _Unblamed(NamedTuple):
+    """An item that has no commits yet."""
+
+    item: Item
+    marked: Mapping[str, Run]  # each file's marked lines, shown or not
+    files: Sequence[WatchedFile]  # its own, and those that its code moved to
+
+
 def _lines(runs: Sequence[Run]) -> Iterator[DiffLine]:
     return (line for run in runs for line in run)
 
 
 def _marked(diff: FileDiff, drift: FileDrift | None) -> list[Run]:
     drift = drift or FileDrift()
-    before, after = Marks(drift.old_spans), Marks((), drift.new_spans)
+    before, after = (
+        Marks(drift.gone_spans, drift.old_spans),
+        Marks(drift.back_spans, drift.new_spans),
+    )
     return [excerpts.marked(hunk, before, after) for hunk in diff.hunks]
 
 
@@ -83,20 +94,19 @@ def _culprits(ws: Workspace, commits: Sequence[str], changed: Counter[str]) -> l
     return [Culprit(c, *signed[c], said[c].partition("\n")[0], changed[c]) for c in foremost]
 
 
-def _blamed(
-    ws: Workspace, measurer: Measurer, causes: Causes, found: Item, marked: Mapping[str, Run]
-) -> Item:
+def _blamed(ws: Workspace, measurer: Measurer, causes: Causes, draft: _Unblamed) -> Item:
     """With its commits. The files that are not shown are not worth the search."""
+    found, marked, files = draft
     decision, shown = found.decision, {each.path for each in found.excerpts}
     if decision.stale is None:
         return found
     changed: Counter[str] = Counter()
-    for file in decision.watched:
+    for file in files:
         if file.changed and file.path in shown:
             removed, added = ({x.number for x in marked[file.path] if x.sign == s} for s in "-+")
-            edits = takewhile(lambda _: ws.wait > 0, causes._since(file))
+            edits = takewhile(lambda _: ws.wait > 0, causes.since(file))
             changed += lines_changed(measurer, file, edits, removed, added)
-    commits = causes.stale_commits(decision.watched)
+    commits = causes.stale_commits(files)
     culprits = _culprits(ws, commits, changed)
     return found._replace(
         decision=decision._replace(stale=decision.stale._replace(commits=commits)),
@@ -105,13 +115,11 @@ def _blamed(
     )
 
 
-def _excerpted(
-    measurer: Measurer, decision: Decision, room: int, width: int
-) -> tuple[Item, dict[str, Run]]:
-    """And each file's marked lines, shown or not."""
+def _excerpted(measurer: Measurer, decision: Decision, room: int, width: int) -> _Unblamed:
     watched = decision.watched if decision.stale else ()
-    measured = measurer.changes(decision.subjects, watched)
-    changed = list(diffs(measurer, decision.subjects, watched))
+    changes = measurer.trace(decision.subjects, watched)
+    measured = {change.file.path: change.drift for change in reversed(changes)}
+    changed = list(diffs(measurer, changes))
     hunks = [_marked(diff, measured.get(diff.path)) for diff in changed]
     about = " ".join((decision.rationale, *decision.subjects, *decision.constraints))
     chosen = excerpts.cut(hunks, excerpts.words_of(about), room, width)
@@ -121,7 +129,8 @@ def _excerpted(
         marked[diff.path] = tuple(line for line in _lines(whole) if line.mark)
     own = sum(line.mark == OWN for line in _lines([*marked.values()]))
     shown, others = [f for f in files if f.runs], [f for f in files if not f.runs]
-    return Item(decision, shown, others, own), marked
+    reached = [change.file for change in changes if change.source]
+    return _Unblamed(Item(decision, shown, others, own), marked, [*watched, *reached])
 
 
 def items(
@@ -140,6 +149,6 @@ def items(
     with Measurer(ws) as measurer:
         found = [_excerpted(measurer, each, room, width) for each in graded]
         if not commits:
-            return [item for item, _ in found]
-        causes = Causes(ws, (file for each in graded if each.stale for file in each.watched))
-        return [_blamed(ws, measurer, causes, *each) for each in found]
+            return [draft.item for draft in found]
+        causes = Causes(ws, (file for draft in found for file in draft.files))
+        return [_blamed(ws, measurer, causes, draft) for draft in found]

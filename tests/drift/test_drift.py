@@ -6,25 +6,8 @@ import sys
 
 import pytest
 
+from support.drifting import DECIDE, after, drift, numbered
 from support.repos import FEES, ROOT, STORY, Repo
-
-DECIDE = "choose\n\nDecision: keep it as it is\n"
-
-
-def numbered(count, changed=(), name="value"):
-    return "".join(f"{name}_{n} = {-1 if n in changed else n}\n" for n in range(count))
-
-
-def drift(repo):
-    stale = repo.only()["stale"]
-    return stale and (stale["drift"], stale["evidence"])
-
-
-def after(repo, decided, later, before=None, message=DECIDE):
-    repo.commit("start", {"README.md": "start\n", **(before or {})})
-    repo.commit(message, decided)
-    repo.commit("later", later)
-    return drift(repo)
 
 
 @pytest.mark.parametrize(
@@ -132,22 +115,6 @@ def test_a_subject_means_the_method_that_its_commit_worked_on(repo):
     message = f"{DECIDE}Subjects: run\n"
     files = ({"a.py": classes(n) + rest} for n, rest in ((1, own), (2, own), (1, "")))
     assert after(repo, *files, message=message)[0] == "incidental"
-
-
-def test_a_subject_that_moves_unchanged_between_its_files_was_not_rewritten(repo):
-    function, rest = "def fee(x):\n    return x\n", numbered(20)
-    decided = {"a.py": rest + function, "b.py": "b = 1\n"}
-    later = {"a.py": rest, "b.py": "b = 1\n" + function}
-    assert after(repo, decided, later, message=f"{DECIDE}Subjects: fee\n")[0] == "partial"
-
-
-@pytest.mark.parametrize(("body", "fate"), [("x", "moved to new.py"), ("-x", "removed")])
-def test_a_subject_that_leaves_for_an_unwatched_file_says_where(repo, body, fate):
-    rest = numbered(20)
-    repo.commit(f"{DECIDE}Subjects: fee\n", {"a.py": f"{rest}def fee(x):\n    return x\n"})
-    commit = repo.commit("split", {"a.py": rest, "new.py": f"def fee(x):\n  return {body}\n"})
-    assert drift(repo) == drift(repo) == ("direct", f"`fee` was {fate} in {commit[:7]}")
-    assert repo.json("check", "HEAD^")[0]["change"]["evidence"] == f"`fee` was {fate}"
 
 
 def test_stating_it_again_follows_a_subject_that_moved(repo):

@@ -12,6 +12,11 @@ _CACHE_WAIT = 0.2
 _OWN_PATH = "SELECT CAST(file AS BLOB) FROM pragma_database_list WHERE name = 'main'"
 
 
+def arrival_key(path: str) -> str:
+    """Under this, the commits of the decisions whose code was followed to a file."""
+    return f"moved to {path!a}"
+
+
 class Cache:
     """Results that their keys fully determine, such as a grade for given blob ids.
 

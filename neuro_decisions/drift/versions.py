@@ -1,0 +1,42 @@
+"""The versions of files, read from git once and kept while there is room."""
+
+from collections.abc import Mapping
+
+from neuro_decisions.git.blobs import Blobs
+from neuro_decisions.source.version import Version
+
+_MOST_BYTES_KEPT = 12 << 20  # of source; read as code, it takes a few times as much
+
+
+class MissingBlob(Exception):
+    """This clone lacks a version of a file, and cannot or may not fetch it."""
+
+
+class Versions:
+    """`uncommitted` holds contents, by blob id, that git has not stored yet."""
+
+    def __init__(self, blobs: Blobs, uncommitted: Mapping[str, bytes]) -> None:
+        self._blobs, self._uncommitted = blobs, uncommitted
+        self._kept: dict[tuple[str, str | None], Version] = {}  # the last used comes last
+        self._bytes_kept = 0
+
+    def get(self, path: str, blob: str | None) -> Version:
+        found = self._kept.pop((path, blob), None)
+        if found is None:
+            found = Version(path, None if blob is None else self.source(path, blob))
+            if len(found.source) > _MOST_BYTES_KEPT // 10:  # one bundle would push out hundreds
+                return found
+            self._bytes_kept += len(found.source)
+        self._kept[path, blob] = found
+        while self._bytes_kept > _MOST_BYTES_KEPT:
+            self._bytes_kept -= len(self._kept.pop(next(iter(self._kept))).source)
+        return found
+
+    def source(self, path: str, blob: str) -> bytes:
+        """For a glance at a version, which should push out none that is read as code."""
+        if kept := self._kept.get((path, blob)):
+            return kept.source
+        source = self._uncommitted[blob] if blob in self._uncommitted else self._blobs.read(blob)
+        if source is None:
+            raise MissingBlob(path)
+        return source
