@@ -1,12 +1,16 @@
 """Where in the repository a decision lies, for a page that is filtered by a path."""
 
 import posixpath
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from functools import lru_cache
 
+from neuro_decisions.model.citations import is_test
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.globs import matches
 from neuro_decisions.model.paths import literal_prefix
 from neuro_decisions.search.query import Filters, overlaps
+from neuro_decisions.source.generated import is_generated_path
+from neuro_decisions.source.languages import language_of
 
 
 def from_the_top(typed: str) -> str:
@@ -30,11 +34,25 @@ def about(typed: str) -> Callable[[Decision], bool]:
     return admit
 
 
+@lru_cache(4096)
+def _plainness(path: str) -> tuple[bool, ...]:
+    return is_generated_path(path), is_test(path), language_of(path) is None
+
+
+def _telling_first(paths: Iterable[str]) -> list[str]:
+    """Code, then other files, then tests, and last what is generated."""
+    return sorted(paths, key=_plainness)
+
+
+def _changed(decision: Decision) -> list[str]:
+    return _telling_first(decision.stale.files if decision.stale else ())
+
+
 def files_of(decision: Decision) -> list[str]:
     """Those that changed first, and former names last."""
-    changed = decision.stale.files if decision.stale else ()
     former = (file.origin for file in decision.watched)
-    return list(dict.fromkeys(filter(None, (*changed, *decision.files, decision.path, *former))))
+    files = (*_changed(decision), *_telling_first(decision.files), decision.path, *former)
+    return list(dict.fromkeys(filter(None, files)))
 
 
 def places(decision: Decision, typed: str = "") -> list[str]:
@@ -42,5 +60,4 @@ def places(decision: Decision, typed: str = "") -> list[str]:
     if path := from_the_top(typed):
         files = (file for file in files_of(decision) if matches(path, file))
         return [*files, *(area for area in decision.areas if overlaps(area, path))]
-    changed = decision.stale.files if decision.stale else ()
-    return list(filter(None, changed or decision.files or [decision.path]))
+    return _changed(decision) or _telling_first(decision.files) or [*filter(None, [decision.path])]

@@ -64,7 +64,7 @@ class Sieve:
                 asked,
                 passing(board.queue),
                 passing(board.proposed),
-                passing(worst_first(board.among(suggestions))),
+                passing(worst_first(d for d in board.decisions.values() if d.id in suggestions)),
                 suggestions,
                 passing(board.among(unshared)),
             )

@@ -134,6 +134,16 @@ def test_filtered_by_a_path_each_row_shows_that_path(repo, shop, page, form):
 
 
 @in_both_forms
+def test_a_row_names_code_before_its_docs_its_tests_and_its_build(repo, page, form):
+    files = ("README.md", "dist/pool.js", "src/__tests__/pool.test.ts", "src/pool.ts")
+    repo.commit("a\n\nDecision: pool", dict.fromkeys(files, "size = 1\n"))
+    with published(repo, form) as address:
+        for query, named in {"": "src/pool.ts +3", "?path=src": "src/pool.ts +1"}.items():
+            page.goto(address(query))
+            expect(page.locator(".rows .path")).to_have_text(named)
+
+
+@in_both_forms
 def test_folders_are_sorted_by_what_is_stale(repo, shop, page, form):
     with published(repo, form) as address:
         page.goto(address("folders"))
