@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import click
 
+from neuro_decisions.cli.printing.blocks import indented, rendered
 from neuro_decisions.cli.printing.item_screen import in_full, on_a_screen, suggestion_text
 from neuro_decisions.cli.printing.listing import decision_lines
 from neuro_decisions.cli.printing.output import print_text, warn
@@ -224,7 +225,8 @@ class Sitting:
     def offer_together(self, shown: Sequence[Suggestion]) -> None:
         """Lists the suggestions, and takes them all or steps through them."""
         named = decision_lines([self._queue[each.decision] for each in shown])
-        lines = (f"{a}\n    {suggestion_text(b)}" for a, b in zip(named, shown, strict=True))
+        reasons = (rendered([indented(suggestion_text(each), 4)]) for each in shown)
+        lines = map("\n".join, zip(named, reasons, strict=True))
         print_text("\n".join([*lines, ""]))
         question = f"Accept {_ALL} {len(shown):,}, go {_SINGLY} or {_QUIT}? "
         choice = _choose(question, [_ALL, _SINGLY], _SINGLY)

@@ -7,6 +7,7 @@ import unicodedata
 
 import pytest
 
+from support.mcp_client import connected
 from support.repos import FEES
 
 pty = pytest.importorskip("pty")
@@ -117,6 +118,23 @@ def test_an_item_of_review_fits_the_terminal_with_its_own_lines(repo):
     assert len(lines) < 24 and any(re.match(r"> +1 - ….*' \+ 0$", line) for line in lines)
     wide = (sum(1 + (unicodedata.east_asian_width(c) == "W") for c in line) for line in lines)
     assert max(wide) <= COLUMNS
+
+
+def test_on_a_small_terminal_the_commits_give_way_to_the_code(repo):
+    def files(value, names="abcd"):
+        return {f"{x}.py": "".join(f"{x}_{n} = f({value})\n" for n in range(30)) for x in names}
+
+    words = "several long words " * 30
+    lists = f"Subjects: a_0, a_1\nRejected: {words}\nConstraint: {words}\n"
+    repo.commit(f"x\n\n{words}\n\nDecision: {words}\n{lists}", files(0))
+    for name in "dcba":
+        repo.commit(f"rewrite {name}", files(1, name))
+    with connected(repo.path) as agent:
+        agent.call("suggest_verdict", id=repo.only()["id"], verdict="restore", reason=words)
+    shown = at_terminal(repo, "neuro-decisions", "review", typed=b"q\n", PAGER="echo PAGED")
+    plain = re.sub(r"\x1b\[[\d;]*m", "", shown)
+    assert len(plain[plain.index("[1/1]") : plain.index("[q]uit?")].splitlines()) < 24
+    assert re.search(r"(?m)^> +1 - a_0 = f\(0\)", plain) and "rewrite a (and 3 more)" in plain
 
 
 def test_a_person_can_take_back_the_very_last_verdict(repo, drifted):

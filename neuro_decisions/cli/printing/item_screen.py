@@ -32,7 +32,7 @@ from neuro_decisions.review.item import SYMBOLS, WIDTH, Excerpt, Item, items
 
 _ROWS_IN_A_PIPE, _MOST_ROWS = 40, 50
 _AROUND = 3  # rows for the question, and a blank one on each side of the item
-_LEAST_ROOM = 5
+_LEAST_ROOM, _FAIR_ROOM = 4, 10  # for code; rather than go below the second, the foot is cut
 _MARGIN = 10  # columns before a line of code
 _LABELS = 14  # and before the text of a row
 _TAB = 4
@@ -52,13 +52,16 @@ def _rows(decision: Decision, context: Sequence[str]) -> list[Row]:
         ("Subjects", [", ".join(decision.subjects)]),
         ("Rejected", decision.rejected),
         ("Constraints", decision.constraints),
-        ("Source", [cite(decision.commit, decision.path)]),
     ]
+
+
+def _source(decision: Decision) -> Row:
+    return "Source", [cite(decision.commit, decision.path)]
 
 
 def in_full(ws: Workspace, decision: Decision, suggestion: Suggestion | None, lead: str) -> str:
     decision = evidence.with_evidence(ws, decision)
-    rows = _rows(decision, decision.context.split("\n"))
+    rows = [*_rows(decision, decision.context.split("\n")), _source(decision)]
     rows.append(("Suggested", [suggestion_text(suggestion)] if suggestion else []))
     diff, commits = evidence.stale_diff(ws, decision, full=True), evidence.culprits(ws, decision)
     return rendered(record(decision, rows, diff, commits, full=True, lead=lead))
@@ -97,8 +100,11 @@ def _and_more(text: str, more: int, width: int) -> str:
     return shorten(printable(text), width - len(rest)) + rest
 
 
-def _foot(item: Item, width: int) -> list[Row]:
+def _foot(item: Item, width: int, terse: bool) -> list[Row]:
     commits = [f"{c.commit[:7]} {c.date[:10]} {c.author}: {c.subject}" for c in item.culprits]
+    if terse and commits and item.excerpts:
+        more = len(commits) - 1 + item.other_commits
+        return [("Changed by", [_and_more(commits[0], more, width)])]
     commits = [shorten(printable(text), width) for text in commits]
     if item.other_commits:
         commits.append(f"and {counted(item.other_commits, 'more commit')} to its files")
@@ -107,10 +113,10 @@ def _foot(item: Item, width: int) -> list[Row]:
     return [("Changed by", commits), ("Other files" if item.excerpts else "Changed", files)]
 
 
-def _evidence(item: Item, width: int) -> Iterator[Block]:
+def _evidence(item: Item, width: int, terse: bool) -> Iterator[Block]:
     if item.excerpts:
         yield from (BLANK, *(_code(excerpt, width) for excerpt in item.excerpts))
-    legend, foot = _legend(item), table(_foot(item, width - _LABELS))
+    legend, foot = _legend(item), table(_foot(item, width - _LABELS, terse))
     yield from [line((legend, "yellow")), *foot[1:]] if legend else foot
 
 
@@ -129,6 +135,8 @@ def _head(
 
     context = [decision.context.replace("\n", " ")]
     rows: list[Row] = [(label, listed(entries)) for label, entries in _rows(decision, context)]
+    if allowance != _ALLOWANCES[-1]:
+        rows.append(_source(decision))
     if decision.stale:
         rows.append(drift_row(decision.stale))
     if suggestion:
@@ -153,10 +161,13 @@ def on_a_screen(ws: Workspace, decision: Decision, suggestion: Suggestion | None
         blocks = _head(item.decision, suggestion, allowance, width)
         if size(head := rendered([title(decision, lead), *blocks])) <= rows // 2:
             break
-    while True:
-        text = "\n".join(filter(None, (head, rendered(_evidence(item, width)))))
-        if size(text) <= rows or room == _LEAST_ROOM:
-            return text
+
+    def whole(shown: Item, terse: bool) -> str:
+        return "\n".join(filter(None, (head, rendered(_evidence(shown, width, terse)))))
+
+    terse = size(whole(item, False)) - max(item.rows - _FAIR_ROOM, 0) > rows
+    while size(text := whole(item, terse)) > rows and room > _LEAST_ROOM:
         room = max(min(room, item.rows) - (size(text) - rows), _LEAST_ROOM)
         (less,) = items(ws, [decision], room=room, width=width - _MARGIN, commits=False)
         item = item._replace(excerpts=less.excerpts, other_files=less.other_files)
+    return text
