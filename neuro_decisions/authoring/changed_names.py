@@ -8,7 +8,8 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.citations import is_test
 from neuro_decisions.source.definitions import changed_definitions, definitions
 from neuro_decisions.source.generated import is_generated_path, looks_generated
-from neuro_decisions.source.languages import has_definitions
+from neuro_decisions.source.languages import has_definitions, settings_form
+from neuro_decisions.source.roles import DATA, role_of
 
 _MOST_FILES = 100
 
@@ -21,8 +22,16 @@ def written_paths(ws: Workspace, changes: Sequence[FileChange]) -> list[str]:
 
 
 def changed_names(ws: Workspace, changes: Sequence[FileChange]) -> list[str]:
+    """The keys of settings count only where no code changed: they often ride along with it."""
+    paths = [p for p in written_paths(ws, changes) if has_definitions(p) and role_of(p) != DATA]
+    code = [path for path in paths if not settings_form(path)]
+    settings = [path for path in paths if settings_form(path)]
+    return _names_in(ws, changes, code) or _names_in(ws, changes, settings)
+
+
+def _names_in(ws: Workspace, changes: Sequence[FileChange], paths: Sequence[str]) -> list[str]:
     """Those that were there before come first, then the public ones, then the longest."""
-    code = set(list(filter(has_definitions, written_paths(ws, changes)))[:_MOST_FILES])
+    code = set(paths[:_MOST_FILES])
     ranks: dict[str, tuple[bool, bool, int]] = {}
     with Blobs(ws.repo) as blobs:
         for change in changes:

@@ -79,8 +79,15 @@ def test_what_was_altered_comes_before_what_was_added_and_the_rest_is_listed(bil
 
 
 def test_a_change_with_no_definitions_is_about_its_files(billing):
-    stage(billing, {"deploy/app.yaml": "replicas: 2\n", "logo.png": b"\x89PNG\0"})
-    assert billing.json("suggest")["subjects"] == ["deploy/app.yaml", "logo.png"]
+    stage(billing, {"deploy/Dockerfile": "FROM scratch\n", "logo.png": b"\x89PNG\0"})
+    assert billing.json("suggest")["subjects"] == ["deploy/Dockerfile", "logo.png"]
+
+
+def test_keys_of_settings_are_suggested_where_no_code_changed(billing):
+    stage(billing, {"app.yaml": "replicas: 2\n", "data/runs.json": '{"score": 1}\n'})
+    assert billing.json("suggest")["subjects"] == ["replicas"]
+    stage(billing, {"scale.py": "def scale():\n    pass\n"})
+    assert billing.json("suggest")["subjects"] == ["scale"]
 
 
 def test_with_nothing_staged_it_says_so(billing):
