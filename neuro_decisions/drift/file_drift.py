@@ -101,7 +101,8 @@ def _measure_text(
         )
 
     fate = _fate(life, stake, subjects, away)
-    gone = fate.lost - stake.tests
+    gone = set(fate.lost - stake.tests)
+    reworded = gone.intersection(fate.reworded.lines)
     inserted = [j for j in fate.inserted if current.code.keys[j] not in lost_earlier]
     back = _returned_lines(life, deleted) if deleted else set()
     gone_spans, back_spans = spans(base.code, fate.lost), spans(current.code, back)
@@ -121,9 +122,9 @@ def _measure_text(
         gone_spans=gone_spans[-_MOST_SPANS:],
         back_spans=back_spans[-_MOST_SPANS:],
         stake=_level_after(life, stake, subjects, redefined),
-        reworded=min(len(gone & fate.reworded.lines), most),
-        extended=min(len(gone & fate.reworded.extended), most),
-        regrouped=min(len(gone & fate.regrouped), most),
+        reworded=min(len(reworded), most),
+        extended=min(len(reworded.intersection(fate.reworded.extended)), most),
+        regrouped=min(len((gone - reworded).intersection(fate.reworded.regrouped)), most),
         inserted=len(inserted),
         tests_gone=len(fate.lost & stake.tests),
         missing=sorted(fate.missing),
@@ -152,7 +153,6 @@ class _Fate(NamedTuple):
     lost: Set[int]  # lines of the base
     reworded: Rewording = Rewording()  # of those
     missing: Set[int] = frozenset()  # of those too: they may be in another file
-    regrouped: Set[int] = frozenset()  # and so are these
     inserted: Set[int] = frozenset()  # lines of the current version
 
 
@@ -164,7 +164,7 @@ def _fate(life: Life, stake: Stake, subjects: Sequence[str], away: Away) -> _Fat
         return _Fate(own, away.reworded, own)
     places = locate(base.code, current.code, own)
     lost, reworded = own - places.keys(), away.reworded
-    missing, regrouped = set[int](), set[int]()
+    missing: set[int] = set()
     if lost:
         fresh = [j for j, key in enumerate(current.code.keys) if key not in base.keys]
         if stake.level != judge.WIRING and not is_named(base.path, subjects):
@@ -175,15 +175,14 @@ def _fate(life: Life, stake: Stake, subjects: Sequence[str], away: Away) -> _Fat
         # A line that is put back as it was before the commit is not merely reworded.
         novel = [j for j in fresh if current.code.keys[j] not in before.keys]
         here = edits.rewording(base, lost, current, novel)
-        reworded = Rewording(here.lines | reworded.lines, here.extended | reworded.extended)
-        regrouped = edits.regrouped(base, lost - reworded.lines, current, novel)
+        reworded = reworded.joined(here)
         for run in runs(sorted(lost)):
-            if not (here.lines >= set(run) or _was_edited_in_place(base, run, current)):
+            if not (set(run).issubset(here.lines) or _was_edited_in_place(base, run, current)):
                 missing.update(run)
     if lost - stake.tests or stake.level in (judge.DOCS, judge.WIRING):
-        return _Fate(lost, reworded, missing, regrouped)
+        return _Fate(lost, reworded, missing)
     in_code = {line: place for line, place in places.items() if line not in stake.tests}
-    return _Fate(lost, reworded, missing, regrouped, edits.inserted(base, current, in_code))
+    return _Fate(lost, reworded, missing, edits.inserted(base, current, in_code))
 
 
 def _was_edited_in_place(base: Version, run: Sequence[int], current: Version) -> bool:

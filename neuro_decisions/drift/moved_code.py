@@ -6,7 +6,7 @@ every clone agrees, and a copy that was there all along is not taken for it.
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import partial
+from functools import partial, reduce
 from typing import NamedTuple
 
 from neuro_decisions.drift.departures import Departure
@@ -27,6 +27,7 @@ from neuro_decisions.source.version import Version
 _MOST_SEARCHES = 4  # for the lines of one file
 _MOST_DESTINATIONS = 100
 _MOST_PROBES = 8
+_CONTEXT = 3  # lines that left with a short one, and show where it went
 _SHORTEST_PROBE = 10  # characters
 _LEAST_SIGNS = 60  # characters of probes
 _SHELVED = r"(?i)(?:^|/)(?:_?archived?|attic)/"  # what goes there is out of use
@@ -51,14 +52,13 @@ class Removal(NamedTuple):
     commits: list[str]  # those that were looked into
     arrivals: list[Arrival]
     lines: list[int]  # that arrived whole
-    reworded: list[int]  # on the way
-    extended: list[int]
+    reworded: list[edits.Rewording]  # on the way to each file
     rewritten: dict[str, list[str]]  # the subjects that changed on the way, as they arrived
 
     @property
     def away(self) -> Away:
         subjects = {subject for arrival in self.arrivals for subject in arrival.subjects}
-        edited = edits.Rewording(set(self.reworded), set(self.extended))
+        edited = reduce(edits.Rewording.joined, self.reworded, edits.Rewording())
         return Away(set(self.lines), edited, subjects, self.rewritten)
 
 
@@ -91,7 +91,7 @@ class Search:
         self._versions, self._base, self._current = versions, base, current
         self._lines = set(drift.missing)
         self._subjects = removed_subjects(drift)
-        self._found = Removal([], [], [], [], [], {})
+        self._found = Removal([], [], [], [], {})
 
     def run(self, find: Finder) -> Removal:
         for subject in list(self._subjects):
@@ -138,7 +138,8 @@ class Search:
         base, found = self._base, self._found
         was, left = (self._versions.get(base.path, b) for b in (departure.old, departure.new))
         places = locate(base.code, was.code, self._lines)
-        departed = gained(left.code, was.code)
+        near = {i for at in places.values() for i in range(at[0] - _CONTEXT, at[-1] + _CONTEXT + 1)}
+        departed = gained(left.code, was.code) & near
         for path, old_blob, new_blob in destinations:
             old, new = (self._versions.get(path, blob) for blob in (old_blob, new_blob))
             if new.plain or new.binary or not (self._lines or self._subjects):
@@ -156,8 +157,7 @@ class Search:
             arrival = Arrival(departure.commit, path, old_blob, new_blob, sorted(lines), subjects)
             found.arrivals.append(arrival)
             found.lines.extend(sorted(own))
-            found.reworded.extend(sorted(edited.lines))
-            found.extended.extend(sorted(edited.extended))
+            found.reworded.append(edits.Rewording(*map(sorted, edited)))
 
     def _destinations(self, changes: Sequence[FileChange]) -> Iterator[tuple[str, str | None, str]]:
         """The files of the same kind that show a sign of the code, with their blobs."""

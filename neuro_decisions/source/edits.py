@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence, Set
+from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -34,11 +34,15 @@ def restamped(old: Version, lines: Iterable[int], new: Version, fresh: Sequence[
 class Rewording(NamedTuple):
     """Lines that were edited, but are still there to see."""
 
-    lines: Set[int] = frozenset()
-    extended: Set[int] = frozenset()  # of those: they lost nothing, and gained no condition
+    lines: Collection[int] = ()
+    extended: Collection[int] = ()  # of those: they lost nothing, and gained no condition
+    regrouped: Collection[int] = ()  # every word and operator of these is in some new line
+
+    def joined(self, other: "Rewording") -> "Rewording":
+        return Rewording(*(sorted({*a, *b}) for a, b in zip(self, other, strict=True)))
 
 
-def rewording(old: Version, lines: Iterable[int], new: Version, fresh: Sequence[int]) -> Rewording:
+def rewording(old: Version, lines: Set[int], new: Version, fresh: Sequence[int]) -> Rewording:
     """Those of `lines` whose values, operators and most words stand together among the `fresh`."""
     sought = {i: old.terms(i) for i in lines if len(old.words(i)) >= _FEWEST_WORDS}
     if not sought or len(sought) > _MOST_COMPARED:
@@ -65,13 +69,8 @@ def rewording(old: Version, lines: Iterable[int], new: Version, fresh: Sequence[
                 if kept == terms and more and not any(map(_is_decisive, more)):
                     extended.add(i)
                     break
-    return Rewording(found, extended)
-
-
-def regrouped(old: Version, lines: Iterable[int], new: Version, fresh: Sequence[int]) -> set[int]:
-    """Those of `lines` whose every word and operator is somewhere among the `fresh`."""
-    said = set[str]().union(*map(new.terms, fresh))
-    return {i for i in lines if old.terms(i) and old.terms(i) <= said}
+    anywhere = set[str]().union(*said.values())
+    return Rewording(found, extended, {i for i in lines if set() < old.terms(i) <= anywhere})
 
 
 def _is_decisive(term: str) -> bool:

@@ -1,8 +1,10 @@
 """Following lines from one version of a file to another, through re-wrapping and moves."""
 
+from bisect import bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
-from itertools import chain, filterfalse
+from heapq import nlargest
+from itertools import accumulate, chain, count, filterfalse
 
 from neuro_decisions.source.alignment import align, leading
 from neuro_decisions.source.canonical import Code
@@ -10,7 +12,10 @@ from neuro_decisions.source.canonical import Code
 DISTINCTIVE = 20  # characters; less than this turns up elsewhere by chance
 _FIRM_RUN = 3  # equal lines in a row; fewer may be a coincidence of wrapping
 _MOST_LINES_AS_TOKENS = 20_000
+_FEW_AS_TOKENS = 40  # lines
 _MOST_CANDIDATES = 8
+_MOST_RUNS_SOUGHT = 30
+_NEARBY = 5  # lines
 _CONTINUES = frozenset([*".+-*/%|&?", "and", "or"])
 
 Places = dict[int, range]  # a line of the old version, and the lines that hold it in the new
@@ -26,7 +31,7 @@ def locate(old: Code, new: Code, wanted: Set[int]) -> Places:
     """Like `follow`, but it tells only of the `wanted`, which is mostly far less work."""
     head, tail = _shared_ends(old, new)
     if any(head <= i < len(old.keys) - tail for i in wanted):
-        pairs = align(old.keys, new.keys)
+        pairs = _verbatim(old, new, wanted) or align(old.keys, new.keys)
     else:
         growth = len(new.keys) - len(old.keys)
         pairs = {i: i if i < head else i + growth for i in wanted}
@@ -34,6 +39,27 @@ def locate(old: Code, new: Code, wanted: Set[int]) -> Places:
         return {i: range(pairs[i], pairs[i] + 1) for i in wanted}
     places = _followed(old, new, pairs, wanted, moves=True)
     return {i: places[i] for i in wanted if i in places}
+
+
+def _verbatim(old: Code, new: Code, wanted: Set[int]) -> dict[int, int] | None:
+    """The pairs of the `wanted`, if each run of them stands whole around a line with no twin."""
+    stretches = runs(sorted(wanted))
+    if len(stretches) > _MOST_RUNS_SOUGHT:
+        return None
+    pairs: dict[int, int] = {}
+    for run in stretches:
+        around = range(max(run[0] - 1, 0), min(run[-1] + 2, len(old.keys)))
+        longest = nlargest(_MOST_CANDIDATES, around, key=lambda i: len(old.keys[i]))
+        for i in longest:
+            if new.keys.count(key := old.keys[i]) == 1 == old.keys.count(key):
+                start = new.keys.index(key) - (i - run[0])
+                break
+        else:
+            return None
+        if start < 0 or new.keys[start : start + len(run)] != old.keys[run[0] : run[-1] + 1]:
+            return None
+        pairs.update(zip(run, count(start)))
+    return pairs
 
 
 def gained(old: Code, new: Code) -> set[int]:
@@ -115,6 +141,26 @@ def _tokens(code: Code, lines: Sequence[int]) -> tuple[list[str], list[int]]:
     return tokens, owners
 
 
+def _around_matches(
+    old: Code, olds: Sequence[int], new: Code, news: Sequence[int], present: Sequence[int]
+) -> tuple[list[int], list[int]]:
+    """Of two stretches, the lines near those that are `present` in the new, and near their text."""
+    pieces = [new.stream([j]) for j in news]
+    stream, ends = "".join(pieces), list(accumulate(map(len, pieces)))
+    near_old, near_new = set[int](), set[int]()
+    for i in present:
+        text = old.stream([i])
+        if not text or stream.count(text) > _MOST_CANDIDATES:  # a bracket is anywhere
+            continue
+        near_old.update(range(i - _NEARBY, i + _NEARBY + 1))
+        at = stream.find(text)
+        while at >= 0:
+            first, last = bisect_right(ends, at), bisect_right(ends, at + len(text))
+            near_new.update(news[max(first - _NEARBY, 0) : last + _NEARBY])
+            at = stream.find(text, at + len(text))
+    return [i for i in olds if i in near_old], sorted(near_new)
+
+
 def _rewrapped(
     old: Code, olds: Sequence[int], new: Code, news: Sequence[int], sought: Set[int]
 ) -> Places:
@@ -123,8 +169,11 @@ def _rewrapped(
         return {}
     # Far cheaper than aligning tokens, and settles every stretch that was simply rewritten.
     stream = new.stream(news)
-    if not any(old.stream([index]) in stream for index in olds if index in sought):
+    present = [i for i in olds if i in sought and old.stream([i]) in stream]
+    if not present:
         return {}
+    if len(present) < len(sought) and len(olds) + len(news) > _FEW_AS_TOKENS:
+        olds, news = _around_matches(old, olds, new, news, present)
     (before, was_in), (after, is_in) = _tokens(old, olds), _tokens(new, news)
     pairs = align(before, after)
 

@@ -33,11 +33,18 @@ class Version:
         self.path = path
         self.exists = source is not None
         self.source = source or b""
-        # An inlined image must not make a short program too long to read.
-        is_long = len(self.source) > LARGEST_READ_AS_CODE
-        self._read = without_data_uris(self.source) if is_long else self.source
-        self.plain = plain or len(self._read) > LARGEST_READ_AS_CODE
+        self._as_plain = plain
         self._terms: dict[int, frozenset[str]] = {}
+
+    @cached_property
+    def _read(self) -> bytes:
+        """An inlined image must not make a short program too long to read."""
+        is_long = len(self.source) > LARGEST_READ_AS_CODE
+        return without_data_uris(self.source) if is_long else self.source
+
+    @property
+    def plain(self) -> bool:
+        return self._as_plain or len(self._read) > LARGEST_READ_AS_CODE
 
     @property
     def binary(self) -> bool:
