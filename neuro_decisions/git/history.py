@@ -7,7 +7,7 @@ from neuro_decisions.git.process import decode, encode
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.model.text import decoded
 
-_MOST_PATHSPECS = 200
+_MOST_ARGUMENTS = 200
 
 
 def read_commits(
@@ -107,11 +107,21 @@ def versions(
     repository: Worktree, tip: str, known: str, paths: Set[str]
 ) -> Iterator[tuple[str, str | None]]:
     """Each path with each blob that it has had in the commits that `tip` adds to `known`."""
-    limit = sorted(paths) if len(paths) <= _MOST_PATHSPECS else ()
+    limit = sorted(paths) if len(paths) <= _MOST_ARGUMENTS else ()
     listed = repository.read("rev-list", "--full-history", tip, f"^{known}", "--", *limit)
     steps = [(commit, None) for commit in decode(listed).split()]
     for changes in parse_raw(raw_changes(repository, steps, "-m", "--", *limit)).values():
         yield from ((change.path, change.new) for change in changes if change.path in paths)
+
+
+def mentioning(repository: Worktree, numbers: Sequence[str]) -> list[str]:
+    """The commits whose message may give one of these numbers to a request."""
+    found: list[str] = []
+    for start in range(0, len(numbers), _MOST_ARGUMENTS):
+        pattern = f"[#!/ ]({'|'.join(numbers[start : start + _MOST_ARGUMENTS])})([^0-9]|$)"
+        options = ("--extended-regexp", f"--grep={pattern}", str(repository.head), "--")
+        found += decode(repository.read("rev-list", *options)).split()
+    return list(dict.fromkeys(found))
 
 
 def is_root(repository: Worktree, commit: str) -> bool:

@@ -26,8 +26,7 @@ if TYPE_CHECKING:
 _KEYS = "|".join((DECISION, *REASON_KEYS, *VERDICT_KEYS, *LINK_KEYS)).lower().replace("-", ".")
 # A cheap look that spares nearly every message the parser. It may only err towards yes.
 _MAY_SAY_SOMETHING = re.compile(
-    rb'\n[ \t*]*(?:\xef\xbb\xbf)?(?:(?:%s)[ \t\xc2\xa0]*[:\xef]|revert "|reapply ")'
-    % _KEYS.encode()
+    rb'\n[ \t*]*(?:\xef\xbb\xbf)?(?:(?:%s)[ \t\xc2\xa0]*[:\xef]|revert|reapply ")' % _KEYS.encode()
 )
 _COLON, _QUOTE = b':"'  # without which ASCII text cannot match it
 _BACKSLASH, _RETURN = b"\\\r"  # line breaks that the pattern would miss
@@ -101,7 +100,7 @@ def read_history(
             progress("Reading commits", len(commits), None)
         keyed = _COLON in said or _QUOTE in said or not said.isascii()
         promising = keyed and _MAY_SAY_SOMETHING.search(text.lower())
-        odd = said.count(b"This reverts") or _BACKSLASH in said or _RETURN in said
+        odd = said.count(b"evert") or _BACKSLASH in said or _RETURN in said
         if (promising or odd) and (message := _read(text)):
             harvest.messages[commit] = message
             # A shallow clone's first commit would seem to add every file.

@@ -81,7 +81,7 @@ def sync(
     if reverts or forgot:
         from neuro_decisions.index.revert_targets import settle_reverts, store_reverts
 
-        store_reverts(db, graph, reverts)
+        store_reverts(repository, db, graph, reverts)
         settle_reverts(db)
     if harvest.messages or forgot:
         resolve_references(db)

@@ -60,6 +60,7 @@ class Revert(NamedTuple):
     commit: str | None  # a hash, perhaps abbreviated
     mainline: str | None  # the parent that was kept, when a merge is reverted
     title: str | None
+    request: str | None = None  # `#12`, or GitLab's `!12`
 
 
 Place = tuple[str, int]  # a commit and a section of its message

@@ -3,6 +3,7 @@
 import re
 
 from neuro_decisions.model.identity import ID_LENGTH, bare_reference, decision_id
+from neuro_decisions.model.marks import CODE, split_marks
 from neuro_decisions.model.statements import INVALIDATES, Record, Reference, Revert
 from neuro_decisions.model.subjects import (
     LONGEST_SUBJECT,
@@ -132,12 +133,18 @@ def _targets(kind: str, value: str) -> tuple[list[str], str]:
     return targets, value[position:].lstrip(" ,:;—–|").removeprefix("- ")
 
 
+def _cut_before_marks(value: str) -> str:
+    """The code that a `Reaffirms:` saw may be thousands of files, and without it that is any."""
+    words, marks = split_marks(CODE, value) if len(value) > LONGEST_VALUE else (value, None)
+    return shorten(words, LONGEST_VALUE) + (f" [{CODE}: {marks}]" if marks else "")
+
+
 def _references(number: int, group: list[Trailer], holder: str | None) -> list[Reference]:
     found = []
     for key, value in group:
         if key in VERDICT_KEYS or key in LINK_KEYS:
             kind = key.lower().replace("-", "_")
-            targets, reason = _targets(kind, shorten(value, LONGEST_VALUE))
+            targets, reason = _targets(kind, _cut_before_marks(value))
             found += [Reference(kind, target, holder, reason, number) for target in targets]
     return found
 

@@ -147,7 +147,7 @@ def _could_be_title(paragraph: Paragraph) -> bool:
 
 
 def _is_revert_title(paragraph: Paragraph) -> bool:
-    return paragraph[0].startswith(('Revert "', 'Reapply "'))
+    return paragraph[0].startswith(('Revert "', 'Reapply "', "revert: ", "revert("))
 
 
 def _split_concatenated(title: str, body: list[Paragraph]) -> list[tuple[str, list[Paragraph]]]:
@@ -160,7 +160,8 @@ def _split_concatenated(title: str, body: list[Paragraph]) -> list[tuple[str, li
     candidate: int | None = None  # where in that part the next one may have begun
     for paragraph in body:
         current = parts[-1][1]
-        if _makes_a_record(paragraph):
+        refers = candidate is not None and paragraph[0].startswith("Refs:")
+        if _makes_a_record(paragraph) or (refers and _is_revert_title(current[candidate or 0])):
             if candidate is not None:
                 parts.append((current[candidate][0], current[candidate + 1 :]))
                 del current[candidate:]

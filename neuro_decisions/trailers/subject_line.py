@@ -16,10 +16,12 @@ def plain_title(title: str) -> str:
 
 
 def reverted_title(title: str) -> str | None:
-    match = re.fullmatch(r'(Revert|Reapply) "(.+)"', title)
-    if not match:
-        return None
-    return match[2] if match[1] == "Revert" else f'Revert "{match[2]}"'
+    """The subject line that a revert quotes; or all that follows a conventional `revert:`."""
+    if match := re.fullmatch(r'(Revert|Reapply) "(.+)"', title):
+        return match[2] if match[1] == "Revert" else f'Revert "{match[2]}"'
+    if match := re.fullmatch(r'(?i)revert(?:\([^()]{0,80}\))?!?: +(?:"(.+)"|(.+))', title):
+        return match[1] or match[2]
+    return None
 
 
 def title_checksum(title: str) -> int:
