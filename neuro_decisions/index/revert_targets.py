@@ -96,7 +96,9 @@ def _by_words(
         if revert.title
     }
     wanted = {key: request for key in lost if (request := _request(key[1]))}
-    numbers = _numbers(repository, (commit for key in wanted for commit, _ in alike.get(key, ())))
+    # A hint matters only between several.
+    asked = [*wanted, *(key for key in alike if key[1].hints and len(alike[key]) > 1)]
+    numbers = _numbers(repository, (commit for key in asked for commit, _ in alike.get(key, ())))
     found: dict[Stated, Place | None] = {}
     for owner, revert in lost:
         places, request = alike.get((owner, revert), []), wanted.get((owner, revert))
@@ -106,7 +108,8 @@ def _by_words(
                 for place in places
                 if request in numbers[place] or request[0] not in (n[0] for n in numbers[place])
             ]
-        exact = (place for place in places if request and request in numbers[place])
+        meant = {request} if request else set(revert.hints)
+        exact = (place for place in places if meant.intersection(numbers.get(place, ())))
         found[owner, revert] = (
             _beside(db, owner, revert, places)
             or _by_number(graph, owner, exact)

@@ -61,6 +61,7 @@ class Revert(NamedTuple):
     mainline: str | None  # the parent that was kept, when a merge is reverted
     title: str | None
     request: str | None = None  # `#12`, or GitLab's `!12`
+    hints: tuple[str, ...] = ()  # requests that it may mean, which only tell like titles apart
 
 
 Place = tuple[str, int]  # a commit and a section of its message

@@ -29,7 +29,7 @@ _TARGET = (
     r"|https?://\S+/(pull|pulls|merge_requests)/(\d{1,9})/?"
     rf"|(?:https?://\S+/commit/|commit )?`?({_HASH})`?"
 )
-_SAYS_SO = r"(?:This reverts|Reverts?:?) +(.+?)\.?"
+_SAYS_SO = r"(?:This reverts|Reverts?:?) +(.+?)(?: \(\".+\"\))?\.?"
 _BUTTON = r"Merge pull request #\d+ from \S+/revert-(\d{1,9})-\S*"
 
 
@@ -52,14 +52,14 @@ def _listed(text: str, *, foreign: bool) -> list[tuple[str | None, str | None]]:
 
 def _named_otherwise(title: str, lines: Sequence[str]) -> list[tuple[str | None, str | None]]:
     """What a forge's or a conventional message names, in place of git's own sentence."""
-    is_revert = bool(re.match(r"(?i)(?:Merged PR \d+: )?revert\b", title))
-    conventional = not title.startswith('Revert "') and reverted_title(title)
+    is_revert = bool(reverted_title(title) or re.match(r"(?i)(?:Merged PR \d+: )?revert\b", title))
+    conventional = re.match("(?i)revert[(!:]", title) and reverted_title(title)
     said = [m[1] for line in (title, *lines) if (m := re.fullmatch(_SAYS_SO, line))]
     found = [one for text in said for one in _listed(text, foreign=is_revert)]
     if found or not conventional:
         return found
-    refs = [m[1] for line in lines if (m := re.fullmatch(r"(?i:refs?):? +(.+?)\.?", line))]
-    items = (item for text in (conventional, *refs) for item in re.split(", *", text))
+    refs = [m[1] for line in lines if (m := re.fullmatch(r"(?i:refs?):?\s+(.+?)\.?", line))]
+    items = (item for text in (conventional, *refs) for item in re.split(r",\s*", text))
     found = [one for item in items for one in _listed(item, foreign=False)]
     return [one for one in found if one[0]] or found  # beside a hash, a number is an issue's
 
@@ -69,6 +69,17 @@ def _by_the_button(section: MessageSection) -> list[Revert]:
     branch = re.fullmatch(_BUTTON, section.title)
     quoted = branch and section.lines and reverted_title(section.lines[0])
     return [Revert(0, None, None, quoted, f"#{branch[1]}")] if branch and quoted else []
+
+
+def _by_its_title(number: int, section: MessageSection, title: str, quoted: str) -> Revert:
+    """One that names nothing outright, though it may give a number in passing."""
+    if bitbucket := re.search(r" \(pull request (#\d{1,9})\)$", quoted):
+        return Revert(number, None, None, quoted, bitbucket[1])
+    said = re.finditer(rf"(?i:\brevert(?:s|ing| of)?:? )({_TARGET})", "\n".join(section.lines))
+    hints = [request for one in said for _, request in _listed(one[1], foreign=True) if request]
+    if title[-1] != '"':  # with no quotation marks, a number may be part of what it quotes
+        hints += pull_requests(section.title)
+    return Revert(number, None, None, quoted, None, tuple(hints))
 
 
 def _in_section(number: int, section: MessageSection, title: str) -> list[Revert]:
@@ -91,7 +102,7 @@ def _in_section(number: int, section: MessageSection, title: str) -> list[Revert
     for commit, request in _named_otherwise(title, section.lines):
         found.append(Revert(number, commit, None, quoted, request))
         quoted = None
-    return [Revert(number, None, None, quoted)] if quoted else found
+    return [_by_its_title(number, section, title, quoted)] if quoted else found
 
 
 def read_reverts(sections: list[MessageSection], titles: list[str]) -> list[Revert]:
@@ -106,9 +117,12 @@ def read_reverts(sections: list[MessageSection], titles: list[str]) -> list[Reve
         return own
     # A squash takes its title from its request, and its sections say what really happened. But
     # only the request may have the number.
-    numbers = {revert.title: revert.request for revert in own}
-    inner = [one._replace(request=one.request or numbers.get(one.title)) for one in inner]
-    return [revert for revert in own if revert.commit] + inner
+    titled = {revert.title: revert for revert in own}
+    return [revert for revert in own if revert.commit] + [
+        one._replace(request=one.request or outer.request, hints=one.hints or outer.hints)
+        for one in inner
+        for outer in [titled.get(one.title, one)]
+    ]
 
 
 def requests_of(title: str, body: str = "") -> list[str]:

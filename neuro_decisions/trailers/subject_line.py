@@ -3,6 +3,8 @@
 import re
 import zlib
 
+_TAG = r"(?:\[[\w.-]{1,40}\]:?|[\w-]{1,40}(?:\([^()]{0,80}\))?!?:)"
+
 
 def plain_title(title: str) -> str:
     """A subject line without the request numbers that a forge appends to it."""
@@ -16,11 +18,16 @@ def plain_title(title: str) -> str:
 
 
 def reverted_title(title: str) -> str | None:
-    """The subject line that a revert quotes; or all that follows a conventional `revert:`."""
+    """The subject line that a revert quotes; or all that follows a conventional `revert:`.
+
+    To please a linter, people write `chore: revert "…"` or `[SHOP-7] Revert "…"`.
+    """
     if match := re.fullmatch(r'(Revert|Reapply) "(.+)"', title):
         return match[2] if match[1] == "Revert" else f'Revert "{match[2]}"'
-    if match := re.fullmatch(r'(?i)revert(?:\([^()]{0,80}\))?!?: +(?:"(.+)"|(.+))', title):
+    if match := re.fullmatch(r'(?i)revert(?:\([^()]{0,80}\))?!?:\s+(?:"(.+)"|(.+))', title):
         return match[1] or match[2]
+    if match := re.fullmatch(rf'(?i)(?:{_TAG}\s+)?revert "(.+)"', title):
+        return match[1]
     return None
 
 
