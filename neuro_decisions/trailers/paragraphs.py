@@ -14,7 +14,8 @@ _FOREIGN = re.compile(
 )
 _FOOTER = re.compile(
     r"(?i)\(cherry.picked from |-{3,}\s*$|#(\s|$)|>|🤖|this reverts commit |\[(skip ci|ci skip)\]"
-    r"|generated with \[?claude|see merge request |\[[\w.@-]{1,40}: |(?-i:BUG|TEST)="
+    r"|generated with \[?claude|see merge request |(?-i:BUG|TEST)="
+    r"|\[(?!(code|verdict): ([0-9a-f]{7}|gone-|as-decided))[\w.@-]{1,40}: "
     r"|(refs?|fix(es)?|close[sd]?|resolve[sd]?|see|part of):? [\w./-]*[#!]\d[\s\w#,./!-]{0,80}$"
     r"|(?-i:(Refs?|Fix(es)?|Close[sd]?|Resolve[sd]?) ([A-Z]+-\d|https?://)\S*$)"
 )
