@@ -16,9 +16,10 @@ from neuro_decisions.errors import DecisionsError, StoreError
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import PROPOSED, Decision
 from neuro_decisions.status import undo as verdicts
+from neuro_decisions.status.file_ids import todays_ids, uncommitted_renames
 from neuro_decisions.status.lookup import load, resolve_all
 from neuro_decisions.status.recording import Committed, make_commit, refuse_unless_free
-from neuro_decisions.store.local.rows import read_approval
+from neuro_decisions.store.local.rows import Approval, read_approvals
 from neuro_decisions.store.local.status_db import reading, writing
 from neuro_decisions.trailers.verdict_message import heading
 from neuro_decisions.userfiles import replace_content
@@ -48,7 +49,8 @@ def _rewrite(ws: Workspace, root: Path, rewrites: Rewrites, verb: str, commit: b
             put_back.callback(replace_content, root / file.path, before)
         if commit and written:
             message = heading(verb, [decision for decision, _, _ in rewrites])
-            made = make_commit(ws.repo, message, [file.path for file in written])
+            paths = [file.path for file in written]
+            made = make_commit(ws.repo, message, [*paths, *uncommitted_renames(ws, paths).values()])
         put_back.pop_all()
     return Approved(written, *made)
 
@@ -76,19 +78,21 @@ def approve(
     return approved
 
 
-def _approval_of(ws: Workspace, decision: str) -> tuple[bytes, bytes] | None:
+def _approvals(ws: Workspace) -> dict[str, Approval]:
+    """By today's ids. One that was given since a rename takes the place of one from before."""
     with reading(ws.repo.status_folder, ws.wait) as db:
-        return read_approval(db, decision) if db else None
+        stored = read_approvals(db) if db else {}
+    return {now: stored[then] for then, now in todays_ids(ws, stored).items()} | stored
 
 
 def withdraw(ws: Workspace, references: Sequence[str], *, commit: bool = False) -> Approved:
     """Puts back the files that `approve` changed in this clone."""
     files = [file_of(ws, one) for one in resolve_all(ws, references)]
-    rewrites = []
+    approvals, rewrites = _approvals(ws), []
     with holding_files(ws) as root:
         for decision, path in files:
             now = read_file(ws, root, path)
-            proposed, approved = _approval_of(ws, decision.id) or (None, None)
+            proposed, approved = approvals.get(decision.id, (None, None))
             if proposed is None or now == proposed:
                 raise DecisionsError(f"{decision.id} has no verdict or approval to undo")
             if now != approved:
@@ -104,7 +108,9 @@ def undo(ws: Workspace, references: Sequence[str], *, commit: bool = False) -> v
     """The last verdict on each; or its approval, where nothing has been said of it since."""
     ids = resolve_all(ws, references)
     judged = verdicts.last_verdicts(ws, ids)
-    approved = [d for d in load(ws, ids) if d.id not in judged and _approval_of(ws, d.id)]
+    files = [d for d in load(ws, ids) if d.path and d.id not in judged]
+    approvals = _approvals(ws) if files else {}
+    approved = [d for d in files if d.id in approvals]
     if not approved:
         return verdicts.undo(ws, ids, commit=commit)
     if len(approved) < len(ids):

@@ -11,6 +11,7 @@ from neuro_decisions.model.decision import Decision, Link, cite, title_of
 from neuro_decisions.model.identity import decision_id
 from neuro_decisions.model.journal import ABANDONED, PROMOTED, Entry
 from neuro_decisions.status import lookup
+from neuro_decisions.status.file_ids import todays_ids
 
 
 class Promotion(NamedTuple):
@@ -53,7 +54,8 @@ def prepare(
     outline = wording.EntryTree(logbook.read(ws))
     above = list(outline.ancestors(entry))
     replaced = list(dict.fromkeys(lookup.resolve(ws, other) for other in supersedes))
-    origin = [entry, *above][-1].parent_id
+    parent = [entry, *above][-1].parent_id
+    origin = parent and todays_ids(ws, [parent])[parent]
     # Hanging from a decision does not say that it replaces it: only `supersedes` retires one.
     related = lookup.load(ws, [origin]) if origin and origin not in replaced else []
     rejected = [wording.alternative(e) for e in outline.turned_down(entry)]

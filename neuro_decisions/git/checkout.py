@@ -37,6 +37,10 @@ def nothing_staged(repository: Worktree) -> bool:
     return repository.ask("diff-index", "--quiet", "--cached", "HEAD", "--") is not None
 
 
+def is_rebasing(repository: Worktree) -> bool:
+    return os.path.exists(os.path.join(repository.git_dir, "rebase-merge"))
+
+
 def unfinished(repository: Worktree) -> str | None:
     """The operation that is waiting for its commit."""
 
@@ -50,7 +54,7 @@ def unfinished(repository: Worktree) -> str | None:
         if repository.ask("rev-parse", "--verify", "--quiet", name):
             return operation
     if has("MERGE_MSG"):
-        return "rebase" if has("rebase-merge") else "cherry-pick or revert"
+        return "rebase" if is_rebasing(repository) else "cherry-pick or revert"
     return None
 
 
@@ -60,7 +64,8 @@ def commit_only(repository: Worktree, message: str, paths: Sequence[str] = ()) -
     def exactly(names: Collection[str]) -> list[str]:
         return ["--", *(f":(literal){name}" for name in names)]
 
-    new = set(paths) - set(_listed(repository, "--", *paths)) if paths else ()
+    here = [path for path in paths if os.path.lexists(os.path.join(str(repository.root), path))]
+    new = set(here) - set(_listed(repository, "--", *here)) if here else ()
     options = ("--quiet", "--allow-empty", "--only", "--cleanup=whitespace", "--file=-")
     try:
         if new:

@@ -114,6 +114,25 @@ def versions(
         yield from ((change.path, change.new) for change in changes if change.path in paths)
 
 
+def came_or_went(
+    repository: Worktree, known: str | None, within: Sequence[str]
+) -> dict[str, list[str]]:
+    """The files that each commit since `known` added or deleted; a merge, against every parent."""
+    span = [str(repository.head), *([f"^{known}"] if known else [])]
+    limit = within if len(within) <= _MOST_ARGUMENTS else ()
+    listed = repository.read("rev-list", "--full-history", *span, "--", *limit)
+    steps = [(commit, None) for commit in decode(listed).split()]
+    output = raw_changes(repository, steps, "-c", "--", *limit)
+    found: dict[str, list[str]] = {}
+    fields, commit = iter(decode(output).split("\0")[:-1]), ""
+    for field in fields:
+        if not field.startswith(":"):
+            commit = field
+        elif (path := next(fields)) and set(field.split()[-1]) in ({"A"}, {"D"}):
+            found.setdefault(commit, []).append(path)
+    return found
+
+
 def mentioning(repository: Worktree, numbers: Sequence[str]) -> list[str]:
     """The commits whose message may give one of these numbers to a request."""
     found: list[str] = []

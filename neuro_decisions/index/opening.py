@@ -1,7 +1,7 @@
 """Opening a workspace: finding a place for the index, catching it up, and replacing a bad one."""
 
 import contextlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 
 from neuro_decisions.errors import Busy, IndexDiscarded, StoreError
 from neuro_decisions.git.worktree import Worktree
@@ -24,9 +24,15 @@ class _CatchUp:
     """Moves the index in one folder, or in memory, to HEAD and the decision files as they are."""
 
     def __init__(
-        self, repo: Worktree, folder: str | None, progress: Progress, deadline: float | None
+        self,
+        repo: Worktree,
+        folder: str | None,
+        progress: Progress,
+        deadline: float | None,
+        judged: Collection[str],
     ) -> None:
         self.repo, self.folder, self._progress, self._deadline = repo, folder, progress, deadline
+        self._judged = judged  # the ids that have local verdicts
         wait = seconds_left(deadline)
         self.db = database.open_index(folder, wait) if folder else database.in_memory()
         self.cache = Cache(self.db)
@@ -48,6 +54,9 @@ class _CatchUp:
     def _has_files(self) -> bool:
         return freshness.is_current(self.repo, self.db, self.settings, self.meta)
 
+    def _has_renames(self) -> bool:
+        return freshness.knows_renames(self.repo, self.db, self.meta, self._judged)
+
     def _read_settings(self) -> None:
         self.settings, self.complaints = load_settings(self.repo, self.db, self.cache)
 
@@ -67,6 +76,9 @@ class _CatchUp:
             freshness.refresh(self.repo, self.db, self.settings, self._in_time)
             self.moved = self.moved or Moved(self.repo.head, [], set())
             self.moved.new_decisions.update(file_decisions(self.db) - known)
+            self.meta = database.read_meta(self.db)
+        if not self._has_renames():
+            freshness.refresh_renames(self.repo, self.db, self._judged)
 
     def run(self, rebuild: bool) -> None:
         """Ends holding a snapshot, so that no other process can move what we see."""
@@ -75,7 +87,7 @@ class _CatchUp:
             self.meta = database.read_meta(self.db)
             if self._has_history() and not rebuild:
                 self._read_settings()
-                if round_ or self._has_files():
+                if round_ or (self._has_files() and self._has_renames()):
                     return
             database.release_snapshot(self.db)
             if round_:
@@ -95,12 +107,16 @@ def _places(repo: Worktree) -> Iterator[str | None]:
 
 
 def _caught_up(
-    repo: Worktree, progress: Progress, deadline: float | None, rebuild: bool
+    repo: Worktree,
+    progress: Progress,
+    deadline: float | None,
+    rebuild: bool,
+    judged: Collection[str],
 ) -> _CatchUp:
     """In the first place that can be written."""
 
     def attempt(folder: str | None) -> _CatchUp:
-        state = _CatchUp(repo, folder, progress, deadline)
+        state = _CatchUp(repo, folder, progress, deadline, judged)
         try:
             if folder != repo.index_folder:
                 from neuro_decisions.store.index.spare import seed
@@ -143,7 +159,7 @@ def open_workspace(
 ) -> Iterator[Workspace]:
     """Keep the block short. Raises Busy past `deadline`, and IndexDiscarded if it meets damage."""
     verdicts = Verdicts(repo.status_folder, seconds_left(deadline))
-    state = _caught_up(repo, progress, deadline, rebuild)
+    state = _caught_up(repo, progress, deadline, rebuild, verdicts.decisions)
     db = state.db
 
     def snapshot() -> Workspace:

@@ -94,6 +94,10 @@ def sync(
         for commit, (parents, _, _) in (harvest.commits.items() if old else ())
         if len(parents) == 1
     ]
+    listed = (change.path for change in changes if not (change.old and change.new))
+    refers = any(message.references for message in harvest.messages.values())
+    if refers or forgot or any(".m" in path.lower() for path in listed):  # Markdown came or went
+        database.write_meta(db, adr_renames="behind")
     if steps == [(head, old)]:  # one ordinary commit, whose diff is at hand
         departures.forget(db, gone)
         outdated: set[str] = set()

@@ -13,6 +13,7 @@ from neuro_decisions.model.journal import ABANDONED, ACTIVE, PROMOTED, Entry, Ma
 from neuro_decisions.model.statements import Record
 from neuro_decisions.model.text import printable, shorten, storable
 from neuro_decisions.status import lookup
+from neuro_decisions.status.file_ids import ever_named, todays_ids
 from neuro_decisions.status.moments import Moment
 from neuro_decisions.status.recording import signature
 from neuro_decisions.store.index.fulltext import search_among
@@ -50,8 +51,11 @@ def read(ws: Workspace, only: str | None = None) -> dict[str, Entry]:
     became = {}
     for entry in entries.values():
         if entry.node_type == "decision":
-            files = (change.note for change in entry.changes if change.kind == PROMOTED)
-            became[entry.id] = [*files, decision_id(wording.rationale(entry))]
+            files = [change.note for change in entry.changes if change.kind == PROMOTED]
+            became[entry.id] = [
+                *todays_ids(ws, files).values(),
+                decision_id(wording.rationale(entry)),
+            ]
     here = present(ws.index, {decision for ids in became.values() for decision in ids})
     for one, ids in became.items():
         if promoted := [decision for decision in ids if decision in here]:
@@ -95,7 +99,7 @@ def _parent(ws: Workspace, reference: str) -> str:
     if found := entry_named(ws, reference):
         return found
     bare = storable(bare_reference(reference))
-    if not decisions_named(ws.index, bare):
+    if not ever_named(ws, bare):
         raise UnknownDecision(
             f"the parent '{shorten(reference, 80)}' is neither a journal entry nor a decision "
             "reachable from HEAD; give the id of one, or four or more of its first characters"

@@ -12,6 +12,7 @@ from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.lint import text_checks
 from neuro_decisions.lint.text_checks import Finding, MessageText, quoted
 from neuro_decisions.model.citations import CLOSED_LINKS, looks_like_decision
+from neuro_decisions.model.decision import Decision, title_of
 from neuro_decisions.model.identity import bare_reference, is_id_prefix
 from neuro_decisions.model.statements import TAKES_BACK, VERDICT_TYPES
 from neuro_decisions.model.text import shorten
@@ -22,7 +23,6 @@ from neuro_decisions.trailers.vocabulary import DECISION
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from neuro_decisions.index.workspace import Workspace
-    from neuro_decisions.model.decision import Decision
 
 _MOST_COMPARED = 20  # decisions of one message
 
@@ -34,12 +34,17 @@ def read_draft(repo: Worktree, written: str) -> MessageText:
 def _named(ws: Workspace, text: MessageText, target: str) -> set[str]:
     """A message may refer to a decision that it makes itself."""
     bare = bare_reference(target)
-    return {
+    named = {
         record.id
         for record in text.read.records
         if bare in map(bare_reference, record.aliases)
         or (is_id_prefix(bare) and record.id.startswith(bare))
     }.union(decisions_named(ws.index, bare))
+    if named:
+        return named
+    from neuro_decisions.status.file_ids import ever_named
+
+    return set(ever_named(ws, bare))
 
 
 def _references(ws: Workspace, text: MessageText) -> Iterator[Finding]:
@@ -90,7 +95,6 @@ def _duplicates(ws: Workspace, text: MessageText, commit: str | None) -> Iterato
     records = [record for record in text.read.records if record.source == "trailer"]
     if not records:
         return
-    from neuro_decisions.model.decision import title_of
     from neuro_decisions.search.duplicates import near_duplicates
 
     # To state a decision again in the same words is to reaffirm it.

@@ -12,7 +12,8 @@ RESTORE = "restore"
 # What status.db says of a verdict afterwards.
 UNDO = "undo"
 SHARE = "share"
-KINDS = (INVALIDATE, RESTORE, UNDO, SHARE)
+RENAME = "rename"  # on a file's former id: its verdicts are kept under the id in `about`
+KINDS = (INVALIDATE, RESTORE, UNDO, SHARE, RENAME)
 
 # What each kind of event, or status in a file, makes of a decision. None: it holds.
 _OUTCOME = {

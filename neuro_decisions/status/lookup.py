@@ -31,6 +31,10 @@ def resolve(ws: Workspace, reference: str) -> str:
     """The id that an id, a prefix of one, `decision://ID`, `ADR-7` or a Record-Id means."""
     bare = storable(bare_reference(reference))
     named = decisions_named(ws.index, bare)
+    if not named:
+        from neuro_decisions.status.file_ids import ever_named
+
+        named = ever_named(ws, bare)
     if len(named) == 1:
         return named[0]
     typed = shorten(reference, 80)

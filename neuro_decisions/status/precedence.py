@@ -17,7 +17,7 @@ from neuro_decisions.model.rulings import (
     ruling,
 )
 from neuro_decisions.model.statements import REAFFIRMS, TAKES_BACK, WHOLE_COMMIT, Place
-from neuro_decisions.status.sightings import arrivals
+from neuro_decisions.status.sightings import arrivals, former_paths_of
 from neuro_decisions.store.index.revert_rows import reverts_upon
 
 
@@ -33,14 +33,14 @@ def blobs_at(ws: Workspace, commit: str, paths: Collection[str]) -> dict[str, st
     return {path: known[key] or None for path, key in keys.items()}
 
 
-def _unread_by(ws: Workspace, reaffirmed: Ruling, paths: Collection[str]) -> set[str]:
-    """Those decision files that are not as a `Reaffirms:` found them."""
-    now = {path: ws.tree.blob(path) for path in paths}
+def _has_read(ws: Workspace, reaffirmed: Ruling, path: str) -> bool:
+    """Whether a decision file is committed as a `Reaffirms:` found it."""
+    names = [path, *former_paths_of(ws, path)]
+    if not (now := next(filter(None, map(ws.tree.blob, names)), None)):
+        return False
     if reaffirmed.marks:
-        seen = reaffirmed.marks.split()
-        return {path for path, blob in now.items() if version_mark(path, blob) not in seen}
-    then = blobs_at(ws, str(reaffirmed.commit), paths)
-    return {path for path, blob in now.items() if (then[path] or "") != blob}
+        return version_mark(path, now) in reaffirmed.marks.split()
+    return now in blobs_at(ws, str(reaffirmed.commit), names).values()
 
 
 def _by_commit(ws: Workspace, events: list[Ruling]) -> list[Ruling]:
@@ -54,8 +54,7 @@ def _among(ws: Workspace, committed: list[Ruling], in_files: list[Ruling]) -> li
     """What a file says is older than any commit that saw it say so."""
     if not (in_files and committed and committed[0].kind == REAFFIRMS):
         return committed + in_files
-    unread = _unread_by(ws, committed[0], [str(event.path) for event in in_files])
-    since = [event for event in in_files if event.path in unread]
+    since = [event for event in in_files if not _has_read(ws, committed[0], str(event.path))]
     return [*since, *committed, *(event for event in in_files if event not in since)]
 
 

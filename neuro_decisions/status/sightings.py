@@ -4,12 +4,16 @@ Its words are not enough, as a colleague may use the same. So status.db keeps a 
 the author date, the author and the subject line.
 """
 
+import json
 from collections.abc import Sequence
 
 from neuro_decisions.git.history import authored
 from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.identity import decision_id
 from neuro_decisions.model.marks import checksum
 from neuro_decisions.model.rulings import Ruling
+from neuro_decisions.store.index.file_names import renamed
+from neuro_decisions.store.index.records import read_records
 from neuro_decisions.trailers.subject_line import plain_title
 
 
@@ -43,6 +47,22 @@ def _is_copy(ws: Workspace, commit: str, stamp: str) -> bool:
     return bool(known[key])
 
 
+def former_paths_of(ws: Workspace, path: str) -> list[str]:
+    """Those of a decision file, the latest first."""
+    return [old for _, old, new in json.loads(ws.meta.get("adr_former", "[]")) if new == path]
+
+
+def _as_named_now(ws: Workspace, seen: Ruling) -> Ruling:
+    """What a decision file said, under the path and the id that it has now."""
+    if not seen.path:
+        return seen
+    old = decision_id(seen.path)
+    if not (new := renamed(ws.index, [old]).get(old)):
+        return seen
+    path = read_records(ws.index, [new])[new][0][1].path
+    return seen._replace(path=path, text=new if seen.text == old else seen.text)
+
+
 def _is(event: Ruling, seen: Ruling) -> bool:
     if (event.kind, event.text, event.path) != (seen.kind, seen.text, seen.path):
         return False
@@ -67,6 +87,7 @@ def arrivals(ws: Workspace, events: Sequence[Ruling], seen: Sequence[Ruling]) ->
     """The events, given the newest first, that are none of those `seen`."""
     if not seen:
         return list(events)
+    seen = [_as_named_now(ws, one) for one in seen]
     found = [
         [one.brought_by] if one.brought_by and one.brought_by in ws.graph else [] for one in seen
     ]

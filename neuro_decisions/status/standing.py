@@ -12,10 +12,24 @@ from neuro_decisions.model.rulings import (
 )
 from neuro_decisions.model.statements import SUPERSEDES, WHOLE_COMMIT
 from neuro_decisions.store.index.mentions import verdicts_on
-from neuro_decisions.store.index.records import places, read_records
+from neuro_decisions.store.index.records import places, present, read_records
 from neuro_decisions.store.index.schema import FILE_OWNER
 
 __all__ = ["UNREMARKED", "Standing", "in_force", "standings"]
+
+
+def _other_ids(ws: Workspace) -> dict[str, str]:
+    """The ids under which files were given local verdicts, each with the id that it has here.
+
+    That may be the earlier one, on a branch that lacks the rename.
+    """
+    if not (gone := ws.verdicts.decisions - present(ws.index, ws.verdicts.decisions)):
+        return {}
+    from neuro_decisions.store.index.file_names import renamed
+
+    here = renamed(ws.index, gone)
+    later = {new: here.get(old, old) for old, new in ws.verdicts.renames() if new in gone}
+    return {new: old for new, old in later.items() if present(ws.index, [old])} | here
 
 
 def standings(ws: Workspace, ids: Collection[str]) -> dict[str, Standing]:
@@ -42,7 +56,7 @@ def standings(ws: Workspace, ids: Collection[str]) -> dict[str, Standing]:
         record = files[decision]
         if record.status and record.status != ACTIVE:
             events.setdefault(decision, []).append(Ruling(record.status, path=record.path))
-    stored = ws.verdicts.about(set(ids))
+    stored = ws.verdicts.about(set(ids), _other_ids(ws) if in_files else {})
     if not (events or reverted or said or stored):
         return {}
     from neuro_decisions.status.precedence import put_back, settle, trailer_event

@@ -12,6 +12,7 @@ from neuro_decisions.model.marks import wording
 from neuro_decisions.model.rulings import RESTORE
 from neuro_decisions.model.suggestion import Suggestion
 from neuro_decisions.model.text import printable, shorten, storable
+from neuro_decisions.status.file_ids import todays_ids
 from neuro_decisions.status.lookup import load_ungraded, resolve, resolve_all
 from neuro_decisions.status.recording import signature
 from neuro_decisions.status.standing import UNREMARKED, Standing, standings
@@ -47,7 +48,10 @@ def bases(ws: Workspace, ids: Iterable[str]) -> dict[str, str]:
 def _standing(ws: Workspace, ids: Collection[str] | None) -> dict[str, list[Suggestion]]:
     """More than one stands only where an import has brought another clone's."""
     with reading(ws.repo.status_folder, ws.wait) as db:
-        stored = read_suggestions(db) if db else {}
+        rows = read_suggestions(db) if db else {}
+    stored: dict[str, list[Suggestion]] = {}
+    for then, now in todays_ids(ws, rows).items():
+        stored.setdefault(now, []).extend(one._replace(decision=now) for one in rows[then])
     return {
         one: kept
         for one, basis in bases(ws, (one for one in stored if ids is None or one in ids)).items()
@@ -82,9 +86,8 @@ def suggest(
     user, date = signature(ws.repo)
     name = shorten(printable(storable(author).strip()), _LONGEST_NAME) or user
     made = Suggestion(uuid.uuid4().hex, one, kind, reason, name, date, basis)
+    replaced = [old._replace(dismissed=True) for old in _standing(ws, [one]).get(one, [])]
     with writing(ws.repo.status_folder) as writer:
-        earlier = read_suggestions(writer.connection).get(one, [])
-        replaced = [old._replace(dismissed=True) for old in earlier if old.basis == basis]
         writer.put_suggestions([*replaced, made])
     return made
 

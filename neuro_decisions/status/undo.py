@@ -9,11 +9,10 @@ from neuro_decisions.model.marks import taking_back, wording
 from neuro_decisions.model.rulings import REVERTED, SHARE, UNDO, Ruling, Verdict
 from neuro_decisions.status.lookup import load_ungraded, resolve_all
 from neuro_decisions.status.moments import describe
-from neuro_decisions.status.recording import Committed, make_commit, note, store
+from neuro_decisions.status.recording import Committed, commit_trailers, note, store
 from neuro_decisions.status.sharing import undone_here
 from neuro_decisions.status.sightings import arrivals, stamped
 from neuro_decisions.status.standing import UNREMARKED, Standing, standings
-from neuro_decisions.trailers.verdict_message import verdict_message
 
 
 class LastVerdict(NamedTuple):
@@ -118,6 +117,6 @@ def undo(
                     f"`neuro-decisions share {one}` takes it back there too"
                 )
         said += [(decision, taking_back(event)) for event in trailers]
-    made = make_commit(ws.repo, verdict_message(said)) if said else Committed()
+    made = commit_trailers(ws, said) if said else Committed()
     store(ws, notes)
     return Undone(undone, made.commit, (*warnings, *made.warnings))

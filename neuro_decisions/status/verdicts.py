@@ -13,11 +13,11 @@ from neuro_decisions.model.text import storable
 from neuro_decisions.status.lookup import load_ungraded, resolve
 from neuro_decisions.status.lost_areas import are_gone, areas_mark
 from neuro_decisions.status.moments import describe
-from neuro_decisions.status.recording import Committed, make_commit, note, store
+from neuro_decisions.status.recording import Committed, commit_trailers, note, store
 from neuro_decisions.status.sightings import stamped
 from neuro_decisions.status.standing import UNREMARKED, Standing, standings
 from neuro_decisions.trailers.message import LONGEST_VALUE
-from neuro_decisions.trailers.verdict_message import Said, verdict_message
+from neuro_decisions.trailers.verdict_message import Said
 
 
 class Judgement(NamedTuple):
@@ -71,7 +71,7 @@ def as_trailer(ws: Workspace, decision: Decision, verdict: Verdict) -> Ruling:
 
 def commit_verdicts(ws: Workspace, said: Said, remarked: Mapping[str, Standing]) -> Committed:
     """A trailer that repeats the last local verdict shares it, and the two are undone together."""
-    made = make_commit(ws.repo, verdict_message(said))
+    made = commit_trailers(ws, said)
     shared = [
         (decision.id, own[-1].uid, event._replace(commit=made.commit))
         for decision, event in said

@@ -15,8 +15,14 @@ from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.journal import Entry
 from neuro_decisions.model.suggestion import Suggestion
 from neuro_decisions.model.text import counted, decoded
-from neuro_decisions.store.index.records import all_ids
-from neuro_decisions.store.local.rows import Row, read_entries, read_suggestions, read_verdicts
+from neuro_decisions.status.file_ids import ever_named
+from neuro_decisions.store.local.rows import (
+    Row,
+    read_approvals,
+    read_entries,
+    read_suggestions,
+    read_verdicts,
+)
 from neuro_decisions.store.local.status_db import reading, writing
 from neuro_decisions.store.local.writer import Writer
 from neuro_decisions.store.sql import IntegrityError
@@ -33,6 +39,7 @@ class CloneImport(NamedTuple):
     unchanged: int = 0  # verdicts and entries that were here
     waiting: tuple[str, ...] = ()  # the decisions with new verdicts that HEAD does not reach
     suggestions: int = 0  # that are new here, or were dismissed there
+    approvals: int = 0  # that can now be undone here too
 
     def to_json(self) -> dict[str, object]:
         return self._asdict()
@@ -44,6 +51,8 @@ class CloneImport(NamedTuple):
         lines = [f"Imported {counted(self.verdicts, 'verdict')} and {entries}."]
         if self.suggestions:
             lines.append(f"{counted(self.suggestions, 'suggestion')} came, or had been dismissed.")
+        if self.approvals:
+            lines.append(f"{counted(self.approvals, 'approval')} can now be undone here too.")
         if self.changes:
             lines.append(f"{counted(self.changes, 'change')} came for entries that were here.")
         if self.unchanged:
@@ -59,22 +68,29 @@ class CloneImport(NamedTuple):
 def export_records(
     ws: Workspace, decisions: Sequence[Decision], *, whole: bool
 ) -> list[dict[str, object]]:
-    """Each decision with its verdicts and suggestions.
+    """Each decision with its verdicts, suggestions and approval.
 
     A `whole` export goes on, in the same shape, with the decisions that have verdicts here but
     that HEAD does not reach, and with the journal.
     """
     with reading(ws.repo.status_folder) as db:
         verdicts, suggestions = (read_verdicts(db), read_suggestions(db)) if db else ({}, {})
+        approvals = read_approvals(db) if db else {}
     shapes = {decision.id: decision.to_json() for decision in decisions}
     entries = logbook.read(ws) if whole else {}
     unknown = dict.fromkeys(("status", "source", "rationale"))
-    for absent in sorted({*verdicts, *suggestions} - shapes.keys()) if whole else ():
+    for absent in sorted({*verdicts, *suggestions, *approvals} - shapes.keys()) if whole else ():
         shapes[absent] = Decision(absent, "", "", "").to_json() | unknown
     outline = EntryTree(entries)
     shapes |= {one: logbook.as_decision(entry, outline).to_json() for one, entry in entries.items()}
     parcels = [
-        Parcel(one, verdicts.get(one, {}), entries.get(one), suggestions.get(one, ()))
+        Parcel(
+            one,
+            verdicts.get(one, {}),
+            entries.get(one),
+            suggestions.get(one, ()),
+            approvals.get(one),
+        )
         for one in shapes
     ]
     version = export_format.format_for(row for p in parcels for row in p.verdicts.values())
@@ -127,7 +143,7 @@ def _parcels(text: str) -> list[Parcel]:
         raise DecisionsError(
             f"it has {len(parcels):,} of its {declared:,} records; export it again, whole"
         )
-    return [parcel for parcel in parcels if parcel.verdicts or parcel.entry or parcel.suggestions]
+    return [p for p in parcels if p.verdicts or p.entry or p.suggestions or p.approval]
 
 
 def _merge_verdicts(writer: Writer, ours: dict[str, Row], parcel: Parcel) -> dict[str, Row]:
@@ -173,6 +189,15 @@ def _merge_suggestions(writer: Writer, theirs: Sequence[Suggestion]) -> int:
     return len(news)
 
 
+def _merge_approvals(writer: Writer, parcels: Sequence[Parcel]) -> int:
+    """This clone's own stay. Returns how many were news."""
+    ours = read_approvals(writer.connection)
+    news = {p.id: p.approval for p in parcels if p.approval and p.id not in ours}
+    for decision, approval in news.items():
+        writer.put_approval(decision, *approval)
+    return len(news)
+
+
 def _store(ws: Workspace, parcels: Sequence[Parcel]) -> CloneImport:
     with writing(ws.repo.status_folder) as writer:
         had_verdicts, had_entries = (
@@ -188,6 +213,7 @@ def _store(ws: Workspace, parcels: Sequence[Parcel]) -> CloneImport:
             except IntegrityError:
                 raise DecisionsError(f"{parcel.id} has a uid that belongs to another") from None
         suggestions = _merge_suggestions(writer, [s for p in parcels for s in p.suggestions])
+        approvals = _merge_approvals(writer, parcels)
     gained = {one: len(own) - len(had_verdicts.get(one, ())) for one, own in verdicts.items()}
     known = {uid for p in parcels for uid in p.verdicts if uid in had_verdicts.get(p.id, ())}
     return CloneImport(
@@ -195,8 +221,9 @@ def _store(ws: Workspace, parcels: Sequence[Parcel]) -> CloneImport:
         entries=len(entries) - len(had_entries),
         changes=sum(len(entries[e.id].changes) - len(e.changes) for e in had_entries.values()),
         unchanged=len(known) + len({p.id for p in parcels if p.entry and p.id in had_entries}),
-        waiting=tuple(sorted({one for one in gained if gained[one]} - set(all_ids(ws.index)))),
+        waiting=tuple(sorted(d for d in gained if gained[d] and not ever_named(ws, d))),
         suggestions=suggestions,
+        approvals=approvals,
     )
 
 

@@ -1,5 +1,6 @@
 """The format in which verdicts and the journal travel between clones."""
 
+import base64
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from datetime import datetime
@@ -10,7 +11,7 @@ from neuro_decisions.model import journal
 from neuro_decisions.model.journal import Entry, Mark
 from neuro_decisions.model.rulings import INVALIDATE, KINDS, RESTORE
 from neuro_decisions.model.suggestion import Suggestion
-from neuro_decisions.store.local.rows import Row
+from neuro_decisions.store.local.rows import Approval, Row
 from neuro_decisions.trailers.message import LONGEST_VALUE
 
 FORMAT = 2
@@ -25,6 +26,7 @@ class Parcel(NamedTuple):
     verdicts: dict[str, Row]  # by uid, the oldest first
     entry: Entry | None
     suggestions: Sequence[Suggestion] = ()
+    approval: Approval | None = None
 
 
 def _text(longest: int) -> Test:
@@ -37,6 +39,10 @@ def _optional(test: Test) -> Test:
 
 def _is_date(value: str) -> bool:
     return bool(_DATE(value) and datetime.fromisoformat(value))
+
+
+def _bytes(value: str) -> bytes:
+    return base64.b64decode(value, validate=True)
 
 
 def _is_string(value: object) -> bool:
@@ -63,7 +69,9 @@ _LINE: dict[str, Test] = {
     "verdicts": _is_list,
     "journal": lambda value: True,
     "suggestions": _optional(_is_list),
+    "approval": lambda value: True,
 }
+_APPROVAL: dict[str, Test] = {"proposed": _bytes, "approved": _bytes}
 _VERDICT: dict[str, Test] = {
     "kind": KINDS.__contains__,
     "reason": _text(LONGEST_VALUE),
@@ -110,7 +118,7 @@ _CHANGE: dict[str, Test] = {
     **_SIGNED,
 }
 # An earlier release wrote none of these.
-_ADDED = dict.fromkeys(("suggestions", "about", "marks", "again", "stamp"))
+_ADDED = dict.fromkeys(("suggestions", "approval", "about", "marks", "again", "stamp"))
 
 
 def _fields(what: str, value: object, tests: Mapping[str, Test]) -> dict[str, Any]:
@@ -139,7 +147,13 @@ def pack(parcel: Parcel) -> dict[str, object]:
     if entry := parcel.entry:
         changes = [change._asdict() for change in entry.changes]
         packed = {key: getattr(entry, key) for key in _ENTRY} | {"changes": changes}
-    return {"verdicts": [*parcel.verdicts.values()], "suggestions": suggestions, "journal": packed}
+    files = [base64.b64encode(content).decode() for content in parcel.approval or ()]
+    return {
+        "verdicts": [*parcel.verdicts.values()],
+        "suggestions": suggestions,
+        "approval": dict(zip(_APPROVAL, files, strict=True)) if files else None,
+        "journal": packed,
+    }
 
 
 def declared_records(line: object) -> int:
@@ -168,8 +182,12 @@ def unpack(line: object) -> Parcel:
         Suggestion(decision=top["id"], **_fields("a suggestion", given, _SUGGESTION))
         for given in top["suggestions"] or ()
     ]
+    approval = None
+    if top["approval"] is not None:
+        proposed, approved = _fields("the approval", top["approval"], _APPROVAL).values()
+        approval = _bytes(proposed), _bytes(approved)
     if top["journal"] is None:
-        return Parcel(top["id"], verdicts, None, suggestions)
+        return Parcel(top["id"], verdicts, None, suggestions, approval)
     fields = _fields("the journal entry", top["journal"], _ENTRY)
     fields["changes"] = tuple(Mark(**_fields("a change", c, _CHANGE)) for c in fields["changes"])
     entry = Entry(top["id"], **fields)

@@ -14,7 +14,7 @@ from neuro_decisions.store.local.migrations import MIGRATIONS
 from support.repos import FIXTURES, Repo
 
 STORES = FIXTURES / "stores"
-KEPT = ("id", "status", "reason", "verdicts", "journal")
+KEPT = ("id", "status", "reason", "verdicts", "journal", "suggestions", "approval")
 A_LATER_VERSION = """
 from neuro_decisions.store.local import migrations, status_db
 status_db.VERSION += 1
@@ -66,7 +66,7 @@ def less_new_fields(now, then):
 def assert_whole(exported, kept):
     def by_id(text):
         records = map(json.loads, text.splitlines())
-        return {record["id"]: {key: record[key] for key in KEPT} for record in records}
+        return {r["id"]: {key: r[key] for key in KEPT if key in r} for r in records}
 
     then = by_id((kept / "export.jsonl").read_text())
     assert less_new_fields(by_id(exported), then) == then

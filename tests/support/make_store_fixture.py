@@ -55,6 +55,15 @@ def undo_and_suggest(repo):
     facade.ask(suggest, batch, "invalidate", "a batch of none", author="an agent")
 
 
+def approve_and_rename(repo):
+    path = repo.json("add", "Print labels at the depot", "--status", "proposed")["path"]
+    repo.commit("Propose printing")
+    repo.cli("approve", "ADR-2", "--commit")
+    repo.git("mv", path, path.replace("0002", "0012"))
+    repo.commit("Renumber")
+    repo.cli("invalidate", "ADR-12", "--reason", "the depot closed")
+
+
 def keep_journal(repo, decision):
     def log(node_type, title, *options):
         return repo.json("log", node_type, title, *options)["id"]
@@ -86,6 +95,7 @@ def main():
         repo.git("config", "user.name", "A. Dev")
         repo.git("config", "user.email", "dev@example.com")
         keep_journal(repo, give_verdicts(repo))
+        approve_and_rename(repo)
         undo_and_suggest(repo)
         (kept / "history.fi").write_bytes(repo.run("git", "fast-export", "--all").stdout.encode())
         (kept / "export.jsonl").write_bytes(repo.cli("export").stdout.encode())

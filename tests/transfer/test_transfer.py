@@ -14,6 +14,7 @@ NOTHING = {
     "unchanged": 0,
     "waiting": [],
     "suggestions": 0,
+    "approvals": 0,
 }
 
 

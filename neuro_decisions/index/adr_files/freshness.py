@@ -7,7 +7,7 @@ file and each folder that could gain one. Everything else is imported only when 
 import json
 import os
 import time
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.adr_files.stamps import POINTER, checksum, listing_checksum, stamp
@@ -48,6 +48,36 @@ def is_current(
 ) -> bool:
     same_files = meta.get("adr_listing") == meta.get("listing", "")
     return same_files and _looks_the_same(repository, db, settings, meta)
+
+
+def knows_renames(
+    repository: Worktree, db: Connection, meta: Mapping[str, str], judged: Collection[str]
+) -> bool:
+    """Whether `refresh_renames` has nothing to do. `judged` are the ids with local verdicts."""
+    state = meta.get("adr_renames")
+    if not state or meta.get("adr", "{}") == "{}":
+        return True
+    if state == "waiting" and judged:
+        from neuro_decisions.store.index.file_names import any_verdict_in_doubt
+
+        return not any_verdict_in_doubt(db, judged)
+    return state == "waiting" or (state == "unsure" and repository.offline)
+
+
+def refresh_renames(repository: Worktree, db: Connection, judged: Collection[str]) -> None:
+    """Renames cost a walk through history, which waits until a status could depend on one."""
+    from neuro_decisions.store.index import file_names
+
+    if (
+        read_meta(db).get("adr_former", "[]") != "[]"
+        or file_names.any_verdict_in_doubt(db, judged)
+        or file_names.any_link_in_doubt(db)
+    ):
+        from neuro_decisions.index.adr_files.names import follow_renames
+
+        follow_renames(repository, db)
+    else:
+        write_meta(db, adr_renames="waiting")
 
 
 def _telling_paths(db: Connection) -> str:

@@ -1,13 +1,12 @@
 """Putting decision files into the index, at a cost that follows those that changed."""
 
 from neuro_decisions.adr.limits import Unreadable
-from neuro_decisions.git.config import remote_urls
-from neuro_decisions.git.worktree import Worktree
+from neuro_decisions.index.adr_files.names import settle_names
 from neuro_decisions.index.adr_files.reader import AdrReader, fingerprint
-from neuro_decisions.model.identity import bare_reference, decision_id
+from neuro_decisions.model.identity import decision_id
 from neuro_decisions.model.progress import Progress
 from neuro_decisions.store.index import contributions
-from neuro_decisions.store.index.records import file_decisions, read_records
+from neuro_decisions.store.index.database import write_meta
 from neuro_decisions.store.index.schema import FILE_OWNER
 from neuro_decisions.store.sql import Connection
 
@@ -83,8 +82,8 @@ def update_records(
 
     contributions.replace_folder_warnings(db, map(_storable, dict.fromkeys(reader.warnings)))
     if changed:
-        _settle_names(db, reader.repository)
-        contributions.resolve_references(db)
+        settle_names(db, reader.repository)
+        write_meta(db, adr_renames="behind")
     return versions
 
 
@@ -93,40 +92,3 @@ def _replace(db: Connection, entries: list[contributions.Contribution]) -> None:
         contributions.remove_owners(db, [entry.owner for entry in entries])
         contributions.add_contributions(db, entries)
         entries.clear()
-
-
-def _hosted_here(repository: Worktree, targets: set[str]) -> dict[str, tuple[str, ...]]:
-    """The paths that each web address could mean, of those that lead to one of our remotes."""
-    from neuro_decisions.adr.forge_urls import forge_file, repository_at
-
-    files = {target: file for target in targets if (file := forge_file(target))}
-    ours = set(map(repository_at, remote_urls(repository))) if files else set()
-    return {target: file.paths for target, file in files.items() if file.repository in ours}
-
-
-def _settle_names(db: Connection, repository: Worktree) -> None:
-    """What a name means can depend on the other files."""
-    files = {
-        record.id: (str(record.path).rpartition("/")[0], set(map(bare_reference, record.aliases)))
-        for said in read_records(db, file_decisions(db)).values()
-        for _, record in said
-        if record.path
-    }
-
-    # A copy of a file keeps the `id:` of its original, and may not take that name from it.
-    rows = [(alias, decision) for decision, (_, names) in files.items() for alias in names]
-    contributions.replace_file_aliases(db, (row for row in rows if row[0] not in files))
-
-    # Each package of a monorepo has its own ADR-7, and means that one.
-    beside: dict[tuple[str, str], list[str]] = {}
-    for alias, decision in rows:
-        if alias not in files:
-            beside.setdefault((files[decision][0], alias), []).append(decision)
-    links = contributions.file_references(db)
-    hosted = _hosted_here(repository, {target for _, _, target in links})
-    known = {alias for alias, _ in rows}
-    for row, holder, target in links:
-        paths = map(bare_reference, hosted.get(target, ()))
-        bare = next((path for path in paths if path in known), bare_reference(target))
-        near = beside.get((files[holder][0], bare), [])
-        contributions.redirect_reference(db, row, near[0] if len(near) == 1 else bare)

@@ -90,10 +90,5 @@ def replace_file_aliases(db: Connection, aliases: Iterable[tuple[str, str]]) -> 
     insert(db, "aliases", rows)
 
 
-def file_references(db: Connection) -> list[tuple[int, str, str]]:
-    """The number, holder and target of each link in a decision file."""
-    return db.execute(f"SELECT rowid, holder, target FROM refs WHERE {_OF_FILES}").fetchall()
-
-
 def redirect_reference(db: Connection, number: int, bare: str) -> None:
     db.execute("UPDATE refs SET bare = ? WHERE rowid = ?", (bare, number))

@@ -8,6 +8,7 @@ from neuro_decisions.model.suggestion import Suggestion
 from neuro_decisions.store.sql import Connection
 
 Row = dict[str, Any]  # a verdict
+Approval = tuple[bytes, bytes]  # a decision file, before and after it was approved
 _PLAIN = ("uid", "kind", "reason", "author", "date", "about")
 _JSON = ("seen", "accepted")
 COLUMNS = Entry._fields[: Entry._fields.index("changes")]
@@ -58,8 +59,7 @@ def read_suggestions(db: Connection) -> dict[str, list[Suggestion]]:
     return found
 
 
-def read_approval(db: Connection, decision: str) -> tuple[bytes, bytes] | None:
-    """A decision's file before and after it was last approved here."""
-    sql = "SELECT proposed, approved FROM approvals WHERE decision = ?"
-    row: tuple[bytes, bytes] | None = db.execute(sql, (decision,)).fetchone()
-    return row
+def read_approvals(db: Connection) -> dict[str, Approval]:
+    """The last of each decision."""
+    rows = db.execute("SELECT decision, proposed, approved FROM approvals")
+    return {decision: (proposed, approved) for decision, proposed, approved in rows}

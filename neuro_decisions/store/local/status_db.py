@@ -5,10 +5,10 @@ from __future__ import annotations
 import contextlib
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from neuro_decisions.errors import Busy, StoreError
-from neuro_decisions.model.rulings import INVALIDATE, KINDS, RESTORE, Ruling, Verdict
+from neuro_decisions.model.rulings import INVALIDATE, KINDS, RENAME, RESTORE, Ruling, Verdict
 from neuro_decisions.store.sql import (
     Connection,
     SqliteError,
@@ -165,18 +165,27 @@ class Verdicts:
             rows = db.execute("SELECT DISTINCT decision FROM verdicts") if db else ()
             self.decisions: set[str] = {decision for (decision,) in rows}
 
-    def about(self, ids: set[str]) -> dict[str, list[Verdict]]:
-        """Each decision's verdicts and the notes on them, the oldest first."""
+    def renames(self) -> list[tuple[str, str]]:
+        """Each id that a decision file had had, with the one under which it was given a verdict."""
+        sql = "SELECT decision, about FROM verdicts WHERE kind = ?"
+        with reading(self._folder, self._wait) as db:
+            return db.execute(sql, (RENAME,)).fetchall() if db else []
+
+    def about(self, ids: set[str], renamed: Mapping[str, str]) -> dict[str, list[Verdict]]:
+        """Each decision's verdicts and the notes on them, the oldest first.
+
+        `renamed` has the ids that a verdict may have been given under, each with today's.
+        """
         found: dict[str, list[Verdict]] = {}
-        wanted = ids & self.decisions
+        wanted = (ids & self.decisions) | {old for old, new in renamed.items() if new in ids}
         if not wanted:
             return found
         sql = (
             "SELECT decision, kind, reason, author, date, seen, accepted, uid, about FROM verdicts "
-            "WHERE decision IN (SELECT value FROM json_each(?)) ORDER BY id"
+            "WHERE decision IN (SELECT value FROM json_each(?)) AND kind != ? ORDER BY id"
         )
         with reading(self._folder, self._wait) as db:
-            rows = db.execute(sql, (json.dumps([*wanted]),)) if db else ()
+            rows = db.execute(sql, (json.dumps([*wanted]), RENAME)) if db else ()
             for *plain, seen, accepted, uid, about in rows:
                 try:  # SQLite keeps no checksums, so it does not notice damage inside a value
                     if plain[1] not in KINDS:
@@ -189,5 +198,5 @@ class Verdicts:
                     path = os.path.join(self._folder, FILE_NAME)
                     raise damaged(path, f"a verdict on {plain[0]} cannot be read") from None
                 verdict = Verdict._make((*plain, events, files, uid, about))
-                found.setdefault(plain[0], []).append(verdict)
+                found.setdefault(renamed.get(plain[0], plain[0]), []).append(verdict)
         return found
