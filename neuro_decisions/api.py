@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterable
 from datetime import datetime
 
-from neuro_decisions.authoring.decision_files import approve
+from neuro_decisions.authoring.approval import approve, undo
 from neuro_decisions.authoring.proposals import propose
 from neuro_decisions.errors import Busy, DecisionsError, NotARepository, StoreError, UnknownDecision
 from neuro_decisions.facade import Facade
@@ -24,7 +24,7 @@ from neuro_decisions.review.evidence import with_evidence
 from neuro_decisions.review.pending import Pending
 from neuro_decisions.review.touch import Touch
 from neuro_decisions.search.query import MODES, Filters, query
-from neuro_decisions.status import lookup, verdicts
+from neuro_decisions.status import lookup, sharing, verdicts
 
 __all__ = [
     "Busy",
@@ -129,6 +129,15 @@ class Repository:
         given = self._facade.ask(verdicts.restore, [id], reason=reason, commit=commit)
         return self._facade.graded(lookup.get, given.ids[0])
 
+    def undo(self, id: str, *, commit: bool = False) -> Decision:
+        """Takes back the last verdict on a decision, or its approval."""
+        undone = self._facade.ask(undo, [id], commit=commit)
+        return self._facade.graded(lookup.get, undone.ids[0])
+
+    def share(self, ids: str | Iterable[str] = ()) -> list[Decision]:
+        """Commits this clone's verdicts on these decisions; with none, all that are unshared."""
+        return self._facade.graded(lookup.load, self._facade.ask(sharing.share, _several(ids)).ids)
+
     def propose(
         self,
         title: str,
@@ -155,6 +164,7 @@ class Repository:
         )
         return self._facade.ask(lookup.get, written.id)
 
-    def approve(self, id: str) -> Decision:
-        """Puts a PROPOSED decision in force."""
-        return self._facade.graded(lookup.get, self._facade.ask(approve, id).id)
+    def approve(self, id: str, *, by: str | Iterable[str] = (), commit: bool = False) -> Decision:
+        """Puts a PROPOSED decision in force, and with `commit` commits its file."""
+        approved = self._facade.ask(approve, [id], _several(by), commit=commit)
+        return self._facade.graded(lookup.get, approved.ids[0])

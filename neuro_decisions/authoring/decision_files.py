@@ -23,7 +23,6 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import (
     INVALIDATED,
     LINK_TYPES,
-    PROPOSED,
     SUPERSEDED,
     Decision,
     Link,
@@ -206,16 +205,6 @@ def edit(
         if (after := edited(ws, decision, before, changes, snapshots)) != before:
             replace_content(root / path, after)
     return Written(decision.id, path)
-
-
-def approve(ws: Workspace, reference: str) -> Written:
-    decision, _ = file_of(ws, reference)
-    if decision.status != PROPOSED:
-        raise DecisionsError(
-            f"{decision.id} is {decision.status}, and only a PROPOSED decision can be approved; "
-            "`query --status PROPOSED` lists them"
-        )
-    return edit(ws, decision.id, {"status": "accepted"})
 
 
 def delete(ws: Workspace, reference: str) -> Deleted:

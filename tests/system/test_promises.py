@@ -34,7 +34,7 @@ Refs: PAY-12
 """
 ATTRIBUTES = {
     "Decision": "id status source rationale subjects rejected constraints commit author date files "
-    "path reason stale links details carriers areas to_json",
+    "path reason stale links details carriers areas context loose to_json",
     "Staleness": "files drift evidence commits",
     "Link": "type to",
     "Touch": "decision change line answer fails",
