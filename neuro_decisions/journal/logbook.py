@@ -68,14 +68,14 @@ def get(ws: Workspace, reference: str) -> Entry:
     return read(ws, found)[found]
 
 
-def search(entries: list[Entry], text: str) -> list[Entry]:
-    """Those with every word of `text`, or failing that with any, the best first."""
+def search(entries: list[Entry], text: str, *, any_word: bool = False) -> list[Entry]:
+    """Those with every word of `text`, or with any, the best first."""
     # An index in status.db would be derived data in the one file that cannot be rebuilt.
     records = []
     for entry in entries:
         words = (entry.description, *(change.note for change in entry.changes))
         records.append(Record(entry.id, "journal", entry.title, rejected=words))
-    return [entries[place] for place in search_among(records, text)]
+    return [entries[place] for place in search_among(records, text, any_word=any_word)]
 
 
 def find(
@@ -87,7 +87,9 @@ def find(
         for entry in read(ws).values()
         if node_type in (None, entry.node_type) and status in (None, entry.status)
     ]
-    return search(entries, text) if text.strip() else entries[::-1]
+    if not text.strip():
+        return entries[::-1]
+    return search(entries, text) or search(entries, text, any_word=True)
 
 
 def _change(ws: Workspace, kind: str, note: str) -> Mark:

@@ -145,9 +145,13 @@ def _journal(ws: Workspace, statuses: Collection[str], filters: Filters) -> _Col
     shaped = {one: logbook.as_decision(entry, outline) for one, entry in entries.items()}
     wanted = STATUSES if statuses == IN_FORCE else statuses  # no entry is ever in force
     passing = {one for one, d in shaped.items() if d.status in wanted and filters.admit(d)}
+
+    def with_words(text: str, any_word: bool) -> list[str]:
+        return [e.id for e in logbook.search(list(entries.values()), text, any_word=any_word)]
+
     return _Collection(
         lambda: list(reversed(shaped)),
-        lambda text, _: [entry.id for entry in logbook.search(list(entries.values()), text)],
+        with_words,
         lambda: {one: passage(decision) for one, decision in shaped.items()},
         lambda ids, limit: [shaped[one] for one in ids if one in passing][:limit],
     )

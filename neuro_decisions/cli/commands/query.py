@@ -3,23 +3,13 @@ from datetime import datetime
 import click
 
 from neuro_decisions.cli.model_download import provide_model
-from neuro_decisions.cli.options import choice_option, limit_option, status_option
+from neuro_decisions.cli.options import choice_option, limit_option, since_option, status_option
 from neuro_decisions.cli.printing.listing import print_decisions
 from neuro_decisions.cli.printing.output import json_option
 from neuro_decisions.cli.repository import located, opened
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import SOURCES, Decision
 from neuro_decisions.search.query import KEYWORD, Filters, query
-from neuro_decisions.search.since import read_moment
-
-
-def _moment(_: click.Context, __: click.Parameter, given: str | None) -> datetime | None:
-    try:
-        return None if given is None else read_moment(given, datetime.now().astimezone())
-    except ValueError:
-        raise click.BadParameter(
-            f"{given!r} is not a date such as 2026-03-01, yesterday or '2 weeks ago'."
-        ) from None
 
 
 @click.command("query")
@@ -33,12 +23,7 @@ def _moment(_: click.Context, __: click.Parameter, given: str | None) -> datetim
 @status_option
 @click.option("--path", metavar="PATH", help="Only those about a file, a folder or a glob.")
 @click.option("--author", metavar="NAME", help="Only those by someone with this in their name.")
-@click.option(
-    "--since",
-    metavar="DATE",
-    callback=_moment,
-    help="Only those made since 2026-03-01, yesterday or '2 weeks ago'.",
-)
+@since_option("Only those made since 2026-03-01, yesterday or '2 weeks ago'.")
 @click.option(
     "--source",
     type=click.Choice(SOURCES, case_sensitive=False),
@@ -60,7 +45,8 @@ def command(
     """Search decisions by their words or their meaning.
 
     Any text is a valid query, and a word finds its other forms. Quotes make a phrase, and a
-    closing * a prefix. With no TEXT, lists them all, the newest first.
+    closing * a prefix. When none has every word, loose matches are given and marked. With no
+    TEXT, lists them all, the newest first.
 
     \b
     Example:

@@ -90,8 +90,8 @@ def worded_alike(db: Connection, rationale: str) -> list[str]:
     return column(db.execute(sql, (f"rationale : ({' OR '.join(terms)})",)))
 
 
-def search_among(records: Sequence[Record], text: str) -> list[int]:
-    """For records in no index: the places of those with every word, or else any, the best first."""
+def search_among(records: Sequence[Record], text: str, *, any_word: bool) -> list[int]:
+    """For records in no index: the places of those with every word, or any, the best first."""
     if not (terms := search_terms(text)):
         return []
     with contextlib.closing(open_database(":memory:")) as db:
@@ -101,5 +101,4 @@ def search_among(records: Sequence[Record], text: str) -> list[int]:
         rows = ((number, *search_columns(record)) for number, record in enumerate(records))
         insert(db, "s (rowid, a, b, c, d, e)", rows)
         sql = "SELECT rowid FROM s WHERE s MATCH ? ORDER BY bm25(s, 3), rowid DESC"
-        found = db.execute(sql, (" AND ".join(terms),)).fetchall()
-        return column(found or db.execute(sql, (" OR ".join(terms),)))
+        return column(db.execute(sql, ((" OR " if any_word else " AND ").join(terms),)))
