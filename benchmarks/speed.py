@@ -1,6 +1,6 @@
 """Times the hooks and commands beside `python -c pass`, git and neuralmind, in one interleaved run.
 
-    python benchmarks/speed.py FOLDER [--peer PATH/TO/neuralmind]
+    python benchmarks/speed.py FOLDER [--peer PATH/TO/neuralmind] [--model FOLDER]
 
 Run it with the Python of an environment that has the wheel installed. FOLDER keeps the generated
 repositories for the next run. Every timed command's output is checked. Other work on the machine
@@ -23,6 +23,7 @@ import histories
 
 SCRIPTS = Path(sys.executable).parent
 CLI, AGENT = str(SCRIPTS / "neuro-decisions"), str(SCRIPTS / "neuro-decisions-agent-hook")
+MODEL = "NEURO_DECISIONS_MODEL_DIR"
 NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
 SERIAL = itertools.count(time.time_ns())  # no edit repeats, so none finds its grade cached
 GIT_ALONE = (
@@ -76,6 +77,20 @@ class Clone:
         feed = json.dumps({"cwd": str(self.path), **payload})
         return lambda: self.time(*command, feed=feed, expect=expect)
 
+    def describing(self, model=None):
+        """A prompt with the words of a decision, and none of its names."""
+        parts = re.sub(r"(?=[A-Z])", " ", self.drifted).lower()
+        prompt = (
+            f"let the {parts} case stop later, the earlier version did less work than it had to"
+        )
+        program = ("env", f"{MODEL}={model or os.devnull}", AGENT, "claude")
+        return self.event("may bear", program, prompt=prompt)
+
+    def editing(self):
+        old = re.search(rf"{self.recent}\(items\):\n(.*)", (self.path / self.file).read_text())[1]
+        call = {"file_path": self.file, "old_string": old, "new_string": "    limit = None"}
+        return self.event(self.recent, tool_name="Edit", tool_input=call)
+
     def reading(self, path):
         return self.event("provenance", tool_name="Read", tool_input={"file_path": path})
 
@@ -127,14 +142,17 @@ class Clone:
         self.peak = max(self.peak, megabytes)
         return seconds
 
-    def cases(self):
+    def cases(self, model):
         question = f"simplify {self.drifted} for me"
         pasted = "".join(f"{n} worker_{n % 9999} took {n % 97} ms\n" for n in range(40_000))
         decided = f"Edit\n\nDecision: keep the limit low\nSubjects: {self.recent}"
         return {
             "prompt": self.event("STALE", prompt=question),
             "prompt, nothing recalled": self.event("^$", prompt="fix the tests and commit"),
-            "file hook": self.reading(self.file),
+            "prompt, searched by word": self.describing(),
+            **({"prompt, confirmed by the model": self.describing(model)} if model else {}),
+            "file hook, a read": self.reading(self.file),
+            "file hook, an edit": self.editing(),
             "why": lambda: self.time(CLI, "why", question, expect="STALE"),
             "commit, nothing decided": self.commit(histories.UNDECIDED, expect="^$"),
             "commit, rewrites a subject": self.commit(self.file, expect="now STALE"),
@@ -196,6 +214,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--peer", help="the neuralmind program, in an environment of its own")
+    parser.add_argument("--model", type=os.path.abspath, help="the embedding model's folder")
     parser.add_argument("--commits", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=24, help="at least 3")
     parser.add_argument("--only", default="", help="a pattern for the cases to run")
@@ -210,8 +229,8 @@ def main():
     for where, commits in (("full", options.commits), ("tenth", options.commits // 10)):
         clone = clones[where] = Clone(folder / f"ours-{commits}", commits, (CLI, "scan", "-q"))
         clone.time(CLI, "init-hook")
-        clone.time(CLI, "scan", "--quiet", "--wait")
-        cases |= {(where, name): case for name, case in clone.cases().items()}
+        clone.time("env", f"{MODEL}={options.model or os.devnull}", CLI, "scan", "-q", "--wait")
+        cases |= {(where, name): case for name, case in clone.cases(options.model).items()}
     if options.peer:
         sync = (options.peer, "decisions", "scan", ".", "--quiet")
         clone = Clone(folder / f"peer-{options.commits}", options.commits, sync)
