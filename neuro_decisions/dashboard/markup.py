@@ -35,7 +35,7 @@ _SECTIONS = ("Context", "Decision", "Alternatives", "Consequences", "Notes", "Mo
 _GRADES = {
     DIRECT: "What it is about was rewritten or removed, or many of its lines are gone. Read these.",
     PARTIAL: "A few of its lines changed, or lines were added among them. It probably still holds.",
-    INCIDENTAL: "Its own code is intact. The edits were elsewhere in its files, or only to layout.",
+    INCIDENTAL: "Its own code is intact. It moved, or the edits were to layout or other lines.",
     UNGRADED: "It has not been measured yet, or this clone lacks a version of one of its files.",
 }
 

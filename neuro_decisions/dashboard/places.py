@@ -2,15 +2,13 @@
 
 import posixpath
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 
-from neuro_decisions.model.citations import is_test
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.globs import matches
 from neuro_decisions.model.paths import literal_prefix
 from neuro_decisions.search.query import Filters, overlaps
 from neuro_decisions.source.generated import is_generated_path
-from neuro_decisions.source.languages import language_of
+from neuro_decisions.source.roles import SOURCE, role_of
 
 
 def from_the_top(typed: str) -> str:
@@ -34,14 +32,8 @@ def about(typed: str) -> Callable[[Decision], bool]:
     return admit
 
 
-@lru_cache(4096)
-def _plainness(path: str) -> tuple[bool, ...]:
-    return is_generated_path(path), is_test(path), language_of(path) is None
-
-
 def _telling_first(paths: Iterable[str]) -> list[str]:
-    """Code, then other files, then tests, and last what is generated."""
-    return sorted(paths, key=_plainness)
+    return sorted(paths, key=lambda path: (is_generated_path(path), role_of(path) != SOURCE))
 
 
 def _changed(decision: Decision) -> list[str]:
