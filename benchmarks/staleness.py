@@ -7,7 +7,9 @@
 Each clone stands at the commit in `HEADS`. The cases of labels/staleness.tsv are STALE decisions,
 drawn at random from each stratum: a repository and the grade that the release 1d16f8c gave. A case
 weighs its stratum's size over the number of its split's cases from there, and the figures pool the
-repositories. A real doubt is `doubt` or `broken`. `show` prints what a case is labelled from: the
+repositories. A case is `broken` if the code now goes against the record or what it made is gone,
+`doubt` if that is so in part, and else `holds`: a past release or a finished task holds. A real
+doubt is `doubt` or `broken`. `show` prints what a case is labelled from: the
 record and git's diff, with no grade.
 """
 
@@ -94,29 +96,41 @@ def report(title, strata):
 
 
 def score():
-    pooled = []
+    pooled, doubts = [], Counter()
     for name, clone in OPTIONS.clones:
         graded, strata = grades(name, clone), defaultdict(list)
         for case in labelled():
             if (case["repository"], case["split"]) == (name, OPTIONS.split):
                 outcome = graded[case["id"]] == "direct", case["label"] != "holds"
                 strata[case["stratum"], int(case["size"])].append(outcome)
+                doubts[graded[case["id"]]] += outcome[1]
                 if OPTIONS.errors and outcome[0] != outcome[1]:
                     evidence = decisions(clone)[case["id"]]["stale"]["evidence"]
                     print(" ", case["id"], case["label"], case["reason"], evidence, sep=" | ")
         sized = [(size, cases) for (_, size), cases in strata.items()]
-        report(name, sized)
+        if sized:
+            report(name, sized)
         pooled += sized
     report("all", pooled)
+    print("real doubts by grade:", dict(doubts))
+
+
+def names_of(clone, commit, path):
+    """At HEAD, and in the commit if the file has moved since."""
+    if run("git", "ls-tree", commit, "--", path, cwd=clone):
+        return [path]
+    log = run("git", "log", "--follow", "--format=", "--name-only", "--", path, cwd=clone)
+    return list(dict.fromkeys([path, *log.splitlines()]))
 
 
 def hunks_since(clone, commit, path):
     """Those that change a line which the commit added, or add one beside it."""
-    written = run("git", "diff", "-U0", f"{commit}^", commit, "--", path, cwd=clone)
+    names = names_of(clone, commit, path)
+    written = run("git", "diff", "-U0", f"{commit}^", commit, "--", *names, cwd=clone)
     own = set()
     for start, count in re.findall(r"(?m)^@@ \S+ \+(\d+),?(\d*)", written):
         own.update(range(int(start), int(start) + max(int(count or 1), 1)))
-    since = run("git", "diff", "-U1", "-w", "--histogram", commit, "HEAD", "--", path, cwd=clone)
+    since = run("git", "diff", "-U1", "-w", "--histogram", commit, "HEAD", "--", *names, cwd=clone)
     for start, body in re.findall(r"(?ms)^@@ -(\d+)[^\n]*\n(.*?)(?=^@@ |\Z)", since):
         number, shown, last = int(start), [], -9
         for at, line in enumerate(body.splitlines()):
