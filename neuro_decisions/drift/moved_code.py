@@ -18,10 +18,9 @@ from neuro_decisions.model.decision import DIRECT
 from neuro_decisions.source import edits
 from neuro_decisions.source.alignment import leading
 from neuro_decisions.source.definitions import fingerprint, may_define
-from neuro_decisions.source.generated import is_generated_path, looks_generated
-from neuro_decisions.source.roles import role_of
+from neuro_decisions.source.generated import looks_generated
+from neuro_decisions.source.roles import are_alike
 from neuro_decisions.source.survival import gained, locate, runs
-from neuro_decisions.source.syntax import syntax_of
 from neuro_decisions.source.version import Version
 
 _MOST_SEARCHES = 4  # for the lines of one file
@@ -162,15 +161,12 @@ class Search:
     def _destinations(self, changes: Sequence[FileChange]) -> Iterator[tuple[str, str | None, str]]:
         """The files of the same kind that show a sign of the code, with their blobs."""
         own = self._base.path
-        role, syntax = role_of(own), syntax_of(own, "")
         alike = [
             (path, change.old, change.new)
             for change in changes
             if change.new
-            and (path := change.renamed_to or change.path) != own
-            and syntax_of(path, "") is syntax
-            and role_of(path) == role
-            and not (is_generated_path(path) or re.search(_SHELVED, path))
+            and are_alike(own, path := change.renamed_to or change.path)
+            and not re.search(_SHELVED, path)
         ]
         # Mostly it is a new file, and close by.
         alike.sort(key=lambda each: (each[1] is not None, -leading(own, each[0])))

@@ -33,10 +33,14 @@ def blame(repository: Worktree, path: str, first: int, last: int) -> dict[int, s
 
 
 def sources(
-    repository: Worktree, path: str, spans: Iterable[tuple[int, int]]
+    repository: Worktree, path: str, spans: Iterable[tuple[int, int]], *, moves: bool
 ) -> set[tuple[str, str]]:
-    """The commits that wrote some lines, each with the file that it wrote them in."""
-    options = ("--incremental", "-w", "-C10", "--no-textconv", "--no-ignore-revs-file")
+    """The commits that wrote some lines, each with the file that it wrote them in.
+
+    Following `moves` from other files takes ten times as long.
+    """
+    options = ["--incremental", "-w", "--no-textconv", "--no-ignore-revs-file"]
+    options += ["-C10"] if moves else []
     ranges = (f"-L{first},{last}" for first, last in spans)
     command = ("-c", "core.quotePath=false", "blame", *options, *ranges, str(repository.head))
     output = decode(repository.start(*command, "--", path).finish()[1])

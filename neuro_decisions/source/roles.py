@@ -4,7 +4,9 @@ import re
 from functools import lru_cache
 
 from neuro_decisions.model.citations import is_test
+from neuro_decisions.source.generated import is_generated_path
 from neuro_decisions.source.languages import extension, language_of
+from neuro_decisions.source.syntax import syntax_of
 
 SOURCE = "source"  # code and settings
 DOCS = "docs"
@@ -30,6 +32,16 @@ _NOTES = r"(?:^|/)(?:release[-_ ]?(?:notes?|body)|releases/|changelogs?/|whats[-
 
 def is_for_tests(path: str) -> bool:
     return is_test(path) or bool(re.search(_FIXTURES, path.lower()))
+
+
+def are_alike(path: str, other: str) -> bool:
+    """Whether code could move between two files and still be what it was."""
+    return (
+        path != other
+        and syntax_of(path, "") is syntax_of(other, "")
+        and role_of(path) == role_of(other)
+        and not is_generated_path(other)
+    )
 
 
 @lru_cache(4096)

@@ -30,6 +30,16 @@ def test_a_subject_that_moved_is_intact_until_it_is_edited_there(repo):
         f"its code moved to b.py, where `fee` was rewritten in {commit}",
     )
     assert "+    return -rounded" in repo.cli("show", repo.only()["id"]).stdout
+    item = repo.cli("review", input="q\n").stdout
+    assert "b.py" in item and "negate" in item
+
+
+def test_the_gate_still_follows_it_after_a_restore(repo):
+    split(repo, ABOUT_FEE)
+    repo.cli("restore", repo.only()["id"])
+    repo.commit("negate", {"b.py": NEGATED})
+    assert drift(repo) is None
+    assert gate(repo, "HEAD^!") == 1
 
 
 def test_lines_that_moved_are_intact_until_they_are_edited_there(repo):
@@ -69,6 +79,7 @@ def test_it_is_followed_through_a_second_move_and_a_rename(repo):
     assert drift(repo)[0] == "incidental"
     repo.commit("drop", {"lib/d.py": None})
     assert drift(repo)[0] == "direct"
+    assert gate(repo, "HEAD^!") == 1
 
 
 def test_a_function_that_gains_an_export_on_the_way_is_intact(repo):
