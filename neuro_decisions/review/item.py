@@ -8,7 +8,7 @@ from typing import NamedTuple
 from neuro_decisions.drift.causes import Causes
 from neuro_decisions.drift.grading import grade
 from neuro_decisions.drift.hunks import FileDiff
-from neuro_decisions.drift.judge import FileDrift
+from neuro_decisions.drift.judge import TESTS, Change, FileDrift
 from neuro_decisions.drift.measurer import Measurer
 from neuro_decisions.git.history import messages, signatures
 from neuro_decisions.index.workspace import Workspace
@@ -115,10 +115,17 @@ def _blamed(ws: Workspace, measurer: Measurer, causes: Causes, draft: _Unblamed)
     )
 
 
+def _to_mark(changes: Sequence[Change]) -> dict[str, FileDrift]:
+    """By path. Its tests are left out where it lost lines elsewhere, as the grade leaves them."""
+    found = {change.file.path: change.drift for change in reversed(changes) if change.drift}
+    rest = {path: drift for path, drift in found.items() if drift.stake != TESTS}
+    return rest if any(drift.gone or drift.back for drift in rest.values()) else found
+
+
 def _excerpted(measurer: Measurer, decision: Decision, room: int, width: int) -> _Unblamed:
     watched = decision.watched if decision.stale else ()
     changes = measurer.trace(decision.subjects, watched)
-    measured = {change.file.path: change.drift for change in reversed(changes)}
+    measured = _to_mark(changes)
     changed = list(diffs(measurer, changes))
     hunks = [_marked(diff, measured.get(diff.path)) for diff in changed]
     about = " ".join((decision.rationale, *decision.subjects, *decision.constraints))

@@ -43,6 +43,15 @@ def test_it_opens_with_the_prose_of_its_commit_and_the_whole_record_has_the_rest
     assert re.search(r"Context: +The gateway restarts slowly.\n +We measured", item(repo, "d\nq\n"))
 
 
+def test_its_tests_are_marked_only_while_its_code_is_intact(repo):
+    files = {"a.py": "wait = 60\n", "tests/test_a.py": "assert wait == 60\n"}
+    repo.commit("x\n\nDecision: wait a minute", files)
+    repo.commit("loosen", {"tests/test_a.py": "assert wait\n"})
+    assert marked(item(repo)) == ["-assert wait == 60"]
+    repo.commit("hurry", {"a.py": "wait = 5\n"})
+    assert marked(item(repo)) == ["-wait = 60"]
+
+
 def test_the_commits_named_are_those_that_changed_its_lines(repo):
     repo.commit("start", {"a.py": "first = 1\n"})
     repo.commit("x\n\nDecision: wait a minute", {"a.py": "first = 1\nwait = f(60)\n"})
