@@ -6,7 +6,7 @@ import re
 from neuro_decisions.index.defined_names import parse_about
 from neuro_decisions.index.opening import open_workspace
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.identity import bare_reference
+from neuro_decisions.model.identity import bare_reference, is_id_prefix
 from neuro_decisions.model.keys import code_names
 from neuro_decisions.model.paths import file_name, path_words
 from neuro_decisions.recall.features import InFolder, NamedOutright, Signal
@@ -63,7 +63,12 @@ def _about_folder(ws: Workspace, typed: str, limit: int) -> Recalled | None:
 
 
 def _about_id(ws: Workspace, typed: str, limit: int) -> Recalled | None:
-    named = decisions_named(ws.index, bare_reference(typed)) if typed.isascii() else []
+    bare = bare_reference(typed)
+    named = decisions_named(ws.index, bare) if typed.isascii() else []
+    if not named and is_id_prefix(bare):
+        from neuro_decisions.status.file_ids import ever_named
+
+        named = ever_named(ws, bare)
     if len(named) != 1:
         return None
     return select(ws, [Signal(named[0], NamedOutright(), typed, f"{typed} is its name")], limit)

@@ -57,6 +57,7 @@ def test_it_stays_retired_before_and_after_the_rename_is_committed(cut, tmp_path
     assert cut.json("show", ID[:5])["id"] == decision_id(path)
     assert cut.json("scan")["warnings"] == []
     assert cut.json("undo", ID, "--commit")["status"] == "ACTIVE"
+    assert [found["path"] for found in cut.json("why", ID)] == [path]
 
 
 @pytest.mark.parametrize("order", [1, -1])
