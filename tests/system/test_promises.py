@@ -1,6 +1,6 @@
 """What a program may rely on, as lines in fixtures/promises that must stay true.
 
-`PIN=1 pytest tests/test_promises.py` adds the lines for what is new. It never removes one.
+`PIN=1 pytest tests/system/test_promises.py` adds the lines for what is new. It never removes one.
 """
 
 import inspect
@@ -91,7 +91,8 @@ def test_commands_keep_their_flags_and_choices_and_demand_nothing_new():
         ]
         facts.append(f"{name}: needs {' '.join(needed) or 'nothing'}")
         arguments = [p for p in command.params if isinstance(p, click.Argument)]
-        facts += [f"{name} ARG{n}{'...' * (p.nargs < 0)}" for n, p in enumerate(arguments, 1)]
+        for n, argument in enumerate(arguments, 1):  # one that takes many takes one
+            facts += [f"{name} ARG{n}", f"{name} ARG{n}{'...' * (argument.nargs < 0)}"]
         for option in (p for p in command.params if isinstance(p, click.Option)):
             values = [""] if option.is_flag else getattr(option.type, "choices", ["VALUE"])
             for flag in option.opts + option.secondary_opts:
@@ -162,6 +163,9 @@ def test_every_command_keeps_its_json_fields(billing, tmp_path):
     report("restore --drift", "direct")
     report("invalidate", fees, "--reason", "no longer")
     report("restore", fees)
+    report("undo", fees)
+    report("share", fees)
+    billing.cli("restore", fees)
     report("import", "-", input=json.dumps(report("export")))
     billing.write({"src/fees.ts": FEES})
     billing.git("add", "src/fees.ts")
@@ -247,6 +251,8 @@ def test_mcp_tools_keep_their_arguments_and_fields_and_demand_nothing_new(billin
         for query_type in ("pulse", "recent_decisions"):
             call("decision_query", query_type=query_type)
         call("decision_update", id=goal, status="completed")
+        seen = call("review_queue")["decisions"][0]["seen"]
+        call("suggest_verdict", id=fees, verdict="restore", reason="It still rounds.", seen=seen)
         call("invalidate", id=fees, reason="no longer")
         call("restore", id=fees)
         tools = agent.ask("list_tools").tools
