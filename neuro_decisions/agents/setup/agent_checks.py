@@ -13,7 +13,7 @@ from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import config as git_config
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.programs import can_start
-from neuro_decisions.upkeep.doctor import OFF, OK, PROBLEM, WARNING, Checkup
+from neuro_decisions.upkeep.checkup import OFF, OK, PROBLEM, WARNING, Checkup
 from neuro_decisions.userfiles import display
 
 Obstacle = tuple[str, str]  # what is in the way, and the fix

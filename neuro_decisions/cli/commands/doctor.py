@@ -11,7 +11,8 @@ from neuro_decisions.cli.repository import located
 from neuro_decisions.githooks.setup import hook_checks as githooks
 from neuro_decisions.model.text import counted, printable, shorten
 from neuro_decisions.upkeep import doctor
-from neuro_decisions.upkeep.doctor import Checkup, Injection
+from neuro_decisions.upkeep.checkup import PROBLEM, Checkup
+from neuro_decisions.upkeep.doctor import Injection
 
 _COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
 
@@ -72,7 +73,7 @@ def command(as_json: bool) -> None:
     injections = doctor.last_injections(repository)
     logged, log = doctor.log(repository)
     findings += [*githooks.findings(repository), *agents.findings(repository), logged]
-    sound = all(finding.state != doctor.PROBLEM for finding in findings)
+    sound = all(finding.state != PROBLEM for finding in findings)
     if as_json:
         checks = [finding._asdict() for finding in findings]
         told = [_injection_json(injection) for injection in injections]

@@ -11,7 +11,7 @@ from neuro_decisions.githooks.setup import managers
 from neuro_decisions.githooks.setup.site import HOOKS, LINT_HOOK, Site, config_section, survey
 from neuro_decisions.githooks.setup.slots import content, is_ours
 from neuro_decisions.programs import can_start
-from neuro_decisions.upkeep.doctor import OFF, OK, PROBLEM, Checkup
+from neuro_decisions.upkeep.checkup import OFF, OK, PROBLEM, Checkup
 from neuro_decisions.userfiles import display
 
 
