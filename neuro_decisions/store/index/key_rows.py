@@ -50,6 +50,6 @@ def add_definitions(db: Connection, commit: str, keys: Iterable[str]) -> None:
     if db.execute("DELETE FROM unparsed WHERE owner = ?", (commit,)).rowcount:
         db.executemany(
             "INSERT INTO keys SELECT ?, number, ? FROM records WHERE owner = ? "
-            "ON CONFLICT DO UPDATE SET kind = min(kind, excluded.kind)",
+            "ON CONFLICT (key, record) DO UPDATE SET kind = min(kind, excluded.kind)",
             ((key, DEFINED, commit) for key in keys),
         )
