@@ -26,6 +26,9 @@ EXCUSED = {
         ("cli", f"{NAME}.cli.completion.offers"),
         ("cli.printing.progress_bar", "rich"),
     },
+    "`why` has a budget, and is seldom asked about an id that is gone": {
+        ("recall.why", f"{NAME}.status.file_ids")
+    },
 }
 
 
