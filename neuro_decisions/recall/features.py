@@ -83,6 +83,8 @@ class Edited(NamedTuple):
     part: Touched
     words: SharedWords
     adopted: Sequence[str] = ()  # words of its rejected options, which the file did not have
+    age: int = 1  # 1 for the file's newest decision
+    in_test: bool = False
     # The most that any decision's words weigh for this edit, and any of the same commit.
     best: float = 0
     best_of_commit: float = 0

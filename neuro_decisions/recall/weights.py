@@ -94,6 +94,10 @@ def _own_lines(part: features.Touched) -> float:
     return sum(_OF_A_LINE[stake] * count for stake, count in _written(part).items())
 
 
+def _loses_a_line(part: features.Touched) -> bool:
+    return _written(part)[CHANGED] > 0.5
+
+
 def _named(part: features.Touched) -> float:
     return max((_OF_A_NAME[name.kind] * weigh(name)[2] for name in part.names), default=0)
 
@@ -126,22 +130,23 @@ def _edited(feature: features.Edited) -> float:
     if isinstance(file, features.InArea):
         return _in_area(file) + named + words
     # A few telling words say more than many slight ones.
-    slight = 0.5 * log1p(len(feature.words.found))
-    worded = 3.9 * words / (feature.best + 0.1) + 1.55 * words - slight
+    slight = 0.3 * log1p(len(feature.words.found))
+    worded = 3.7 * words / (feature.best + 0.1) + 0.9 * words - slight
     # The decisions of one commit all wrote its lines, so their words share those out.
     own, share = _own_lines(part), ((words + 0.1) / (feature.best_of_commit + 0.1)) ** 2
-    wrote = 1.1 * log1p(own) * share
+    wrote = (0.8 * log1p(own) + 1.05 * _loses_a_line(part)) * share
     # Someone wrote a `Decision:` for these very lines, whatever words they chose.
     if file.intent == DELIBERATE and not part.elsewhere:
         wrote += 4 * min(own, 1) * share
     doubt = (1.5 if part.elsewhere else 0) + (1.5 if file.intent == CHORE else 0)
-    return float(worded + wrote + named - doubt - 0.35 * log(max(file.breadth, 1)) - 3.1)
+    doubt += (0.5 if feature.in_test else 0) + 0.15 * log(max(file.breadth, 1))
+    return float(worded + wrote + named + 1.05 / feature.age - doubt - 4.0)
 
 
 def may_undo(feature: features.Edited) -> bool:
     """Whether it changes a line that is surely its own or a subject, or adopts what it rejected."""
     named = any(name.kind <= MENTIONED for name in feature.part.names)
-    return named or bool(feature.adopted) or _written(feature.part)[CHANGED] > 0.5
+    return named or bool(feature.adopted) or _loses_a_line(feature.part)
 
 
 def bearing_words(feature: features.Edited) -> dict[str, float]:

@@ -110,13 +110,17 @@ def touch_signals(
         aged = enumerate(next(parts).items(), 1)
         reads = ((one, Read(part, found.whole, age)) for age, (one, part) in aged)
         return [[ties[one]._replace(feature=read, term="") for one, read in reads]]
+    from neuro_decisions.model.citations import is_test
     from neuro_decisions.recall.signals.by_words import shared_words
 
     most = min(_MOST_WORDS, _MOST_WORDS_IN_ALL // len(found.parts))
     worded = shared_words(ws, [_words(found, part, most) for part in found.parts], ties)
-    signals = []
+    signals, in_test = [], is_test(touch.path)
     for part, words in zip(parts, worded, strict=True):
         adopted = _adopted(ws, found, words)
-        edits = ((one, Edited(part[one], words[one], adopted.get(one, ()))) for one in part)
+        edits = (
+            (one, Edited(part[one], words[one], adopted.get(one, ()), age, in_test))
+            for age, one in enumerate(part, 1)
+        )
         signals.append([ties[one]._replace(feature=edit, term="") for one, edit in edits])
     return signals
