@@ -3,7 +3,7 @@
 import contextlib
 import json
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,7 +46,7 @@ class CloneImport(NamedTuple):
 
     def text(self) -> str:
         if not any(self):
-            return "Nothing to import: that clone has no verdicts and no journal."
+            return "Nothing to import: it holds no verdicts and no journal."
         entries = f"{self.entries:,} journal {'entry' if self.entries == 1 else 'entries'}"
         lines = [f"Imported {counted(self.verdicts, 'verdict')} and {entries}."]
         if self.suggestions:
@@ -227,6 +227,10 @@ def _store(ws: Workspace, parcels: Sequence[Parcel]) -> CloneImport:
     )
 
 
+def _named(path: str) -> str:
+    return "standard input" if path == "-" else path
+
+
 @contextlib.contextmanager
 def _importing(path: str) -> Iterator[None]:
     try:
@@ -234,14 +238,16 @@ def _importing(path: str) -> Iterator[None]:
     except StoreError:
         raise
     except DecisionsError as error:
-        source = "standard input" if path == "-" else path
-        raise DecisionsError(f"nothing was imported from {source}: {error}") from None
+        raise DecisionsError(f"nothing was imported from {_named(path)}: {error}") from None
 
 
-def read_parcels(path: str) -> list[Parcel]:
+def read_parcels(path: str, warn: Callable[[str], object]) -> list[Parcel]:
     """`-` is stdin, which cannot be read again, so this comes before the request."""
     with _importing(path):
-        return _parcels(_read(path))
+        text = _read(path)
+        if not text.strip():
+            warn(f"{_named(path)} is empty: the export failed, or its clone has no decisions")
+        return _parcels(text)
 
 
 def import_parcels(ws: Workspace, path: str, parcels: Sequence[Parcel]) -> CloneImport:

@@ -188,6 +188,14 @@ def test_an_export_with_nothing_to_carry_says_so(billing):
     assert "Nothing to import" in billing.cli("import", "-", input=lines(records(billing))).stdout
 
 
+@pytest.mark.parametrize("content", [b"", b"\r\n", b"\xef\xbb\xbf", b"\xff\xfe"])
+def test_an_empty_file_is_called_empty(billing, content):
+    billing.write({"decisions.jsonl": content})
+    done = billing.cli("import", "decisions.jsonl", "--json")
+    assert "decisions.jsonl is empty: the export failed, or" in done.stderr
+    assert not any(json.loads(done.stdout).values())
+
+
 def test_a_decision_is_recent_by_when_it_was_logged_not_imported(billing, tmp_path):
     target = billing.clone(tmp_path / "target")
     billing.cli("log", "decision", "Long ago")

@@ -29,5 +29,5 @@ def command(source: str, store: str | None, as_json: bool) -> None:
         if foreign:
             imported: NeuralmindImport | CloneImport = facade.ask(import_invalidations, store)
         else:
-            imported = facade.ask(import_parcels, source, read_parcels(source))
+            imported = facade.ask(import_parcels, source, read_parcels(source, facade.warn))
     print_either(as_json, imported.to_json(), imported.text())
