@@ -12,7 +12,7 @@ from neuro_decisions.git import diffs, history
 from neuro_decisions.git.ranges import CommitRange
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.identity import decision_id
-from neuro_decisions.model.text import printable, shorten
+from neuro_decisions.model.text import shorten, without_controls
 from neuro_decisions.store.index.mentions import cited_sources
 from neuro_decisions.store.index.records import file_decisions, read_records
 from neuro_decisions.store.index.revert_rows import reverted_commits
@@ -41,7 +41,7 @@ class Explanation(NamedTuple):
 
 def _wording(reason: str) -> str:
     """What survives a rebase, and the way into a Markdown file."""
-    return re.sub(r"[\W_]", "", printable(reason))
+    return re.sub(r"[\W_]", "", without_controls(reason))
 
 
 def _recorded_wordings(ws: Workspace) -> set[str]:
@@ -93,17 +93,17 @@ def _draft(ws: Workspace, found: Explanation) -> decision_files.Draft:
     changes = diffs.commit_changes(ws.repo, [(found.commit, found.parent)]).get(found.commit, [])
     paths = written_paths(ws, changes)
     focused = len(paths) <= _MOST_AREAS
-    title = printable(" ".join(found.title.split()))
+    title = without_controls(" ".join(found.title.split()))
     return decision_files.Draft(
         title=shorten(title, LONGEST_TITLE),
-        decision=printable(found.reason),
+        decision=without_controls(found.reason),
         areas=[re.sub(r"[*?]", r"[\g<0>]", p) for p in paths if focused and p.isprintable()],
         subjects=changed_names(ws, changes)[:_MOST_SUBJECTS] if focused else (),
-        deciders=[printable(found.author)],
+        deciders=[without_controls(found.author)],
         status="proposed",
         inferred=f"from commit {found.commit[:7]}",
         date=found.date,
-        snapshots=[Snapshot(found.commit, printable(found.message, keep="\r\n\t"))],
+        snapshots=[Snapshot(found.commit, without_controls(found.message, keep="\r\n\t"))],
     )
 
 

@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from neuro_decisions.model.journal import ABANDONED, Entry
-from neuro_decisions.model.text import printable
+from neuro_decisions.model.text import without_controls
 
 _LEADS_A_REASON = re.compile(r"(?i)(?:because|since|so that)\b")
 
 
 def _line(text: str) -> str:
     """Trailers read a backslash-n as a line break, and what follows it as another trailer."""
-    return re.sub(r"(?i)(\\n(?:\\r)?[\w-]+) ?:", r"\1,", printable(" ".join(text.split())))
+    return re.sub(r"(?i)(\\n(?:\\r)?[\w-]+) ?:", r"\1,", without_controls(" ".join(text.split())))
 
 
 def with_reason(choice: str, reason: str) -> str:

@@ -21,8 +21,8 @@ _LAST_RESORT = ((200, 3), (64, 1), (64, 0))  # a SHA-256 hash still fits
 _FEWEST_BEFORE_LAST_RESORT = 3
 _NOT_IN_A_LIST = ("author", "details", "carriers", "context")
 _MOST_FILES_IN_A_LIST = 5
-# What could open a tag, pass for our STALE mark, or be a character that nobody sees.
-_SUSPECT = re.compile(r'(?<!"caution":")\[(?=STALE)|<|[^ -~]')
+# What could open a tag, or pass for our STALE mark.
+_SUSPECT = re.compile(r'(?<!"caution":")\[(?=STALE)|[<＜]')
 
 
 class _Ours(str):
@@ -65,16 +65,11 @@ def _within(value: Any, width: int, most: int, spared: Sequence[str] = ()) -> An
     return {key: _within(item, width, most) for key, item in _first(value, lists, most).items()}
 
 
-def _escaped(found: re.Match[str]) -> str:
-    character = found[0]
-    if character in "[<＜":
-        return f"\\u{ord(character):04x}"
-    return character if printable(character) == character else json.dumps(character)[1:-1]
-
-
 def as_text(result: Result) -> str:
     """JSON's own escapes make it inert for a model, and leave it exact for a parser."""
-    return _SUSPECT.sub(_escaped, json.dumps(result, ensure_ascii=False, separators=(",", ":")))
+    text = json.dumps(result, ensure_ascii=False, separators=(",", ":"))
+    text = printable(text, spell=lambda character: json.dumps(character)[1:-1])
+    return _SUSPECT.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def bounded(result: Result) -> Result:
