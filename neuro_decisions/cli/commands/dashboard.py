@@ -15,6 +15,7 @@ from neuro_decisions.errors import MissingExtra
 from neuro_decisions.model.text import counted, printable
 
 USUAL_PORT = 7342
+_SECONDS_TO_TIDY = 9  # lets a verdict that is under way finish
 
 
 def _export(folder: Path, as_json: bool) -> None:
@@ -45,7 +46,7 @@ def _serve(port: int | None, browse: bool, poll: bool, as_json: bool) -> None:
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
 
     wanted = USUAL_PORT if port is None else port
-    with until_interrupted(), listen(wanted, or_any=port is None) as listening:
+    with until_interrupted(_SECONDS_TO_TIDY), listen(wanted, or_any=port is None) as listening:
         with opened() as facade:
             live = facade.ask(Live, poll=poll)
         serve(live, listening, announce)

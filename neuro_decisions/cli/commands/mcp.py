@@ -1,8 +1,8 @@
-import contextlib
 import sys
 
 import click
 
+from neuro_decisions.cli.interrupts import until_interrupted
 from neuro_decisions.errors import MissingExtra
 from neuro_decisions.mcp.instructions import SNIPPET
 
@@ -34,5 +34,5 @@ def command(snippet: bool) -> None:
         raise MissingExtra("mcp") from None
     if sys.stdin.isatty():
         click.echo("Waiting for an MCP client on stdin; Ctrl-D stops.", err=True)
-    with contextlib.suppress(KeyboardInterrupt):
+    with until_interrupted():
         serve()
