@@ -120,6 +120,8 @@ def measure(name, source, options):
         clone = Clone(os.path.abspath(source), folder, options.programs)
         if "edits" in options.parts:
             yield from edits(clone, hunks)
+        if not any(case["repo"] == name for case in texts):
+            return
         head = HEADS.get(name, clone.head)
         # Decision files are read from the working tree.
         clone.run("git", "sparse-checkout", "set", "--no-cone", "*.md")
