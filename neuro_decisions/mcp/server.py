@@ -22,6 +22,7 @@ from neuro_decisions.mcp import journal_tools, read_tools, review_tools, write_t
 from neuro_decisions.mcp.instructions import INSTRUCTIONS
 from neuro_decisions.mcp.results import Result, as_text, bounded
 from neuro_decisions.model.decision import title_of
+from neuro_decisions.model.deeds import accounted
 from neuro_decisions.model.identity import SCHEME
 from neuro_decisions.model.text import shorten
 from neuro_decisions.recall.rendering import inert
@@ -60,7 +61,7 @@ _EXPECTED = (DecisionsError, OSError)
 
 
 def _remark_on(ws: Workspace) -> None:
-    for complaint in ws.complaints:
+    for complaint in (*ws.complaints, *ws.verdicts.losses()):
         ws.warn(complaint)
     if ws.shallow:
         ws.warn("this clone is shallow, so older decisions are missing")
@@ -75,7 +76,8 @@ def _run(work: Callable[[Facade], Result], seconds: float = _SECONDS_FOR_A_CALL)
         deadline=time.monotonic() + seconds,
     )
     try:
-        result = work(facade)
+        with accounted():
+            result = work(facade)
     except Busy as error:
         raise Busy(f"{error}. A long scan goes on in the background; call again soon.") from None
     return result | {"warnings": list(warnings)} if warnings else result

@@ -15,7 +15,7 @@ from neuro_decisions.model.paths import literal_prefix
 from neuro_decisions.review.pending import Pending
 from neuro_decisions.store.index import records
 from neuro_decisions.store.index.changes import watched_at_head
-from neuro_decisions.store.local import status_db
+from neuro_decisions.store.local.file_format import FILE_NAME
 
 # Each folder that is watched on its own costs a thread. Past this many, whole subtrees are watched.
 MOST_SINGLE_FOLDERS = 200
@@ -56,7 +56,7 @@ def interest_of(ws: Workspace) -> Interest:
         *(os.path.join(repo.common_dir, name) for name in ("packed-refs", "shallow", "config")),
         *homes,
         repo.status_folder,
-        os.path.join(repo.status_folder, status_db.FILE_NAME),
+        os.path.join(repo.status_folder, FILE_NAME),
     }
     refs = (
         os.path.join(repo.common_dir, "refs", "heads", ""),

@@ -14,6 +14,7 @@ from neuro_decisions.model.decision import Decision
 from neuro_decisions.review.touch import Touch
 from neuro_decisions.status import lookup
 from neuro_decisions.store.local import status_db
+from neuro_decisions.store.local.file_format import FILE_NAME
 
 
 class View(NamedTuple):
@@ -41,7 +42,7 @@ def basis_of(ws: Workspace) -> object:
     return (
         dict(ws.meta),
         ws.settings,
-        stamp(os.path.join(ws.repo.status_folder, status_db.FILE_NAME)),
+        stamp(os.path.join(ws.repo.status_folder, FILE_NAME)),
     )
 
 
@@ -57,5 +58,5 @@ def view_of(ws: Workspace, earlier: View | None = None, *, hurried: bool = False
         listed = lookup.everything(ws.within(0) if hurried else ws)
         decisions = {decision.id: decision for decision in listed}
     branch = refs.branch(ws.repo)
-    warnings = (*ws.complaints, *ws.unread_files())
+    warnings = (*ws.complaints, *ws.verdicts.losses(), *ws.unread_files())
     return View(ws.repo, branch, basis, decisions, {}, warnings)

@@ -9,15 +9,15 @@ import sys
 import pytest
 from sqlite_utils import Database
 
-from neuro_decisions.store.local import status_db
+from neuro_decisions.store.local import file_format
 from neuro_decisions.store.local.migrations import MIGRATIONS
 from support.repos import FIXTURES, Repo
 
 STORES = FIXTURES / "stores"
 KEPT = ("id", "status", "reason", "verdicts", "journal", "suggestions", "approval")
 A_LATER_VERSION = """
-from neuro_decisions.store.local import migrations, status_db
-status_db.VERSION += 1
+from neuro_decisions.store.local import migrations, file_format
+file_format.VERSION += 1
 migrations.MIGRATIONS(name="later")(lambda db: db.table("journal").add_column("later", str))
 from neuro_decisions.cli import main
 main()
@@ -76,7 +76,7 @@ def test_every_format_has_a_fixture():
     migrations = MIGRATIONS.pending(Database(memory=True))
     formats = {f"format-{number}" for number in range(1, len(migrations) + 1)}
     assert {path.name for path in STORES.glob("format-*")} == formats
-    assert len(migrations) == status_db.VERSION
+    assert len(migrations) == file_format.VERSION
 
 
 def test_an_old_store_opens_with_every_verdict_and_entry(old, kept):

@@ -8,7 +8,7 @@ from pathlib import Path
 from neuro_decisions.facade import Facade
 from neuro_decisions.git.worktree import locate
 from neuro_decisions.status.suggestions import suggest
-from neuro_decisions.store.local import status_db
+from neuro_decisions.store.local import file_format
 from support.repos import FEES, FIXTURES, SCRIPTS, STORY, Repo
 
 
@@ -84,7 +84,7 @@ def keep_journal(repo, decision):
 
 
 def main():
-    kept = FIXTURES / "stores" / f"format-{status_db.VERSION}"
+    kept = FIXTURES / "stores" / f"format-{file_format.VERSION}"
     kept.mkdir(parents=True)  # fails if it is there: a released fixture is never made again
     with tempfile.TemporaryDirectory() as home:
         path = f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}"

@@ -87,7 +87,7 @@ def test_a_killed_verdict_is_whole_or_absent_and_loses_no_other(billing):
 # The next version of the program: this one, with one more migration, and a long one.
 NEXT_VERSION = """
 import sys
-from neuro_decisions.store.local import migrations, status_db
+from neuro_decisions.store.local import migrations, file_format
 
 @migrations.MIGRATIONS()
 def migration(db):
@@ -95,7 +95,7 @@ def migration(db):
     for number in range(30):
         db.table("filler").insert_all({"text": "x" * 2000} for _ in range(100))
 
-status_db.VERSION += 1
+file_format.VERSION += 1
 from neuro_decisions.cli import main
 main()
 """

@@ -166,7 +166,7 @@ def test_a_damaged_status_store_is_reported_with_the_way_back(billing):
     billing.cli("invalidate", billing.only()["id"], "--reason", "gone")
     assert "1 verdict" in checks(billing)["status.db"]["detail"]
     billing.write({".git/neuro-decisions/status.db": "garbage" * 200})
-    assert "status.db.backup" in checks(billing)["status.db"]["fix"]
+    assert checks(billing)["status.db"]["fix"] == "neuro-decisions doctor --fix"
     assert (billing.path / ".git/neuro-decisions/status.db").read_text() == "garbage" * 200
 
 

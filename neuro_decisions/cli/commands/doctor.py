@@ -13,6 +13,7 @@ from neuro_decisions.model.text import counted, printable, shorten
 from neuro_decisions.upkeep import doctor
 from neuro_decisions.upkeep.checkup import PROBLEM, Checkup
 from neuro_decisions.upkeep.doctor import Injection
+from neuro_decisions.upkeep.status_checks import mend_status_store
 
 _COLOURS = {"ok": "green", "warning": "yellow", "problem": "red"}
 
@@ -56,18 +57,21 @@ def _section(title: str, lines: list[str]) -> list[Block]:
 
 
 @click.command("doctor")
+@click.option("--fix", is_flag=True, help="First make status.db and its backup whole again.")
 @json_option
-def command(as_json: bool) -> None:
+def command(fix: bool, as_json: bool) -> None:
     """Check that the hooks would run and the stores are sound.
 
     Says how to fix whatever is wrong, and shows the hooks' log and what agents were last told.
-    Exits 1 if something that is set up does not work.
+    Exits 1 if something that is set up does not work. --fix gives status.db and its backup
+    all that either of them holds, and keeps a damaged file beside them.
 
     \b
     Example:
       neuro-decisions doctor
     """
     repository = located()
+    fixed = mend_status_store(repository) if fix else []
     with Bar() as bar:
         findings = [doctor.history(repository), *doctor.stores(repository, bar)]
     injections = doctor.last_injections(repository)
@@ -77,10 +81,11 @@ def command(as_json: bool) -> None:
     if as_json:
         checks = [finding._asdict() for finding in findings]
         told = [_injection_json(injection) for injection in injections]
-        print_json({"ok": sound, "checks": checks, "log": log, "injections": told})
+        print_json({"ok": sound, "checks": checks, "log": log, "injections": told, "fixed": fixed})
     else:
         logged_lines = _section("End of the log", log) if log else []
         told_lines = _section("Last injections", list(map(_injection_line, injections)) or ["none"])
-        print_blocks([_findings(findings), *logged_lines, *told_lines])
+        fixed_lines = _section("Fixed", fixed or ["nothing"]) if fix else []
+        print_blocks([_findings(findings), *fixed_lines, *logged_lines, *told_lines])
     if not sound:
         raise SystemExit(1)

@@ -89,7 +89,13 @@ def undo_and_suggestions(db: Database) -> None:
     suggestions.create_index(["uid"], unique=True)
     db.create_table(
         "approvals",
-        {"decision": str, "proposed": bytes, "approved": bytes},  # its file, before and after
-        pk="decision",
-        not_null={"proposed", "approved"},
-    )
+        {
+            "number": int,  # of a decision's approvals, the last can be undone
+            "uid": str,
+            "decision": str,
+            "proposed": bytes,  # its file before
+            "approved": bytes,  # and after
+        },
+        pk="number",
+        not_null={"uid", "decision", "proposed", "approved"},
+    ).create_index(["uid"], unique=True)

@@ -61,5 +61,5 @@ def read_suggestions(db: Connection) -> dict[str, list[Suggestion]]:
 
 def read_approvals(db: Connection) -> dict[str, Approval]:
     """The last of each decision."""
-    rows = db.execute("SELECT decision, proposed, approved FROM approvals")
+    rows = db.execute("SELECT decision, proposed, approved FROM approvals ORDER BY number")
     return {decision: (proposed, approved) for decision, proposed, approved in rows}

@@ -8,7 +8,19 @@ import os
 from collections.abc import Iterator, Mapping
 
 from neuro_decisions.errors import Busy, StoreError
-from neuro_decisions.model.rulings import INVALIDATE, KINDS, RENAME, RESTORE, Ruling, Verdict
+from neuro_decisions.model.rulings import RENAME, Verdict
+from neuro_decisions.store.local import file_format
+from neuro_decisions.store.local.file_format import (
+    APPLICATION_ID,
+    BACKUP_NAME,
+    FILE_NAME,
+    FIX,
+    WAIT,
+    DamagedStore,
+    drafted,
+    stored_version,
+    unpacked,
+)
 from neuro_decisions.store.sql import (
     Connection,
     SqliteError,
@@ -23,22 +35,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from neuro_decisions.store.local.writer import Writer
 
-FILE_NAME = "status.db"
-BACKUP_NAME = "status.db.backup"
-APPLICATION_ID = 0x6E444543  # "nDEC"
-VERSION = 2  # the number of migrations in migrations.py
-_WAIT = 30
-
-
-def damaged(path: str, cause: object) -> StoreError:
-    backup = os.path.join(os.path.dirname(path), BACKUP_NAME)
-    way_out = (
-        f"move it aside and copy {backup}, made after the last write, into its place"
-        if os.path.exists(backup)
-        else "restore it from a backup, or move it aside to go on without its verdicts and journal"
-    )
-    return StoreError(f"{path} is damaged ({cause}) and was left as it is.\nTo recover, {way_out}.")
-
 
 @contextlib.contextmanager
 def explained(path: str) -> Iterator[None]:
@@ -47,24 +43,10 @@ def explained(path: str) -> Iterator[None]:
         yield
     except SqliteError as error:
         if is_damage(error):
-            raise damaged(path, error) from None
+            raise DamagedStore(path, error) from None
         if is_busy(error):
             raise Busy(f"another process is holding {path}; try again") from None
-        raise StoreError(f"cannot use {path} ({error}); nothing was changed") from None
-
-
-def stored_version(db: Connection, path: str) -> int:
-    """Raises unless this is a status store that we can read."""
-    version: int = db.execute("PRAGMA user_version").fetchone()[0]
-    if version > VERSION:
-        raise StoreError(
-            f"{path} was written by a newer version (format {version}; this one reads {VERSION}). "
-            "Upgrade neuro-decisions; nothing was changed."
-        )
-    # The file only ever appears whole, so an empty one has been cut short.
-    if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
-        raise damaged(path, "it is empty, or another program's")
-    return version
+        raise StoreError(f"cannot use {path} ({error}); nothing was changed in it") from None
 
 
 @contextlib.contextmanager
@@ -75,7 +57,7 @@ def reading(folder: str, wait: float = 10) -> Iterator[Connection | None]:
         yield None
         return
     with explained(path), contextlib.closing(open_database(path, timeout=wait)) as db:
-        if stored_version(db, path) == VERSION or _migrated(folder):
+        if stored_version(db, path) == file_format.VERSION or _migrated(folder):
             db.execute("BEGIN")
             yield db
             return
@@ -89,71 +71,67 @@ def reading(folder: str, wait: float = 10) -> Iterator[Connection | None]:
 def _migrated(folder: str) -> bool:
     """False where the store cannot be written, which must not stop it being read."""
     try:
-        with writing(folder):
+        with _writing(folder):
             return True
     except (OSError, StoreError):
         return False
-
-
-def _draft(path: str) -> str:
-    """A name beside `path` to build a file under, cleared of what a killed writer left."""
-    for leftover in (f"{path}.new", f"{path}.new-journal"):
-        with contextlib.suppress(FileNotFoundError):
-            os.remove(leftover)
-    return f"{path}.new"
-
-
-def _back_up(path: str, backup: str) -> None:
-    draft = _draft(backup)
-    with (
-        contextlib.closing(open_database(path, timeout=_WAIT)) as db,
-        contextlib.closing(open_database(draft)) as copy,
-    ):
-        db.backup(copy)
-    os.replace(draft, backup)
 
 
 @contextlib.contextmanager
 def _transaction(path: str, *, new: bool) -> Iterator[Writer]:
     from neuro_decisions.store.local.writer import Writer
 
-    with contextlib.closing(open_database(path, timeout=_WAIT, isolation_level=None)) as db:
+    with contextlib.closing(open_database(path, timeout=WAIT, isolation_level=None)) as db:
         db.execute("BEGIN IMMEDIATE")
         if not new:
             stored_version(db, path)
         # SQLite would write around damage in the pages that this transaction does not touch.
         if cause := damage_in(db):
-            raise damaged(path, cause)
+            raise DamagedStore(path, cause)
         yield Writer(db, APPLICATION_ID)
         db.execute("COMMIT")
 
 
 @contextlib.contextmanager
-def writing(folder: str) -> Iterator[Writer]:
-    """The store at the current version, inside a transaction that commits when the block ends."""
+def locked(folder: str) -> Iterator[str]:
+    """The store's path, while no other process writes it or its backup."""
     path = os.path.join(folder, FILE_NAME)
     os.makedirs(folder, exist_ok=True)
-    with explained(path), exclusive(os.path.join(folder, "status.lock"), _WAIT):
+    with explained(path), exclusive(os.path.join(folder, "status.lock"), WAIT):
+        yield path
+
+
+@contextlib.contextmanager
+def _writing(folder: str) -> Iterator[Writer]:
+    from neuro_decisions.store.local.backup import back_up
+
+    with locked(folder) as path:
         new = not os.path.exists(path)
-        target = _draft(path) if new else path
-        with _transaction(target, new=new) as writer:
+        with (
+            drafted(path) if new else contextlib.nullcontext(path) as target,
+            _transaction(target, new=new) as writer,
+        ):
             yield writer
-        if new:
-            os.replace(target, path)
         # The write is done. A disk too full for the copy must not make it look refused.
-        with contextlib.suppress(OSError, SqliteError):
-            _back_up(path, os.path.join(folder, BACKUP_NAME))
+        with contextlib.suppress(OSError, SqliteError, StoreError):
+            back_up(folder)
 
 
-def verified_count(folder: str) -> int | None:
-    """How many verdicts there are, once all of the file has been checked. None with no file."""
-    with reading(folder) as db:
-        if db is None:
-            return None
-        if cause := damage_in(db):
-            raise damaged(os.path.join(folder, FILE_NAME), cause)
-        sql = "SELECT count(*) FROM verdicts WHERE kind IN (?, ?)"
-        return int(db.execute(sql, (INVALIDATE, RESTORE)).fetchone()[0])
+@contextlib.contextmanager
+def writing(folder: str) -> Iterator[Writer]:
+    """The store at the current version, inside a transaction that commits when the block ends."""
+    from neuro_decisions.model.deeds import did
+
+    with _writing(folder) as writer:
+        yield writer
+    did(f"recorded it in {FILE_NAME}")
+
+
+def _modified(folder: str, name: str) -> int | None:
+    try:
+        return os.stat(os.path.join(folder, name)).st_mtime_ns
+    except OSError:
+        return None
 
 
 class Verdicts:
@@ -164,6 +142,20 @@ class Verdicts:
         with reading(folder, wait) as db:
             rows = db.execute("SELECT DISTINCT decision FROM verdicts") if db else ()
             self.decisions: set[str] = {decision for (decision,) in rows}
+
+    def losses(self) -> list[str]:
+        """A warning, if the backup holds what the store does not."""
+        # A backup that is a plain copy is given the store's time.
+        if _modified(self._folder, BACKUP_NAME) in (None, _modified(self._folder, FILE_NAME)):
+            return []
+        from neuro_decisions.store.local.holdings import both_copies, in_words, lacking
+
+        try:
+            store, backup = both_copies(self._folder)
+        except (SqliteError, StoreError):
+            return []  # `doctor` says why
+        lost = in_words(lacking(store.held, backup.held))
+        return [f"{FILE_NAME} has lost {lost}; `{FIX}` restores it from its backup"] if lost else []
 
     def renames(self) -> list[tuple[str, str]]:
         """Each id that a decision file had had, with the one under which it was given a verdict."""
@@ -187,16 +179,9 @@ class Verdicts:
         with reading(self._folder, self._wait) as db:
             rows = db.execute(sql, (json.dumps([*wanted]), RENAME)) if db else ()
             for *plain, seen, accepted, uid, about in rows:
-                try:  # SQLite keeps no checksums, so it does not notice damage inside a value
-                    if plain[1] not in KINDS:
-                        raise ValueError(plain[1])
-                    events = tuple(Ruling(**event) for event in json.loads(seen))
-                    files = tuple(
-                        (f["path"], f["baseline"], f["blob"]) for f in json.loads(accepted)
-                    )
-                except (ValueError, KeyError, TypeError):
+                if not (lists := unpacked(plain[1], seen, accepted)):
                     path = os.path.join(self._folder, FILE_NAME)
-                    raise damaged(path, f"a verdict on {plain[0]} cannot be read") from None
-                verdict = Verdict._make((*plain, events, files, uid, about))
+                    raise DamagedStore(path, f"a verdict on {plain[0]} cannot be read")
+                verdict = Verdict._make((*plain, *lists, uid, about))
                 found.setdefault(renamed.get(plain[0], plain[0]), []).append(verdict)
         return found

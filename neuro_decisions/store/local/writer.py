@@ -2,7 +2,7 @@
 
 import json
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from sqlite_utils import Database
 
@@ -24,6 +24,13 @@ class Writer:
         # A hook learns the format from these, without loading sqlite-utils.
         self._db.execute(f"PRAGMA application_id = {application_id}")
         self._db.execute(f"PRAGMA user_version = {len(MIGRATIONS.applied(self._db))}")
+
+    def add_rows(self, tables: Mapping[str, Mapping[str, Row]]) -> None:
+        """As another copy stored them. One that damage has robbed of a value is left out."""
+        for name, rows in tables.items():
+            table = self._db.table(name)
+            blank = dict.fromkeys(table.columns_dict)
+            table.insert_all(({c: row.get(c) for c in blank} for row in rows.values()), ignore=True)
 
     def _add_verdicts(self, decision: str, rows: Iterable[Row]) -> None:
         self._db.table("verdicts").insert_all(
@@ -58,7 +65,7 @@ class Writer:
 
     def put_approval(self, decision: str, proposed: bytes, approved: bytes) -> None:
         row = {"decision": decision, "proposed": proposed, "approved": approved}
-        self._db.table("approvals").insert(row, replace=True)
+        self._db.table("approvals").insert(row | {"uid": uuid.uuid4().hex})
 
     def add_entry(self, entry: Entry) -> None:
         self._db.table("journal").insert({column: getattr(entry, column) for column in COLUMNS})
