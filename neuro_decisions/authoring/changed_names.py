@@ -10,6 +10,7 @@ from neuro_decisions.source.definitions import changed_definitions, definitions
 from neuro_decisions.source.generated import is_generated_path, looks_generated
 from neuro_decisions.source.languages import has_definitions, settings_form
 from neuro_decisions.source.roles import DATA, role_of
+from neuro_decisions.store.refusal_log import RefusalLog
 
 _MOST_FILES = 100
 
@@ -33,6 +34,7 @@ def _names_in(ws: Workspace, changes: Sequence[FileChange], paths: Sequence[str]
     """Those that were there before come first, then the public ones, then the longest."""
     code = set(paths[:_MOST_FILES])
     ranks: dict[str, tuple[bool, bool, int]] = {}
+    refusals = RefusalLog(ws.repo)
     with Blobs(ws.repo) as blobs:
         for change in changes:
             path = change.renamed_to or change.path
@@ -42,9 +44,9 @@ def _names_in(ws: Workspace, changes: Sequence[FileChange], paths: Sequence[str]
             if old is None or new is None or looks_generated(path, new or old):
                 continue
             before, after = (
-                {d.name: len(d.text) for d in definitions(path, s)} for s in (old, new)
+                {d.name: len(d.text) for d in definitions(path, s, refusals)} for s in (old, new)
             )
-            changed = changed_definitions(path, old, new)
+            changed = changed_definitions(path, old, new, refusals)
             whole = {name for name in changed if (name in before) != (name in after)}
             for name in changed:
                 if name.rpartition(".")[0] not in whole:  # a new class stands for its methods

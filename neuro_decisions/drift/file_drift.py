@@ -68,7 +68,7 @@ def measure(
         level = judge.HAS_SUBJECT if is_named(touched.path, subjects) else judge.ASSET
         return judge.FileDrift(judge.OPAQUE, gone=int(not life.current.exists), stake=level)
     if any(version.plain for version in life):  # all must be read in the same way
-        plain = {v: Version(v.path, v.source if v.exists else None, plain=True) for v in life}
+        plain = {v: v.as_plain() for v in life}
         # Its lines are not numbered as those of other files are, so none is followed to or from it.
         found = _measure_text(Life(*(plain[version] for version in life)), subjects, None, Away())
         return found._replace(missing=())
@@ -233,6 +233,8 @@ def _redefinition(
     new_spans: list[judge.Span],
 ) -> judge.Redefinition | None:
     """Adds the places of a definition that changed to the spans."""
+    if not (life.base.can_tell(subject) and life.current.can_tell(subject)):
+        return None  # its lines still count
     old, new = life.base.defining(subject), life.current.defining(subject)
     # Of several with the name, such as a method of two classes, it means those it worked on.
     own_spans = spans(life.base.code, own) if len(old) > 1 else []

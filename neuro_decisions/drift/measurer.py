@@ -31,6 +31,7 @@ from neuro_decisions.model.decision import DIRECT, INCIDENTAL, WatchedFile
 from neuro_decisions.source import generated, roles
 from neuro_decisions.source.languages import has_definitions
 from neuro_decisions.source.version import Version
+from neuro_decisions.store.refusal_log import RefusalLog
 
 __all__ = ["Graded", "Holding", "Measurer", "MissingBlob"]
 
@@ -71,7 +72,7 @@ class Measurer:
     ) -> None:
         self._ws, self._deadline, self._pending = ws, deadline, pending
         self._blobs = Blobs(ws.repo)
-        self._versions = Versions(self._blobs, uncommitted or {})
+        self._versions = Versions(self._blobs, uncommitted or {}, RefusalLog(ws.repo))
         self._departures = Departures(ws, self._on_time)
         self._gaps = 0  # how often something was guessed for want of a blob
         self._lacks_attributes = False

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from neuro_decisions.git.blobs import Blobs
+from neuro_decisions.source.parsing.parser import Refusals
 from neuro_decisions.source.version import Version
 
 _MOST_BYTES_KEPT = 12 << 20  # of source; read as code, it takes a few times as much
@@ -15,15 +16,15 @@ class MissingBlob(Exception):
 class Versions:
     """`uncommitted` holds contents, by blob id, that git has not stored yet."""
 
-    def __init__(self, blobs: Blobs, uncommitted: Mapping[str, bytes]) -> None:
-        self._blobs, self._uncommitted = blobs, uncommitted
+    def __init__(self, blobs: Blobs, uncommitted: Mapping[str, bytes], refusals: Refusals) -> None:
+        self._blobs, self._uncommitted, self._refusals = blobs, uncommitted, refusals
         self._kept: dict[tuple[str, str | None], Version] = {}  # the last used comes last
         self._bytes_kept = 0
 
     def get(self, path: str, blob: str | None) -> Version:
         found = self._kept.pop((path, blob), None)
         if found is None:
-            found = Version(path, None if blob is None else self.source(path, blob))
+            found = Version(path, None if blob is None else self.source(path, blob), self._refusals)
             if len(found.source) > _MOST_BYTES_KEPT // 10:  # one bundle would push out hundreds
                 return found
             self._bytes_kept += len(found.source)

@@ -16,13 +16,14 @@ from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.keys import definition_keys
 from neuro_decisions.model.statements import Record
-from neuro_decisions.source.definitions import changed_definitions, defines
+from neuro_decisions.source.definitions import changed_definitions, defining
 from neuro_decisions.source.generated import is_generated_path, looks_generated
 from neuro_decisions.source.languages import has_definitions, settings_form
 from neuro_decisions.source.roles import DATA, role_of
 from neuro_decisions.store.index import database
 from neuro_decisions.store.index.changes import changes_of
 from neuro_decisions.store.index.key_rows import add_definitions, unparsed, unparsed_changing
+from neuro_decisions.store.refusal_log import RefusalLog
 from neuro_decisions.store.sql import Connection
 
 _MOST_CANDIDATES = 200  # files that mention a subject
@@ -59,10 +60,11 @@ def defining_files(repository: Worktree, commit: str, record: Record) -> dict[st
     files = trees.tree_files(repository, commit, [*candidates, *named])
     found = {path: files[path] for path in named if path in files}
     in_code: set[str] = set()  # a key that shares the name of one of these is not meant
+    refusals = RefusalLog(repository)
     with Blobs(repository) as blobs:
         for path in candidates:
             source = blobs.read(files[path]) or b""
-            defined = {subject for subject in subjects if defines(path, source, subject)}
+            defined = {each for each in subjects if defining(path, source, each, refusals)}
             if not settings_form(path):
                 in_code |= defined
             elif defined <= in_code:
@@ -72,14 +74,14 @@ def defining_files(repository: Worktree, commit: str, record: Record) -> dict[st
     return found
 
 
-def _changed_names(db: Connection, blobs: Blobs, commit: str) -> list[str]:
+def _changed_names(db: Connection, blobs: Blobs, refusals: RefusalLog, commit: str) -> list[str]:
     rows = [(path, old, new) for _, only, path, old, new in changes_of(db, [commit]) if not only]
     code = [row for row in rows if _is_source(row[0])]
     names: list[str] = []
     for path, *ids in code if len(code) <= _MOST_FILES else ():
         old, new = sides = [blobs.read(blob) if blob else b"" for blob in ids]
         if None not in sides and not looks_generated(path, new or old or b""):
-            changed = changed_definitions(path, old, new)
+            changed = changed_definitions(path, old, new, refusals)
             names += filter(_is_coined, changed) if settings_form(path) else changed
     return names
 
@@ -91,10 +93,11 @@ def parse(ws: Workspace, commits: Sequence[str], seconds: float = float("inf")) 
     stop = time.monotonic() + seconds
     path = os.path.join(ws.folder, database.FILE_NAME)
     keys: dict[str, list[str]] = {}
-    done = 0
+    done, refusals = 0, RefusalLog(ws.repo)
     with Blobs(ws.repo) as blobs, contextlib.closing(database.connect(path, ws.wait)) as db:
         for done, commit in enumerate(commits, 1):
-            keys[commit] = sorted(definition_keys(_changed_names(db, blobs, commit)))[:_MOST_KEYS]
+            names = _changed_names(db, blobs, refusals, commit)
+            keys[commit] = sorted(definition_keys(names))[:_MOST_KEYS]
             late = time.monotonic() > stop
             if late or len(keys) == _BATCH or done == len(commits):
                 with database.transaction(db):

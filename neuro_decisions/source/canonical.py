@@ -113,8 +113,9 @@ def _token(separators: str) -> re.Pattern[str]:
     return re.compile(rf"\w+|[^\s{separators}]")
 
 
-def decode(source: bytes) -> str:
-    return source.decode("utf-8-sig", "surrogateescape").replace("\r\n", "\n")
+def decode(source: bytes, errors: str = "surrogateescape") -> str:
+    text = source.decode("utf-8-sig", errors)
+    return text.replace("\r\n", "\n") if b"\r" in source else text
 
 
 def is_binary(path: str, source: bytes) -> bool:

@@ -6,6 +6,9 @@ FUNCTION = "function"
 TYPE = "type"
 VALUE = "value"  # a constant, variable or field; inside a function it defines nothing
 SCOPE = "scope"  # a namespace: it qualifies the names inside it
+DEEPEST = 12  # definitions inside definitions
+
+Found = tuple[str, str, int, int]  # a name, one of those kinds, and where its text starts and ends
 
 
 class Grammar(NamedTuple):
@@ -104,6 +107,12 @@ GRAMMARS = {
     ),
     "tsx": _TYPESCRIPT,
     "typescript": _TYPESCRIPT,
+}
+
+SETTINGS = {
+    "yaml": ("block_mapping_pair", "flow_pair", "block_sequence_item"),
+    "json": ("pair",),
+    "hcl": ("block", "attribute", "object_elem"),
 }
 
 # Bodies whose variables are local, although nothing with a name encloses them.

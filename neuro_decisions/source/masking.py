@@ -16,7 +16,8 @@ def checksum(text: str) -> int:
 
 
 @cache
-def _scanner(syntax: Syntax) -> re.Pattern[str]:
+def scanner(syntax: Syntax) -> re.Pattern[str]:
+    """Finds each comment and string."""
     # An empty group after each comment tells it from a string, and leaves the first literal first.
     comments = [rf"{comment}(?P<comment{n}>)" for n, comment in enumerate(syntax.comments)]
     escapes = [r"\\[\"'](?P<escape>)"] if syntax.strings else []
@@ -44,7 +45,7 @@ def mask(text: str, syntax: Syntax) -> str:
             return _string(f"'{said}")
         return said if script and _is_property_name(found, said) else _string(said)
 
-    return _scanner(syntax).sub(replace, text)
+    return scanner(syntax).sub(replace, text)
 
 
 def _is_property_name(found: re.Match[str], said: str) -> bool:

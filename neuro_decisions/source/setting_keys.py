@@ -1,24 +1,15 @@
-"""The keys of a settings file: YAML, JSON and Terraform by ast-grep, TOML and INI by the line."""
+"""The keys of settings files: how they are named, and reading TOML and INI by the line."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from neuro_decisions.source.masking import CLOSES, OPENS, mask
 from neuro_decisions.source.syntax import syntax_of
 
-if TYPE_CHECKING:
-    from ast_grep_py import SgNode
-
-_NODES = {
-    "yaml": ("block_mapping_pair", "flow_pair", "block_sequence_item"),
-    "json": ("pair",),
-    "hcl": ("block", "attribute", "object_elem"),
-}
 _TERRAFORM_BLOCKS = {"var": "variable", "local": "locals"}  # as an expression refers to them
-_ITEM_NAME = r"- +name: +(\S+)"
 _SECTION = re.compile(r"\s*+\[\[?+([^\[\]]++)\]\]?+\s*+(?:[#;].*)?$")
 _KEY = re.compile(r"""\s*+((?:"[^"]*+"|'[^']*+'|[\w./@-]++| (?=[\w.]))++)\s*+[=:]""")
 _INLINE_KEY = re.compile(
@@ -48,30 +39,9 @@ def subject_parts(subject: str, form: str) -> tuple[str, ...]:
 
 
 def settings_in(path: str, text: str, form: str) -> list[Setting]:
-    """In the file's order, each before those inside it."""
-    if form not in _NODES:
-        found = _by_line(path, text, toml=form == "toml")
-        return sorted(found, key=lambda setting: (setting.start, -setting.end))
-    from ast_grep_py import SgRoot
-
-    nodes = SgRoot(text, form).root().find_all(any=[{"kind": kind} for kind in _NODES[form]])
-    return [
-        Setting(name, node.range().start.index, node.range().end.index)
-        for node in nodes
-        if (name := _name(node))
-    ]
-
-
-def _name(node: SgNode) -> str:
-    kind = node.kind()
-    if kind == "block_sequence_item":  # as in a list of environment variables
-        named = re.match(_ITEM_NAME, node.text())
-        return named[1] if named else ""
-    if kind in ("block", "attribute"):
-        labels = (c for c in node.named_children() if c.kind() in ("identifier", "string_lit"))
-        return ".".join(label.text() for label in labels)
-    key = node.field("key")
-    return key.text() if key else ""
+    """Those of TOML or INI in the file's order, each before those inside it."""
+    found = _by_line(path, text, toml=form == "toml")
+    return sorted(found, key=lambda setting: (setting.start, -setting.end))
 
 
 def _by_line(path: str, text: str, *, toml: bool) -> Iterator[Setting]:

@@ -13,14 +13,9 @@ from neuro_decisions.source.canonical import (
     decode,
     is_binary,
 )
-from neuro_decisions.source.definitions import (
-    Definition,
-    definitions,
-    fingerprint,
-    may_define,
-    named,
-)
+from neuro_decisions.source.definitions import Definition, defining, definitions, fingerprint
 from neuro_decisions.source.generated import without_data_uris
+from neuro_decisions.source.parsing.parser import Refusals
 
 _WORD = re.compile(r"\w+")
 _TERM = re.compile(r"\w+|[<>=!]==?|&&|\|\||!(?=[\w(])|(?<= )[-+*/%<>](?= )")
@@ -29,7 +24,16 @@ _TERM = re.compile(r"\w+|[<>=!]==?|&&|\|\||!(?=[\w(])|(?<= )[-+*/%<>](?= )")
 class Version:
     """`source` is None for a file that is not there."""
 
-    def __init__(self, path: str, source: bytes | None, *, plain: bool = False) -> None:
+    def __init__(
+        self,
+        path: str,
+        source: bytes | None,
+        refusals: Refusals | None = None,
+        *,
+        plain: bool = False,
+    ) -> None:
+        self.refusals = refusals
+        self._defining: dict[str, list[Definition] | None] = {}
         self.path = path
         self.exists = source is not None
         self.source = source or b""
@@ -45,6 +49,11 @@ class Version:
     @property
     def plain(self) -> bool:
         return self._as_plain or len(self._read) > LARGEST_READ_AS_CODE
+
+    def as_plain(self) -> Version:
+        if self.plain:
+            return self
+        return Version(self.path, self.source if self.exists else None, self.refusals, plain=True)
 
     @property
     def binary(self) -> bool:
@@ -90,18 +99,24 @@ class Version:
 
     @cached_property
     def definitions(self) -> list[Definition]:
-        return definitions(self.path, self._read)
+        return definitions(self.path, self._read, self.refusals)
+
+    def can_tell(self, subject: str) -> bool:
+        """Whether it is known what the file defines under that name."""
+        if subject not in self._defining:
+            self._defining[subject] = defining(self.path, self._read, subject, self.refusals)
+        return self._defining[subject] is not None
 
     def defining(self, subject: str) -> list[Definition]:
-        if not may_define(self.path, self.source, subject):
-            return []
-        return named(self.path, self.definitions, subject)
+        return (self.can_tell(subject) and self._defining[subject]) or []
 
     def fingerprints(self, found: list[Definition]) -> list[str]:
         return sorted(fingerprint(self.path, [each.text]) for each in found)
 
     def defines_alike(self, other: Version, subject: str) -> bool:
         own, others = self.defining(subject), other.defining(subject)
+        if not (self.can_tell(subject) and other.can_tell(subject)):
+            return True
         if [each.text for each in own] == [each.text for each in others]:
             return True
         return self.fingerprints(own) == other.fingerprints(others)

@@ -12,6 +12,7 @@ from neuro_decisions.store import conversations
 from neuro_decisions.store.conversations import Injection as Injection
 from neuro_decisions.store.hook_log import log_path
 from neuro_decisions.store.index import database
+from neuro_decisions.store.refusal_log import RefusalLog
 from neuro_decisions.upkeep import index_checks
 from neuro_decisions.upkeep.checkup import OK, PROBLEM, WARNING, Checkup, refused
 from neuro_decisions.upkeep.status_checks import status_store
@@ -19,6 +20,7 @@ from neuro_decisions.userfiles import display
 
 _LOG_LINES_SHOWN = 10
 _INJECTIONS_SHOWN = 5
+_FILES_SHOWN = 10
 _WEEK = 7 * 24 * 3600
 
 
@@ -38,10 +40,22 @@ def stores(repository: Worktree, progress: Progress) -> list[Checkup]:
         return findings  # nothing opens until it is mended
     try:
         facade = Facade(lambda: repository, progress)
-        return findings + facade.ask(index_checks.findings)
+        return findings + facade.ask(index_checks.findings) + _parser(repository)
     except DecisionsError as error:
         failure = refused(database.FILE_NAME, error)
         return [*findings, failure._replace(fix=failure.fix or "neuro-decisions scan --rebuild")]
+
+
+def _parser(repository: Worktree) -> list[Checkup]:
+    refusals = RefusalLog(repository)
+    if not (reasons := refusals.by_path()):
+        return []
+    named = [f"{path} (it {reason})" for path, reason in reasons.items()]
+    if more := len(named[_FILES_SHOWN:]):
+        named[_FILES_SHOWN:] = [f"and {more:,} more"]
+    detail = f"could not take some version of these, so only their lines count: {', '.join(named)}"
+    fix = f"none is needed; they are listed in {display(Path(refusals.path), repository.root)}"
+    return [Checkup("parser", WARNING, detail, fix)]
 
 
 def log(repository: Worktree) -> tuple[Checkup, list[str]]:
