@@ -12,7 +12,7 @@ from neuro_decisions.source.grammars import DEEPEST, SCOPE, SETTINGS, VALUE, Fou
 from neuro_decisions.source.languages import has_definitions, language_of, settings_form
 from neuro_decisions.source.names import name_parts
 from neuro_decisions.source.parsing import excerpts
-from neuro_decisions.source.parsing.excerpts import Excerpt
+from neuro_decisions.source.parsing.excerpts import Abridged
 from neuro_decisions.source.parsing.parser import Refusals, Unparsable, parse
 from neuro_decisions.source.setting_keys import key_parts, settings_in, subject_parts
 
@@ -89,7 +89,7 @@ def _found(path: str, text: str, refusals: Refusals | None) -> Sequence[Found]:
     return _qualified(text, settings_in(path, text, form))
 
 
-def _in_excerpt(path: str, excerpt: Excerpt, refusals: Refusals | None) -> Sequence[Found] | None:
+def _in_excerpt(path: str, excerpt: Abridged, refusals: Refusals | None) -> Sequence[Found] | None:
     """None if it is not sound code, as it may have been cut in the wrong place."""
     return parse(path, str(language_of(path)), excerpt.text, refusals, strict=True)
 

@@ -25,7 +25,7 @@ _LONGEST_KEPT = 10_000  # characters
 _TEXTS_KEPT = 4
 
 
-class Excerpt(NamedTuple):
+class Abridged(NamedTuple):
     text: str
     cuts: list[int]  # the places in it where something was left out
     shifts: list[int]  # the characters left out before the first cut (none), and up to each
@@ -43,7 +43,7 @@ class _Split(NamedTuple):
     brackets: list[tuple[int, int]]  # how many each closes of those before it, and leaves open
 
 
-def mentioning(path: str, text: str, word: str) -> Excerpt | None:
+def mentioning(path: str, text: str, word: str) -> Abridged | None:
     """The passages with this word in them, and what they stand in. None if the whole is as good."""
     if len(text) < _SHORTEST_CUT or not (syntax := _cuttable(path)):
         return None
@@ -52,7 +52,7 @@ def mentioning(path: str, text: str, word: str) -> Excerpt | None:
     return _without(split, _balanced(split, range(len(split.passages)), needed))
 
 
-def differing(path: str, old: str, new: str) -> list[Excerpt]:
+def differing(path: str, old: str, new: str) -> list[Abridged]:
     """Both texts, less the same passages. Empty if the whole is as good."""
     if min(len(old), len(new)) < _SHORTEST_CUT or not (syntax := _cuttable(path)):
         return []
@@ -126,11 +126,11 @@ def _balanced(split: _Split, passages: Iterable[int], needed: Set[int]) -> list[
     return runs
 
 
-def _without(split: _Split, runs: Sequence[range]) -> Excerpt:
+def _without(split: _Split, runs: Sequence[range]) -> Abridged:
     pieces, lengths, done = [], [], 0
     for run in [*runs, range(len(split.passages), len(split.passages))]:
         pieces.append("".join(f"{passage}\n" for passage in split.passages[done : run.start]))
         lengths.append(sum(map(len, split.passages[run.start : run.stop])) + len(run))
         done = run.stop
     cuts = list(accumulate(map(len, pieces[:-1])))
-    return Excerpt("".join(pieces), cuts, [0, *accumulate(lengths[:-1])])
+    return Abridged("".join(pieces), cuts, [0, *accumulate(lengths[:-1])])
