@@ -65,6 +65,7 @@ class FileDrift(NamedTuple):
     inserted: int = 0  # inside its definitions
     tests_gone: int = 0  # of the tests that it wrote beside its code
     missing: Sequence[int] = ()  # lines that may be in another file, as indices into the base
+    huge: bool = False  # it is opaque for its size
 
     @property
     def weight(self) -> tuple[bool, int, bool]:
@@ -160,7 +161,8 @@ def _direct(changed: Measured, totals: _AtStake, threshold: float) -> Grade | No
     central = [(change, file) for change, file in changed if file.stake == totals.stake]
     for change, file in central:
         if file.kind == OPAQUE:
-            fate = "is gone" if file.gone else "changed, and is not text"
+            flaw = "too large to compare" if file.huge else "not text"
+            fate = "is gone" if file.gone else f"changed, and is {flaw}"
             return Grade(DIRECT, f"{_name(change.file.path)} {fate}")
     loss, back = sum(f.loss(totals.added) for _, f in central), sum(f.back for _, f in central)
     if loss and loss / (totals.added or 1) >= threshold:

@@ -21,8 +21,8 @@ from neuro_decisions.drift.moved_code import (
 )
 from neuro_decisions.drift.origins import likely_origins
 from neuro_decisions.drift.stakes import Stake, is_named
-from neuro_decisions.drift.versions import MissingBlob, Versions
-from neuro_decisions.git.blobs import Blobs
+from neuro_decisions.drift.versions import LARGEST_COMPARED, MissingBlob, TooLarge, Versions
+from neuro_decisions.git.blobs import LARGEST, Blobs
 from neuro_decisions.git.diffs import FileChange
 from neuro_decisions.git.process import decode
 from neuro_decisions.git.trees import is_submodule
@@ -71,7 +71,8 @@ class Measurer:
         pending: Sequence[FileChange] = (),
     ) -> None:
         self._ws, self._deadline, self._pending = ws, deadline, pending
-        self._blobs = Blobs(ws.repo)
+        self._in_a_hook = ws.repo.offline and deadline is not None
+        self._blobs = Blobs(ws.repo, largest=LARGEST if self._in_a_hook else LARGEST_COMPARED)
         self._versions = Versions(self._blobs, uncommitted or {}, RefusalLog(ws.repo))
         self._departures = Departures(ws, self._on_time)
         self._gaps = 0  # how often something was guessed for want of a blob
@@ -291,6 +292,11 @@ class Measurer:
                 life = self._life(file, base, holding.origin)
                 held = Stake(holding.level, set(holding.lines)) if holding.source else None
                 found = file_drift.measure(life, subjects, held, removal and removal.away)
+        except TooLarge:
+            if self._in_a_hook:
+                raise
+            stake = judge.HAS_SUBJECT if is_named(file.path, subjects) else judge.ASSET
+            found = FileDrift(judge.OPAQUE, gone=int(file.current is None), stake=stake, huge=True)
         except MissingBlob:
             if not self._is_a_submodule(file):
                 raise
@@ -303,7 +309,10 @@ class Measurer:
         """Settings may be kept in a folder named for data; a test's fixtures are not such."""
         if not (subjects and has_definitions(file.path)) or roles.is_for_tests(file.path):
             return False
-        return any(map(self.version(file.path, file.decided).defining, subjects))
+        try:
+            return any(map(self.version(file.path, file.decided).defining, subjects))
+        except TooLarge:
+            return False
 
     def _looks_generated(self, file: WatchedFile) -> bool:
         """As the decision left it: replacing a source file with a program's output is a change."""
@@ -325,8 +334,8 @@ class Measurer:
         try:
             same = file.accepted == file.decided
             accepted = decided if same else self.version(file.path, file.accepted)
-        except MissingBlob:
-            if self._ws.repo.partial:
+        except MissingBlob as error:
+            if self._ws.repo.partial or isinstance(error, TooLarge):
                 raise
             # A verdict outlives the commit that it accepted, which a rebase and gc may take away.
             self._gaps += 1

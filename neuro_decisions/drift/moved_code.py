@@ -12,7 +12,7 @@ from typing import NamedTuple
 from neuro_decisions.drift.departures import Departure
 from neuro_decisions.drift.file_drift import Away
 from neuro_decisions.drift.judge import WIRING, Change, FileDrift, Grade
-from neuro_decisions.drift.versions import Versions
+from neuro_decisions.drift.versions import TooLarge, Versions
 from neuro_decisions.git.diffs import FileChange
 from neuro_decisions.model.decision import DIRECT
 from neuro_decisions.source import edits
@@ -175,11 +175,13 @@ class Search:
         # One stock phrase is no sign, unless little more is missing.
         enough = min(_LEAST_SIGNS, sum(map(len, set(probes))) // 4) or 1
         for path, old, new in alike[:_MOST_DESTINATIONS]:
-            source = self._versions.source(path, new)
-            signs = [probe for probe in probes if probe in source]
-            if signs and old:
-                earlier = self._versions.source(path, old)
-                signs = [sign for sign in signs if source.count(sign) > earlier.count(sign)]
+            try:
+                source = self._versions.source(path, new)
+                signs = [probe for probe in probes if probe in source]
+                earlier = self._versions.source(path, old) if signs and old else b""
+            except TooLarge:
+                continue
+            signs = [sign for sign in signs if source.count(sign) > earlier.count(sign)]
             is_likely = sum(map(len, set(signs))) >= enough or any(
                 may_define(path, source, subject) for subject in self._subjects
             )

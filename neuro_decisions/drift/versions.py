@@ -6,11 +6,17 @@ from neuro_decisions.git.blobs import Blobs
 from neuro_decisions.source.parsing.parser import Refusals
 from neuro_decisions.source.version import Version
 
+LARGEST_COMPARED = 64 << 20  # bytes
+_MOST_LINES = 2_000_000
 _MOST_BYTES_KEPT = 12 << 20  # of source; read as code, it takes a few times as much
 
 
 class MissingBlob(Exception):
     """This clone lacks a version of a file, and cannot or may not fetch it."""
+
+
+class TooLarge(MissingBlob):
+    """A version has more bytes or lines than there is memory to compare."""
 
 
 class Versions:
@@ -38,6 +44,14 @@ class Versions:
         if kept := self._kept.get((path, blob)):
             return kept.source
         source = self._uncommitted[blob] if blob in self._uncommitted else self._blobs.read(blob)
+        if blob in self._blobs.too_large or _is_too_long(source or b""):
+            raise TooLarge(path)
         if source is None:
             raise MissingBlob(path)
         return source
+
+
+def _is_too_long(source: bytes) -> bool:
+    return len(source) > LARGEST_COMPARED or (
+        len(source) > _MOST_LINES and source.count(b"\n") > _MOST_LINES
+    )

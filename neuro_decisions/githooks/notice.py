@@ -1,6 +1,6 @@
 """The line or two in which a git hook says what its operation did to decisions."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from neuro_decisions.git.history import commits_between
 from neuro_decisions.githooks.operation import Side, edited_files, moved_into
@@ -89,10 +89,22 @@ def _named(decision: Decision, width: int) -> str:
     return printable(f'{decision.id} "{shorten(decision.rationale, width)}" ({grade})')
 
 
-def notice(ws: Workspace, sides: list[Side]) -> list[str]:
-    changed = list(_changed(ws, sides))
-    if not changed:
-        return []
+def _count(number: int, why: str = "") -> list[str]:
+    are = "is" if number == 1 else "are"
+    return [f"{_NAME}: {counted(number, 'decision')} {are} now STALE{why}."] if number else []
+
+
+def notice(ws: Workspace, sides: list[Side], so_far: Callable[[list[str]], None]) -> None:
+    """Gives `so_far` what can be said with no grade, in case time runs out, and then all of it."""
+    if changed := list(_changed(ws, sides)):
+        if ws.settings.stale_when not in DRIFTS:
+            so_far(_count(sum(not was.stale for _, was, _ in changed)))
+        so_far(_graded(ws, sides, changed))
+
+
+def _graded(
+    ws: Workspace, sides: list[Side], changed: list[tuple[Decision, Decision, Tree]]
+) -> list[str]:
     from neuro_decisions.drift.grading import grade
 
     worth = len(changed)
@@ -106,6 +118,10 @@ def notice(ws: Workspace, sides: list[Side]) -> list[str]:
         worth = min(len(likely), _MOST_GRADED)
     graded = grade(ws, [now for now, *_ in changed[:worth]], deadline=ws.deadline)
     changed[: len(graded)] = [(now, *e[1:]) for now, e in zip(graded, changed, strict=False)]
+    if any(_severity(decision) is None for decision in graded):
+        from neuro_decisions.index.later import start_worker
+
+        start_worker(ws.repo)
     demanded = ws.settings.stale_when
     floor = DRIFTS.index(demanded) if demanded in DRIFTS else 0
     worse = [e[0] for e in changed if _worse(ws, *e) and (_severity(e[0]) or 0) >= floor]
@@ -116,8 +132,7 @@ def notice(ws: Workspace, sides: list[Side]) -> list[str]:
     intact = len(worse) == len(named) and all(_severity(decision) == 0 for decision in rest)
     why = f", with {'its' if unnamed == 1 else 'their'} own code intact" if intact else ""
     if not named:
-        are = "is" if unnamed == 1 else "are"
-        return [f"{_NAME}: {counted(unnamed, 'decision')} {are} now STALE{why}."] if rest else []
+        return _count(unnamed, why)
     listed = "; ".join(_named(decision, 60 // len(named) + 10) for decision in named)
     more = f"{unnamed:,} more went STALE{why}. " if unnamed else ""
     return [f"{_NAME}: now STALE: {listed}", f"  {more}Run `{_NAME} review`."]

@@ -47,13 +47,13 @@ def parse(
 @lru_cache(_TEXTS_KEPT)
 def _walked(language: str, syntax: Syntax, text: str, strict: bool) -> Sequence[Found] | str | None:
     """A string is the reason for a failure."""
-    from neuro_decisions import confined
+    from neuro_decisions.confined import calls
 
     seconds = _LEAST_SECONDS + len(text) * _SECONDS_A_CHARACTER
     text = _without_comment_runs(text, syntax)
     try:
-        found: Sequence[Found] | None = confined.call(seconds, _WALK, language, text, strict)
-    except confined.Crashed as error:
+        found: Sequence[Found] | None = calls.call(seconds, _WALK, language, text, strict)
+    except calls.Crashed as error:
         return str(error)
     return found
 

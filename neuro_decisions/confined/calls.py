@@ -1,26 +1,19 @@
-"""Calling a function in a child process, so that a crash or a hang in it costs only that call.
-
-One child serves all the calls of a program, and ends with it. This module is its main loop too.
-"""
-
-from __future__ import annotations
+"""One child serves all the calls of a program, and ends with it."""
 
 import _thread
 import atexit
 import contextlib
-import marshal
 import os
 import signal
+import subprocess
 import sys
-from typing import IO, TYPE_CHECKING, Any
+from subprocess import Popen
+from typing import Any
 
+from neuro_decisions.confined.child import receive, send, serve
 from neuro_decisions.errors import DecisionsError
 
-if TYPE_CHECKING:
-    from subprocess import Popen
-
-_MOST_BYTES = 150 << 20
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {serve.__module__} import serve; serve()"
 _TOO_SLOW, _CRASHED = "took too long", "crashed or ran out of memory"
 
 _lock = _thread.allocate_lock()
@@ -55,9 +48,9 @@ def _ask(request: object) -> tuple[bool, list[object]]:
     try:
         child = _children.get(os.getpid()) or _start()
         assert child.stdin and child.stdout
-        _send(child.stdin, request)
-        began = _receive(child.stdout)
-        return True, [_receive(child.stdout)]
+        send(child.stdin, request)
+        began = receive(child.stdout)
+        return True, [receive(child.stdout)]
     except (EOFError, OSError):
         return began, []
     except BaseException:
@@ -66,9 +59,7 @@ def _ask(request: object) -> tuple[bool, list[object]]:
 
 
 def _start() -> Popen[bytes]:
-    import subprocess
-
-    places = [*sys.path, os.path.dirname(os.path.dirname(__file__))]
+    places = [*sys.path, os.path.abspath(f"{__file__}/../../..")]
     child = _children[os.getpid()] = subprocess.Popen(
         [sys.executable, "-S", "-P", "-c", _START, *places],
         stdin=subprocess.PIPE,
@@ -86,45 +77,7 @@ def stop() -> int | None:
     if (child := _children.pop(os.getpid(), None)) is None:
         return None
     child.kill()
-    with contextlib.suppress(OSError), child:
+    child.wait()
+    with contextlib.suppress(OSError, RuntimeError), child:  # a pipe may be in use
         pass
-    return child.wait()
-
-
-def _send(pipe: IO[bytes], value: Any) -> None:
-    packed = marshal.dumps(value)
-    pipe.write(len(packed).to_bytes(8) + packed)
-    pipe.flush()
-
-
-def _receive(pipe: IO[bytes]) -> Any:
-    return marshal.loads(pipe.read(int.from_bytes(pipe.read(8))))
-
-
-def _allow(seconds: float) -> None:
-    """Neither timer needs the interpreter, which native code may never give back."""
-    if sys.platform == "win32":
-        import faulthandler
-
-        faulthandler.dump_traceback_later(4 * seconds or 1e6, exit=True)
-    else:
-        signal.setitimer(signal.ITIMER_PROF, seconds)
-
-
-def serve() -> None:
-    """Any failure ends the child, and so does the end of its input."""
-    if sys.platform != "win32":
-        import resource
-
-        signal.signal(signal.SIGPROF, signal.SIG_DFL)
-        for limit, most in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, _MOST_BYTES)):
-            with contextlib.suppress(ValueError, OSError):  # it is lower already
-                resource.setrlimit(limit, (most, most))
-    while True:
-        seconds, module, name, arguments = _receive(sys.stdin.buffer)
-        function = getattr(__import__(module, fromlist=[name]), name)
-        _send(sys.stdout.buffer, True)
-        _allow(seconds)
-        answer = function(*arguments)
-        _allow(0)
-        _send(sys.stdout.buffer, answer)
+    return child.returncode

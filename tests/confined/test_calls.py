@@ -1,0 +1,48 @@
+"""Whatever a confined function does, its caller lives, and the next call works."""
+
+import os
+import signal
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from neuro_decisions.confined import calls
+from neuro_decisions.errors import DecisionsError
+
+FATES = {
+    "abort": ("os.abort", (), "crashed"),
+    "segmentation fault": ("ctypes.string_at", (0,), "crashed"),
+    "exception": ("builtins.int", ("one",), "crashed"),
+    "memory": ("operator.mul", (b"x", 1 << 28), "out of memory"),
+    "a hang in native code": ("builtins.pow", (7, 10**8), "took too long"),
+}
+
+
+@pytest.mark.parametrize("fate", FATES)
+def test_the_caller_outlives(fate):
+    function, arguments, reason = FATES[fate]
+    with pytest.raises(calls.Crashed, match=reason):
+        calls.call(0.2, function, *arguments)
+    assert calls.call(1, "builtins.sorted", [2, 1]) == [1, 2]
+
+
+def test_a_child_that_was_killed_is_replaced_and_nothing_is_blamed():
+    first = calls.call(1, "os.getpid")
+    assert calls.call(1, "os.getpid") == first != os.getpid()
+    os.kill(first, signal.SIGKILL)
+    assert calls.call(1, "os.getpid") != first
+
+
+def test_threads_get_their_own_answers():
+    with ThreadPoolExecutor(8) as pool:
+        found = pool.map(lambda n: calls.call(1, "builtins.str", n), range(200))
+    assert list(found) == list(map(str, range(200)))
+
+
+def test_a_child_that_cannot_start_is_no_fault_of_the_input(monkeypatch):
+    with pytest.raises(DecisionsError, match="reinstall"):
+        calls.call(1, "no_such_module.walk")
+    monkeypatch.setattr(sys, "executable", "/nowhere/python")
+    with pytest.raises(DecisionsError, match="/nowhere/python"):
+        calls.call(1, "os.getpid")
