@@ -87,6 +87,7 @@ def _run(hook: str, arguments: list[str]) -> int:
         from neuro_decisions.store.hook_log import log_fault
 
         log_fault(repository.status_folder, hook, error)
+        run.so_far([])
     hook_limits.lift()
     return run.speak()
 
