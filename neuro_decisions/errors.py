@@ -13,6 +13,10 @@ class GitError(DecisionsError):
     """A git command failed."""
 
 
+class Unsupported(DecisionsError):
+    """This machine's git or SQLite is too old, or lacks a part that we need."""
+
+
 class UnknownDecision(DecisionsError):
     """An id names no decision, or more than one."""
 

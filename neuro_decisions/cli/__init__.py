@@ -10,7 +10,9 @@ import click
 from click.shell_completion import CompletionItem
 
 from neuro_decisions import __version__
+from neuro_decisions.cli.interrupts import heed_interrupts
 from neuro_decisions.errors import DecisionsError
+from neuro_decisions.model.deeds import accounted
 from neuro_decisions.model.text import printable
 
 # Each summary repeats the first line of a command's help, so that listing them imports none.
@@ -97,7 +99,8 @@ class _Program(click.Group):
 
     def invoke(self, ctx: click.Context) -> object:
         try:
-            return super().invoke(ctx)
+            with accounted():
+                return super().invoke(ctx)
         except BrokenPipeError:
             raise  # click ends quietly
         except (DecisionsError, OSError) as error:
@@ -136,7 +139,10 @@ def main() -> None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 - open until we exit
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            # A file or a pipe gets what git would give it; Windows would use its ANSI code page.
+            encoding = stream.encoding if stream.isatty() else "utf-8"
+            newline = None if stream.isatty() else "\n"
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", newline=newline)
     if line := os.environ.get("_NEURO_DECISIONS_LINE"):
         from neuro_decisions.cli.completion.offers import complete
 
@@ -148,4 +154,5 @@ def main() -> None:
         os.getcwd()
     except OSError:
         sys.exit("Error: the current folder no longer exists; change to one that does")
+    heed_interrupts()
     program()

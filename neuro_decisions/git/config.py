@@ -1,8 +1,8 @@
 """Git's own settings."""
 
 import os
-import re
 
+from neuro_decisions.git import release
 from neuro_decisions.git.worktree import Worktree
 
 
@@ -56,4 +56,4 @@ def hooks_folder(repository: Worktree) -> str:
 
 
 def version(repository: Worktree) -> tuple[int, ...]:
-    return tuple(map(int, re.findall(rb"\d+", repository.read("version"))[:2]))
+    return release.numbers(os.fsdecode(repository.read("version")))

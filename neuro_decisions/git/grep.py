@@ -4,7 +4,7 @@ import subprocess
 import time
 from functools import cached_property
 
-from neuro_decisions.git.process import decode
+from neuro_decisions.git.process import decode, outcome
 from neuro_decisions.git.worktree import Worktree
 
 # With this much context the diff usually holds a subject, which spares a search of every file.
@@ -26,15 +26,14 @@ class Contents:
     def _git(self, *arguments: str) -> tuple[int, str]:
         env = self._repo.staging_environment()
         left = self._deadline and max(self._deadline - time.monotonic(), 0)
-        command = ["git", *self._repo.command(*arguments)]
         try:
-            done = subprocess.run(command, env=env, input=b"", capture_output=True, timeout=left)
+            code, output, complaints = outcome(self._repo.command(*arguments), env, timeout=left)
         except subprocess.TimeoutExpired:
             raise Unanswered from None
         # `git grep` finds nothing, and complains, when it cannot read a blob.
-        if done.returncode > 1 or (done.returncode and done.stderr):
+        if code > 1 or (code and complaints):
             raise Unanswered
-        return done.returncode, decode(done.stdout)
+        return code, decode(output)
 
     @cached_property
     def diff(self) -> str:

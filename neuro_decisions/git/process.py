@@ -19,41 +19,71 @@ def encode(text: str) -> bytes:
     return text.encode("utf-8", "surrogateescape")
 
 
+def creation_flags() -> int:
+    """For `subprocess`. Windows opens a console for the child of a process that has none.
+
+    Where we have one, git shares it: that is quicker, and lets it hear Ctrl-C and ask for a key.
+    """
+    if sys.platform == "win32":
+        import subprocess
+
+        try:
+            os.close(os.open("CONOUT$", os.O_WRONLY))
+        except OSError:
+            return subprocess.CREATE_NO_WINDOW
+    return 0
+
+
 def _failure(stderr: bytes) -> GitError:
     lines = [line.strip() for line in stderr.decode("utf-8", "replace").splitlines()]
     told = " ".join(line.removeprefix("fatal: ") for line in lines[-8:] if line)
     return GitError(f"git: {told or 'the command failed'}")
 
 
-def run(arguments: Sequence[str], env: Mapping[str, str], feed: bytes = b"") -> bytes:
-    """What git printed. Raises GitError, in git's own words, when it fails."""
+def outcome(
+    arguments: Sequence[str],
+    env: Mapping[str, str],
+    feed: bytes = b"",
+    timeout: float | None = None,
+) -> tuple[int, bytes, bytes]:
+    """Git's exit code, output and complaints."""
     import subprocess
 
     try:
-        done = subprocess.run(["git", *arguments], env=env, input=feed, capture_output=True)
+        done = subprocess.run(
+            ["git", *arguments],
+            env=env,
+            input=feed,
+            capture_output=True,
+            timeout=timeout,
+            creationflags=creation_flags(),
+        )
     except FileNotFoundError:
         raise GitError(_NO_GIT) from None
-    if done.returncode:
-        raise _failure(done.stderr)
-    return done.stdout
+    return done.returncode, done.stdout, done.stderr
+
+
+def run(arguments: Sequence[str], env: Mapping[str, str], feed: bytes = b"") -> bytes:
+    """What git printed. Raises GitError, in git's own words, when it fails."""
+    code, output, complaints = outcome(arguments, env, feed)
+    if code:
+        raise _failure(complaints)
+    return output
 
 
 def stream(arguments: Sequence[str], env: Mapping[str, str]) -> Iterator[bytes]:
     """Git's output as NUL-terminated records, while it is still being produced."""
     import contextlib
     import subprocess
-    import tempfile
 
-    with (
-        tempfile.TemporaryFile() as stderr,
-        subprocess.Popen(
-            ["git", *arguments],
-            env=env,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            stderr=stderr,
-        ) as child,
-    ):
+    with subprocess.Popen(
+        ["git", *arguments],
+        env=env,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,  # a pipe could fill, and a file needs room on a disk
+        creationflags=creation_flags(),
+    ) as child:
         assert child.stdout is not None
         if sys.platform == "linux":
             import fcntl
@@ -69,8 +99,7 @@ def stream(arguments: Sequence[str], env: Mapping[str, str]) -> Iterator[bytes]:
                 yield from records
             unfinished.append(rest)
         if child.wait():
-            stderr.seek(0)
-            raise _failure(stderr.read())
+            raise _failure(outcome(arguments, env)[2])
 
 
 class Started:
@@ -81,7 +110,7 @@ class Started:
     """
 
     def __init__(self, arguments: Sequence[str], env: Mapping[str, str]) -> None:
-        self._arguments = ["git", *arguments]
+        self._arguments = arguments
         self._env = env
         self._pid: int | None = None
         if not hasattr(os, "posix_spawnp"):
@@ -93,7 +122,7 @@ class Started:
             (os.POSIX_SPAWN_OPEN, 2, os.devnull, os.O_WRONLY, 0),
         ]
         try:
-            self._pid = os.posix_spawnp("git", self._arguments, env, file_actions=plumbing)
+            self._pid = os.posix_spawnp("git", ["git", *arguments], env, file_actions=plumbing)
         except OSError:
             os.close(self._output)
             raise GitError(_NO_GIT) from None
@@ -103,15 +132,7 @@ class Started:
     def finish(self) -> tuple[int, bytes]:
         """The exit code and the output."""
         if self._pid is None:
-            import subprocess
-
-            try:
-                done = subprocess.run(
-                    self._arguments, env=self._env, input=b"", capture_output=True
-                )
-            except FileNotFoundError:
-                raise GitError(_NO_GIT) from None
-            return done.returncode, done.stdout
+            return outcome(self._arguments, self._env)[:2]
         with open(self._output, "rb") as pipe:
             output = pipe.read()
         return os.waitstatus_to_exitcode(os.waitpid(self._pid, 0)[1]), output

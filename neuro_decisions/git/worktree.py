@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Iterator
 
-from neuro_decisions.errors import DecisionsError, GitError, NotARepository
+from neuro_decisions.errors import DecisionsError, GitError, NotARepository, Unsupported
 from neuro_decisions.git import process
 from neuro_decisions.model.tuples import NamedTuple
 
@@ -22,6 +22,7 @@ _PLAIN_READING = {
 }
 # The first stops a partial clone's lazy fetch on new gits; the second fails it on old ones.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
+_HASH_LENGTHS = (40, 64)
 _CONFIG = r"^(decisions\..*|extensions\.partialclone|remote\..*\.promisor)$"
 
 
@@ -35,6 +36,7 @@ class Worktree(NamedTuple):
     config: tuple[tuple[str, str], ...]  # `decisions.*`, in git's order, keys in lower case
     here: str  # the folder that it was located from, where a relative path starts
     offline: bool  # a hook: git may not fetch what a partial clone lacks
+    refusal: str | None = None  # why this git may run no command: a hook can still find its log
 
     @property
     def index_folder(self) -> str:
@@ -62,6 +64,8 @@ class Worktree(NamedTuple):
 
     def command(self, *arguments: str) -> list[str]:
         """Git's arguments for a command in this repository, run from its root."""
+        if self.refusal:
+            raise Unsupported(self.refusal)
         work_tree = [f"--work-tree={self.root}"] if self.root else []
         return [
             "-C",
@@ -147,7 +151,8 @@ def locate(
     if not os.path.isdir(start):
         raise NotARepository(f"{path} is not a folder; name one inside a git repository")
     places = ("--absolute-git-dir", "--git-common-dir", "--show-toplevel")
-    head = ("--verify", "--quiet", "HEAD")
+    # Only a git that is too old to know `--end-of-options` answers the option after it.
+    head = ("--revs-only", "--end-of-options", "HEAD", "--is-bare-repository")
     asked = process.Started(["-C", start, "rev-parse", *places, *head], env)
     listed = process.Started(["-C", start, "config", "-z", "--get-regexp", _CONFIG], env)
     if meanwhile:
@@ -157,38 +162,61 @@ def locate(
     # A key with no value is git's spelling of true.
     pairs = [(entry if "\n" in entry else f"{entry}\ntrue").partition("\n") for entry in entries]
 
-    answers = os.fsdecode(output).split("\n")
-    if (code, len(answers)) not in ((0, 5), (1, 4)):
-        answers = _locate_step_by_step(start, env)
+    answers, refusal = os.fsdecode(output).split("\n"), None
+    if code or len(answers) != 5 or len(answers[3]) not in _HASH_LENGTHS:
+        answers, refusal = _locate_step_by_step(start, env)
     git_dir, common_dir, root, commit = answers[:4]
+    if root := root and os.path.normpath(root):
+        _refuse_jujutsu(start, root)
     return Worktree(
-        root=os.path.normpath(root) if root else None,
+        root=root or None,
         git_dir=os.path.normpath(git_dir),
         common_dir=os.path.normpath(os.path.join(start, common_dir)),
         head=commit or None,
         config=tuple((key, value) for key, _, value in pairs),
         here=start,
         offline=offline,
+        refusal=refusal,
     )
 
 
-def _locate_step_by_step(start: str, env: dict[str, str]) -> list[str]:
-    """For a repository with no work tree around `start`, or with a line break in its path."""
+def _refuse_jujutsu(start: str, root: str = "") -> None:
+    """Below `root`, git would take such a workspace for a folder of the repository around it."""
+    folder, name = start, "."
+    while name and len(folder) > len(root) and not os.path.lexists(os.path.join(folder, ".git")):
+        if os.path.exists(store := os.path.join(folder, ".jj", "repo")):
+            way_out = (
+                "Run `jj git colocation enable` there, which adds one"
+                if os.path.isdir(store)
+                else "Use the main workspace: `jj git colocation enable` gives one to that alone"
+            )
+            raise NotARepository(
+                f"{folder} is a Jujutsu workspace with no .git, so git cannot read its history.\n"
+                + way_out
+            )
+        folder, name = os.path.split(folder)
+
+
+def _locate_step_by_step(start: str, env: dict[str, str]) -> tuple[list[str], str | None]:
+    """For no commit, no work tree, a line break in a path, or an old git, with its refusal."""
+    from neuro_decisions.git import release
 
     def ask(*arguments: str) -> str:
         code, output = process.Started(["-C", start, "rev-parse", *arguments], env).finish()
         return "" if code else os.fsdecode(output).removesuffix("\n")
 
     try:
-        found = process.run(["-C", start, "rev-parse", "--absolute-git-dir"], env | {"LC_ALL": "C"})
+        found = process.run(["-C", start, "rev-parse", "--git-dir"], env | {"LC_ALL": "C"})
     except GitError as error:
-        if "not a git repository" in str(error):
-            raise NotARepository(
-                f"{start} is not in a git repository; change to one, or pass -C PATH"
-            ) from None
-        raise NotARepository(str(error)) from None
-    git_dir = os.fsdecode(found).removesuffix("\n")
+        if "not a git repository" not in str(error).lower():
+            raise NotARepository(release.refusal(release.installed()) or str(error)) from None
+        _refuse_jujutsu(start)
+        raise NotARepository(
+            f"{start} is not in a git repository; change to one, or pass -C PATH"
+        ) from None
+    git_dir = os.path.realpath(os.path.join(start, os.fsdecode(found).removesuffix("\n")))
     root = ask("--show-toplevel")
     if not root and os.path.basename(git_dir) == ".git" and ask("--is-bare-repository") == "false":
         root = os.path.dirname(git_dir)
-    return [git_dir, ask("--git-common-dir"), root, ask("--verify", "--quiet", "HEAD")]
+    answers = [git_dir, ask("--git-common-dir"), root, ask("--verify", "--quiet", "HEAD")]
+    return answers, release.refusal(release.installed())

@@ -4,23 +4,63 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain
 
+from neuro_decisions.errors import Unsupported
 from neuro_decisions.git.process import decode, encode
+
+_ANOTHER_PYTHON = (
+    "Install neuro-decisions with another Python. From its checkout, "
+    "`uv tool install --managed-python .` fetches one that has its own SQLite"
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     import sqlite3
     from typing import Any
 else:
-    import _sqlite3 as sqlite3  # `sqlite3` adds only date adapters, and 3% to a hook's time
+    try:
+        import _sqlite3 as sqlite3  # `sqlite3` adds only date adapters, and 3% to a hook's time
+    except ImportError as error:
+        raise Unsupported(f"this Python has no SQLite ({error}).\n{_ANOTHER_PYTHON}") from None
 
 Connection = sqlite3.Connection
 SqliteError = sqlite3.Error
 IntegrityError = sqlite3.IntegrityError
-open_database = sqlite3.connect
+VERSION = sqlite3.sqlite_version
+OLDEST = (3, 34)
 
+_PARTS = {"FTS5": "SELECT fts5_source_id()", "JSON": "SELECT json(1)"}
 _MOST_PARAMETERS = 900
+
+
+def _lacks(probe: str) -> bool:
+    with contextlib.closing(sqlite3.connect(":memory:")) as db:
+        try:
+            db.execute(probe)
+        except sqlite3.OperationalError:
+            return True
+    return False
+
+
+@cache
+def refusal() -> str | None:
+    """The cause and the way out, if this Python's SQLite will not do."""
+    if tuple(map(int, VERSION.split("."))) < OLDEST:
+        fault = f"is too old: neuro-decisions needs {OLDEST[0]}.{OLDEST[1]} or later"
+    elif lacking := [part for part, probe in _PARTS.items() if _lacks(probe)]:
+        fault = f"was built without {' and '.join(lacking)}, which neuro-decisions needs"
+    else:
+        return None
+    return f"this Python's SQLite {VERSION} {fault}.\n{_ANOTHER_PYTHON}"
+
+
+def open_database(path: str, **options: Any) -> Connection:
+    if cause := refusal():
+        raise Unsupported(cause)
+    db: Connection = sqlite3.connect(path, **options)
+    return db
 
 
 def bounds(prefix: str) -> tuple[bytes, bytes]:
@@ -85,7 +125,7 @@ def is_unwritable(error: sqlite3.Error) -> bool:
 @contextlib.contextmanager
 def exclusive(path: str, wait: float) -> Iterator[None]:
     """A lock between processes that works wherever SQLite does, and dies with its holder."""
-    with contextlib.closing(sqlite3.connect(path, timeout=wait, isolation_level=None)) as db:
+    with contextlib.closing(open_database(path, timeout=wait, isolation_level=None)) as db:
         db.execute("PRAGMA journal_mode = OFF")
         db.execute("BEGIN IMMEDIATE")
         yield

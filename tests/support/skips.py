@@ -22,6 +22,9 @@ EXPECTED = [
     ExpectedSkip("reftable", "this git has no reftable", only_in="old-git"),
     # Hooks in files, which the old-git pass tests.
     ExpectedSkip("githooks", "this git is given the hooks in its config", only_in="new-git"),
+    # The oldest pass has these programs.
+    ExpectedSkip("test_other_machines.py", "TOO_OLD_GIT is not set", only_in="old-git"),
+    ExpectedSkip("test_other_machines.py", "TOO_OLD_SQLITE is not set", only_in="old-git"),
     # CI cannot reach other people's repositories.
     ExpectedSkip("test_adr_public.py", "ADR_CLONES is not set"),
     # A container's kernel may refuse it, and nothing can be installed to mend that.

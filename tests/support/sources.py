@@ -38,8 +38,9 @@ def nodes(kind):
 
 
 def _run_at_once(tree):
-    """The statements at the top, and those in the `else` of an `if TYPE_CHECKING`."""
-    return [*tree.body, *(node for top in tree.body for node in getattr(top, "orelse", ()))]
+    """The statements at the top, in the `else` of an `if TYPE_CHECKING`, or in a `try` there."""
+    found = [*tree.body, *(node for top in tree.body for node in getattr(top, "orelse", ()))]
+    return found + [node for top in found if isinstance(top, ast.Try) for node in top.body]
 
 
 def _imports():

@@ -14,6 +14,7 @@ from neuro_decisions.agents.setup import hook_config, registration, settings_fil
 from neuro_decisions.errors import DecisionsError, MissingExtra, NotARepository
 from neuro_decisions.git import config, excludes
 from neuro_decisions.git.worktree import Worktree, locate
+from neuro_decisions.model.deeds import did
 from neuro_decisions.programs import program_path
 from neuro_decisions.userfiles import display, refuse_committed_escape, replace_content
 
@@ -116,8 +117,10 @@ class _Drafts:
         for path, content in self.contents.items():
             if content.strip() or path.is_symlink() or self.tracked(path):
                 replace_content(path, content)
+                did(f"changed {display(path, self.root)}")
                 continue
             path.unlink()
+            did(f"removed {display(path, self.root)}")
             if self.repository:
                 with contextlib.suppress(OSError):
                     for folder in path.relative_to(self.root or "").parents[:-1]:

@@ -2,12 +2,12 @@
 
 import json
 import os
-import signal
 import subprocess
 import sys
 
 import click
 
+from neuro_decisions.cli.interrupts import left_to_the_child
 from neuro_decisions.cli.printing.progress_bar import Bar
 from neuro_decisions.model.text import cells, printable
 
@@ -40,12 +40,8 @@ def _page(text: str) -> None:
     if pager.strip():
         shown = f"{text if in_colour() else click.unstyle(text)}\n"
         encoded = shown.encode(sys.stdout.encoding, "backslashreplace")
-        # Ctrl-C belongs to the pager, which would leave the terminal raw if we left it running.
-        handler = signal.signal(signal.SIGINT, lambda *_: None)
-        try:
+        with left_to_the_child():
             code = subprocess.run(pager, shell=True, input=encoded, check=False).returncode
-        finally:
-            signal.signal(signal.SIGINT, handler)
         if code <= 0 or code == _INTERRUPTED:
             return
     click.echo(text, color=in_colour())

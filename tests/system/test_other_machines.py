@@ -1,0 +1,80 @@
+"""Gits and SQLites that are too old, other encodings, and Jujutsu."""
+
+import os
+import shutil
+
+import pytest
+
+from support.agent_events import log_of, prompt
+from support.repos import FEES, RATIONALE, Repo
+
+
+def variable(name):
+    return os.environ.get(name) or pytest.skip(f"{name} is not set")
+
+
+@pytest.fixture(params=["git", "sqlite"])
+def too_old(request):
+    """Which one is too old, what is needed of it, and the environment that has it."""
+    if request.param == "git":
+        return "git", "needs 2.30", {"PATH": variable("TOO_OLD_GIT") + ":" + os.environ["PATH"]}
+    return "sqlite", "needs 3.34", {"LD_PRELOAD": variable("TOO_OLD_SQLITE")}
+
+
+def test_one_that_is_too_old_is_refused_by_name(billing, too_old):
+    _, needed, env = too_old
+    for command in (["scan"], ["why", "roundFee"], ["add", "A"], ["check"], ["log", "goal", "A"]):
+        done = billing.cli(*command, env=env, check=False)
+        assert done.returncode == 1 and f"too old: neuro-decisions {needed}" in done.stderr
+    assert billing.git("status", "--porcelain") == ""
+    assert billing.only()["status"] == "ACTIVE"
+
+
+def test_with_one_that_is_too_old_hooks_are_quiet_and_log_it(billing, too_old):
+    _, needed, env = too_old
+    billing.cli("init-hook", "--lint")
+    billing.write({"src/fees.ts": FEES.replace("100", "10")})
+    assert billing.run("git", "commit", "-qam", "edit", env=env).stderr == ""
+    assert prompt(billing, env=env) == ""
+    logged = {line.split()[1] for line in log_of(billing).splitlines() if needed in line}
+    assert logged >= {"post-commit", "agent-hook"}
+
+
+def test_one_that_is_too_old_is_refused_with_no_commit_or_work_tree(repo, tmp_path, too_old):
+    _, needed, env = too_old
+    for place in (repo, Repo.create(tmp_path / "bare", "--bare")):
+        assert needed in place.cli("scan", env=env, check=False).stderr
+
+
+def test_a_python_that_cannot_load_sqlite_is_told_so(billing, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['_sqlite3'] = None\n")
+    done = billing.cli("scan", env={"PYTHONPATH": str(tmp_path)}, check=False)
+    assert done.returncode == 1 and "this Python has no SQLite" in done.stderr
+
+
+@pytest.mark.parametrize("code_page", ["cp1252", "cp932"])
+def test_redirected_output_is_utf_8_whatever_the_code_page(billing, code_page):
+    env = {"PYTHONIOENCODING": code_page}
+    assert RATIONALE in billing.cli("why", "roundFee", env=env).stdout
+    assert RATIONALE in billing.cli("export", "--format", "markdown", env=env).stdout
+    assert "déjà" in billing.cli("show", "déjà", env=env, check=False).stderr
+
+
+@pytest.mark.skipif(not shutil.which("jj"), reason="needs jj")
+def test_a_jujutsu_workspace_with_no_git_folder_is_named_as_the_cause(tmp_path):
+    def refusal(folder):
+        done = main.cli("-C", folder, "list", check=False)
+        assert done.returncode == 1 and "is a Jujutsu workspace with no .git" in done.stderr
+        return done.stderr
+
+    main = Repo(tmp_path / "main")
+    main.write({"src/fees.ts": FEES})
+    main.run("jj", "git", "init", "--no-colocate")
+    main.run("jj", "commit", "-m", "fees\n\nDecision: `roundFee` runs on each line")
+    assert "Run `jj git colocation enable`" in refusal("src")
+    assert prompt(main) == ""
+    main.run("jj", "git", "colocation", "enable")
+    assert "each line" in main.cli("why", "roundFee", cwd="src").stdout
+    for other in ("../beside", "within"):
+        main.run("jj", "workspace", "add", other)
+        assert "Use the main workspace" in refusal(f"{other}/src")
