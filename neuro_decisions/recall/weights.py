@@ -134,13 +134,13 @@ def _edited(feature: features.Edited) -> float:
     worded = 3.7 * words / (feature.best + 0.1) + 0.9 * words - slight
     # The decisions of one commit all wrote its lines, so their words share those out.
     own, share = _own_lines(part), ((words + 0.1) / (feature.best_of_commit + 0.1)) ** 2
-    wrote = (0.8 * log1p(own) + 1.05 * _loses_a_line(part)) * share
+    wrote = (0.8 * log1p(own) + 2 * _loses_a_line(part)) * share
     # Someone wrote a `Decision:` for these very lines, whatever words they chose.
     if file.intent == DELIBERATE and not part.elsewhere:
         wrote += 4 * min(own, 1) * share
     doubt = (1.5 if part.elsewhere else 0) + (1.5 if file.intent == CHORE else 0)
     doubt += (0.5 if feature.in_test else 0) + 0.15 * log(max(file.breadth, 1))
-    return float(worded + wrote + named + 1.05 / feature.age - doubt - 4.0)
+    return float(worded + wrote + named + 1.05 / feature.age - doubt - 3.9)
 
 
 def may_undo(feature: features.Edited) -> bool:
