@@ -37,10 +37,10 @@ def focus_of(ws: Workspace, touch: FileAccess) -> Focus:
     source = _on_disk(ws, touch.path)
     # The hook ran after the file was overwritten, so HEAD has the nearest thing to what was lost.
     if touch.written == source and (blob := ws.tree.blob(touch.path)):
-        from neuro_decisions.git.trees import read_blob
+        from neuro_decisions.git.blobs import Blobs
 
-        before = read_blob(ws.repo, blob) or b""
-        source = before[:_LARGEST_FILE].decode("utf-8", "replace")
+        with Blobs(ws.repo, largest=_LARGEST_FILE) as blobs:
+            source = (blobs.read(blob) or b"").decode("utf-8", "replace")
     return focus(touch, source)
 
 
@@ -52,12 +52,12 @@ def _work_out(ws: Workspace, changes: Iterable[Change], deadline: float) -> dict
     from neuro_decisions.git.blobs import Blobs
 
     found = {}
-    with Blobs(ws.repo) as blobs:
+    with Blobs(ws.repo, largest=_LARGEST_FILE) as blobs:
         for change in changes:
             if time.monotonic() > deadline:
                 break  # the next call goes on from here
             old, new = (blobs.read(blob) if blob else b"" for blob in change)
-            if old is None or new is None or max(len(old), len(new)) > _LARGEST_FILE:
+            if old is None or new is None:
                 old = new = b""
             found[_key(change)] = line_marks.fingerprint(old, new)
     ws.cache.put(found)

@@ -26,7 +26,8 @@ def _as_edited(ws: Workspace, path: str, committed: Version) -> Version:
     if ws.repo.root and not os.path.islink(full := os.path.join(ws.repo.root, path)):
         with contextlib.suppress(OSError), open(full, "rb") as file:
             source = file.read()
-            return committed if source == committed.source else Version(path, source)
+            if source != committed.source:
+                return Version(path, source, committed.refusals)
     return committed
 
 

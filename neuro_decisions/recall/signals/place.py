@@ -55,7 +55,7 @@ class LineRange:
         if not self._innermost or before is decided:
             return 0
         # It may have worked on the definition by deleting from it, and so left no line.
-        names = changed_definitions(decided.path, before.source, decided.source)
+        names = changed_definitions(decided.path, before.source, decided.source, decided.refusals)
         return IN_THE_DEFINITION if any(d.name in names for d in self._innermost) else 0
 
     def behind(self, closeness: int, subjects: Sequence[str], age: int) -> BehindLines | None:
