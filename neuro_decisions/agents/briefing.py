@@ -14,6 +14,7 @@ from neuro_decisions.recall.rendering import MORE_MATCHED, Match, for_agents
 from neuro_decisions.recall.selection import Recalled
 from neuro_decisions.store import conversations
 from neuro_decisions.store.conversations import Injection
+from neuro_decisions.store.home import home
 
 _MOST_BYTES = 9500  # past 10,000, hosts cut the text or put a file's name in its place
 _SECONDS_TO_GRADE = 2.0
@@ -133,7 +134,7 @@ def _tell(ws: Workspace, event: HookEvent, hook: str, folder: str) -> str:
 
 def brief(repository: Worktree, event: HookEvent, hook: str, deadline: float) -> str:
     """The text to add to the agent's context, if any. Raises Busy past the deadline."""
-    folder = conversations.home(repository.status_folder)
+    folder = home(repository.status_folder)
     if event.kind == COMPACT:
         conversations.forget(folder, event.conversation)
         return ""

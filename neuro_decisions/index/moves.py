@@ -9,11 +9,14 @@ several times as long as the rest of a first scan. There it is guessed, and `ver
 
 from collections.abc import Iterable
 
+from neuro_decisions.errors import GitError
 from neuro_decisions.git import diffs
+from neuro_decisions.git.history import commits_between
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index import deletions
 from neuro_decisions.model.progress import Progress
 from neuro_decisions.store.index import database, departures
+from neuro_decisions.store.index.cache import Cache
 from neuro_decisions.store.index.commits import CommitGraph
 from neuro_decisions.store.index.tree import Tree
 from neuro_decisions.store.sql import Connection
@@ -81,13 +84,43 @@ def trace(
         paths = successors.values()
 
 
-def verify(repository: Worktree, db: Connection, graph: CommitGraph, progress: Progress) -> bool:
+def _last_deletions(
+    repository: Worktree, graph: CommitGraph, cache: Cache, paths: Iterable[str], progress: Progress
+) -> dict[str, str]:
+    """The newest commit to delete each path, or ''.
+
+    What was found from another HEAD holds if that commit is here, and none of ours deletes it too.
+    """
+    keys = {f"deleted {path!a}": path for path in paths}
+    by_head: dict[str, dict[str, str]] = {}
+    for key, said in cache.get([*keys]).items():
+        head, _, commit = said.partition(" ")
+        if not commit or commit in graph:
+            by_head.setdefault(head, {})[keys[key]] = commit
+    found: dict[str, str] = {}
+    for head, known in by_head.items():
+        try:
+            ours = [graph[one] for one in commits_between(repository, head, str(repository.head))]
+        except GitError:
+            continue  # that HEAD has been pruned
+        steps = [(one.hash, one.parents[0]) for one in ours if len(one.parents) == 1]
+        again = deletions.among(repository, steps, known)
+        found |= {path: commit for path, commit in known.items() if path not in again}
+    if left := set(keys.values()) - found.keys():
+        found |= dict.fromkeys(left, "") | deletions.newest(repository, graph, left, progress)
+    cache.put({key: f"{repository.head} {found[path]}" for key, path in keys.items()})
+    return found
+
+
+def verify(
+    repository: Worktree, db: Connection, graph: CommitGraph, cache: Cache, progress: Progress
+) -> bool:
     """Checks the guesses, and puts the wrong ones right. False if HEAD moved on meanwhile.
 
     Call it inside a read transaction, which it ends. Writers are not held up by the long walk.
     """
     guessed = departures.guesses(db)
-    found = deletions.newest(repository, graph, set(guessed), progress) if guessed else {}
+    found = _last_deletions(repository, graph, cache, guessed, progress)
     database.release_snapshot(db)
     if not guessed:
         return True
@@ -95,7 +128,7 @@ def verify(repository: Worktree, db: Connection, graph: CommitGraph, progress: P
         if database.read_meta(db).get("head") != repository.head:
             return False
         departures.confirm(db, guessed)
-        wrong = [path for path, commit in guessed.items() if found.get(path, "") != commit]
+        wrong = [path for path, commit in guessed.items() if found[path] != commit]
         departures.forget(db, wrong)
         trace(repository, db, graph, wrong, progress, exactly=True)
     return True

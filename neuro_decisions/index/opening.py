@@ -9,13 +9,14 @@ from neuro_decisions.index.adr_files import freshness
 from neuro_decisions.index.team_settings import load_settings
 from neuro_decisions.index.workspace import Moved, Workspace, seconds_left
 from neuro_decisions.model.progress import Progress, silent
+from neuro_decisions.store.backlog import note_of
 from neuro_decisions.store.index import database
 from neuro_decisions.store.index.cache import Cache
 from neuro_decisions.store.index.commits import CommitGraph
 from neuro_decisions.store.index.records import file_decisions
 from neuro_decisions.store.index.tree import Tree
 from neuro_decisions.store.local.status_db import Verdicts
-from neuro_decisions.store.sql import SqliteError, is_busy, is_damage, is_unwritable
+from neuro_decisions.store.sql import Connection, SqliteError, is_busy, is_damage, is_unwritable
 
 _MOST_ROUNDS = 20
 
@@ -30,12 +31,13 @@ class _CatchUp:
         progress: Progress,
         deadline: float | None,
         judged: Collection[str],
+        cache: Cache,
     ) -> None:
         self.repo, self.folder, self._progress, self._deadline = repo, folder, progress, deadline
         self._judged = judged  # the ids that have local verdicts
+        self._cache = cache
         wait = seconds_left(deadline)
-        self.db = database.open_index(folder, wait) if folder else database.in_memory()
-        self.cache = Cache(self.db)
+        self.db = database.open_index(folder, self._seed, wait) if folder else database.in_memory()
         self.meta: dict[str, str] = {}
         self.moved: Moved | None = None
 
@@ -44,9 +46,15 @@ class _CatchUp:
             raise Busy("the index could not be caught up in the time allowed")
         self._progress(label, done, total)
 
+    def _seed(self, db: Connection) -> None:
+        from neuro_decisions.store.index.seeding import seed
+
+        seed(db, self.repo, lambda done, total: self._in_time("Copying an index", done, total))
+
     def _has_history(self) -> bool:
         return (
             self.meta.get("head") == (self.repo.head or "")
+            and not self.meta.get("copied")
             and self.meta.get("shallow") == " ".join(self.repo.shallow_boundary())
             and (self.repo.offline or not self.meta.get("provisional"))
         )
@@ -58,13 +66,14 @@ class _CatchUp:
         return freshness.knows_renames(self.repo, self.db, self.meta, self._judged)
 
     def _read_settings(self) -> None:
-        self.settings, self.complaints = load_settings(self.repo, self.db, self.cache)
+        self.settings, self.complaints = load_settings(self.repo, self.db, self._cache)
 
     def _write(self, rebuild: bool) -> None:
         from neuro_decisions.index.sync import sync
 
         before = self.meta.get("head")
         self.meta = database.read_meta(self.db)
+        is_copy = bool(self.meta.get("copied"))
         if self.meta.get("head") not in (before, self.repo.head or ""):
             self.repo = self.repo.located_again()  # HEAD moved on while we waited for the lock
         if rebuild or not self._has_history():
@@ -72,7 +81,7 @@ class _CatchUp:
             self.meta = database.read_meta(self.db)
         self._read_settings()
         if not self._has_files():
-            known = file_decisions(self.db)
+            known = set() if is_copy else file_decisions(self.db)
             freshness.refresh(self.repo, self.db, self.settings, self._in_time)
             self.moved = self.moved or Moved(self.repo.head, [], set())
             self.moved.new_decisions.update(file_decisions(self.db) - known)
@@ -112,16 +121,13 @@ def _caught_up(
     deadline: float | None,
     rebuild: bool,
     judged: Collection[str],
+    cache: Cache,
 ) -> _CatchUp:
     """In the first place that can be written."""
 
     def attempt(folder: str | None) -> _CatchUp:
-        state = _CatchUp(repo, folder, progress, deadline, judged)
+        state = _CatchUp(repo, folder, progress, deadline, judged, cache)
         try:
-            if folder != repo.index_folder:
-                from neuro_decisions.store.index.spare import seed
-
-                seed(state.db, repo.index_folder)
             state.run(rebuild)
         except BaseException:
             state.db.close()
@@ -148,6 +154,14 @@ def _caught_up(
     raise StoreError(f"cannot build the index: {cause}")
 
 
+def _resume(state: _CatchUp) -> None:
+    """Whatever became of the last background process, work that is left gets one."""
+    if database.has_work_left(state.db) or note_of(state.repo).exists():
+        from neuro_decisions.index.later import start_worker
+
+        start_worker(state.repo)
+
+
 @contextlib.contextmanager
 def open_workspace(
     repo: Worktree,
@@ -159,35 +173,37 @@ def open_workspace(
 ) -> Iterator[Workspace]:
     """Keep the block short. Raises Busy past `deadline`, and IndexDiscarded if it meets damage."""
     verdicts = Verdicts(repo.status_folder, seconds_left(deadline))
-    state = _caught_up(repo, progress, deadline, rebuild, verdicts.decisions)
-    db = state.db
+    with contextlib.closing(Cache(repo.status_folder, repo.shallow_boundary())) as cache:
+        if rebuild:
+            cache.clear(seconds_left(deadline))
+        state = _caught_up(repo, progress, deadline, rebuild, verdicts.decisions, cache)
 
-    def snapshot() -> Workspace:
-        return Workspace(
-            *(state.repo, db, state.folder, state.meta, state.settings, tuple(state.complaints)),
-            *(CommitGraph(db), Tree(db), verdicts, state.cache, state.moved),
-            *(progress, warn, deadline),
-        )
+        def snapshot() -> Workspace:
+            db, complaints = state.db, tuple(state.complaints)
+            return Workspace(
+                *(state.repo, db, state.folder, state.meta, state.settings, complaints),
+                *(CommitGraph(db), Tree(db), verdicts, cache, state.moved),
+                *(progress, warn, deadline),
+            )
 
-    try:
-        if state.moved and database.has_work_left(db):
-            from neuro_decisions.index.later import keep_up
-
-            if keep_up(snapshot(), background=background):
-                database.release_snapshot(db)
-                state.run(rebuild=False)
         try:
+            if state.folder and state.moved and database.has_work_left(state.db):
+                from neuro_decisions.index.unread_definitions import keep_up
+
+                if keep_up(snapshot()):
+                    database.release_snapshot(state.db)
+                    state.run(rebuild=False)
+            if state.folder and background:
+                _resume(state)
             yield snapshot()
+        except SqliteError as error:
+            if not (state.folder and is_damage(error)):
+                raise
+            state.db.close()
+            database.discard_index(state.folder, seconds_left(deadline))
+            raise IndexDiscarded("the index was damaged and will be rebuilt; try again") from None
         finally:
-            state.cache.save()
-    except SqliteError as error:
-        if not (state.folder and is_damage(error)):
-            raise
-        db.close()
-        database.discard_index(state.folder, seconds_left(deadline))
-        raise IndexDiscarded("the index was damaged and will be rebuilt; try again") from None
-    finally:
-        db.close()
+            state.db.close()
 
 
 @contextlib.contextmanager

@@ -11,7 +11,7 @@ from neuro_decisions.model.statements import REQUEST
 from neuro_decisions.store.index import database, departures
 from neuro_decisions.store.index.commits import CommitGraph
 from neuro_decisions.store.index.contributions import remove_owners, resolve_references
-from neuro_decisions.store.index.records import present
+from neuro_decisions.store.index.records import all_ids, file_decisions, present
 from neuro_decisions.store.index.revert_rows import add_titles
 from neuro_decisions.store.index.tree import Tree, write_tree
 from neuro_decisions.store.sql import Connection
@@ -114,4 +114,7 @@ def sync(
     if any(change.old is None or change.new is None for change in changes):
         # Lets whatever is derived from the list of files notice that the list has changed.
         database.write_meta(db, listing=head or "")
+    if meta.get("copied"):  # from another worktree: to this one, all of it is new
+        database.write_meta(db, copied="")
+        return Moved(None, None, set(all_ids(db)) - file_decisions(db))
     return Moved(old, changes if old else None, new_decisions)

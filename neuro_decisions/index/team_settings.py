@@ -86,4 +86,4 @@ def without_index(repository: Worktree) -> Settings:
     db = in_memory()
     if repository.head:
         write_tree(db, tree_files(repository, repository.head, [FILE_NAME]))
-    return load_settings(repository, db, Cache(db))[0]
+    return load_settings(repository, db, Cache())[0]

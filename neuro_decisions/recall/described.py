@@ -22,7 +22,7 @@ def _cosines(ws: Workspace, text: str, ids: Sequence[str], by_person: bool) -> M
     if not by_person and kept_vectors.lacking(ws, passages):
         from neuro_decisions.index.later import start_worker
 
-        start_worker(ws.repo, ws.folder)
+        start_worker(ws.repo)
         return {}
     try:
         from neuro_decisions.search.semantic.vectors import similarities

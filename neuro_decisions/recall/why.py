@@ -3,8 +3,8 @@
 import os
 import re
 
-from neuro_decisions.index.defined_names import parse_about
 from neuro_decisions.index.opening import open_workspace
+from neuro_decisions.index.unread_definitions import parse_about
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.identity import bare_reference, is_id_prefix
 from neuro_decisions.model.keys import code_names

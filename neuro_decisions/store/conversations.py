@@ -33,22 +33,6 @@ class Injection(NamedTuple):
     read: bool = False  # the files were only read
 
 
-def _is_writable(folder: str) -> bool:
-    with contextlib.suppress(OSError):
-        os.makedirs(folder, exist_ok=True)
-        return os.access(folder, os.W_OK)
-    return False
-
-
-def home(status_folder: str) -> str:
-    """The folder to keep conversations in: a spare one where the git directory is read-only."""
-    if _is_writable(status_folder):
-        return status_folder
-    from neuro_decisions.store.index.spare import spare_folders
-
-    return next(filter(_is_writable, spare_folders(status_folder)), status_folder)
-
-
 @contextlib.contextmanager
 def _opened(folder: str) -> Iterator[Connection]:
     """A failure is logged and goes no further: a repeated decision is better than none."""

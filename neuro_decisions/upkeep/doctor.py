@@ -10,6 +10,7 @@ from neuro_decisions.model.progress import Progress
 from neuro_decisions.model.text import counted
 from neuro_decisions.store import conversations
 from neuro_decisions.store.conversations import Injection as Injection
+from neuro_decisions.store.home import home
 from neuro_decisions.store.hook_log import log_path
 from neuro_decisions.store.index import database
 from neuro_decisions.store.refusal_log import RefusalLog
@@ -75,4 +76,4 @@ def log(repository: Worktree) -> tuple[Checkup, list[str]]:
 
 
 def last_injections(repository: Worktree) -> list[Injection]:
-    return conversations.latest(conversations.home(repository.status_folder), _INJECTIONS_SHOWN)
+    return conversations.latest(home(repository.status_folder), _INJECTIONS_SHOWN)

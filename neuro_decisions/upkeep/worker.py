@@ -1,83 +1,79 @@
-"""The detached process, one for each worktree, that does what nobody should wait for."""
+"""The detached process. A clone has one, which takes its waiting worktrees in turn."""
 
 import os
+import sys
+import time
+from collections.abc import Iterator
 
-from neuro_decisions.drift.grading import grade
-from neuro_decisions.errors import DecisionsError
+from neuro_decisions.errors import Busy, NotARepository
 from neuro_decisions.facade import Facade
-from neuro_decisions.git.worktree import locate
-from neuro_decisions.index.defined_names import parse
-from neuro_decisions.index.later import LOCK
-from neuro_decisions.index.moves import verify
-from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.search.semantic import model_home
-from neuro_decisions.search.semantic.kept_vectors import lacking, passages_of
-from neuro_decisions.search.semantic.model_files import DamagedModel
-from neuro_decisions.status.lookup import load
+from neuro_decisions.git.worktree import Worktree
+from neuro_decisions.store.backlog import Note, claim, note_of, notes
 from neuro_decisions.store.hook_log import log_fault
-from neuro_decisions.store.index.key_rows import unparsed
-from neuro_decisions.store.index.records import all_ids
-from neuro_decisions.store.sql import SqliteError, exclusive, is_busy
+from neuro_decisions.upkeep.chores import turns
 
-_MOST_GRADED_AHEAD = 2000  # the newest
-_BATCH = 100
+_TRIES_FOR_THE_LOCK = 20
 
 
-def _finished(ws: Workspace) -> bool:
-    if not verify(ws.repo, ws.index, ws.graph, ws.progress):
-        return False
-    # With no snapshot held after that, the write-ahead log does not grow through the parsing.
-    while ws.folder and (commits := unparsed(ws.index)) and parse(ws, commits):
-        pass
-    return True
+def _is_there(repository: Worktree) -> bool:
+    return all(map(os.path.isdir, filter(None, (repository.root, repository.git_dir))))
 
 
-def _encode_ahead(ws: Workspace) -> None:
-    """A hook confirms a match by meaning only with the vectors that it finds made."""
-    if model_home.serves_recall(ws.settings):
-        passages = passages_of(ws, all_ids(ws.index))
-        if lacking(ws, passages):
-            from neuro_decisions.search.semantic.vectors import encode_missing
-
-            encode_missing(ws, passages, threads=1)
+def _located(repository: Worktree) -> Worktree:
+    now = repository.located_again()
+    if not _is_there(now):  # opening its index would make its folder again
+        raise NotARepository(now.git_dir)
+    return now
 
 
-def finish(facade: Facade) -> None:
-    """Does here and now what syncs have left for later."""
-    while not facade.ask(_finished):
-        pass
+def _serve(note: Note, *, counted: bool) -> Iterator[bool]:
+    """The note goes once the work is done, or the worktree is gone. After a fault it stays."""
+    if not (said := note.read()):
+        return note.remove()
+    repository, starts = said
     try:
-        facade.ask(_encode_ahead)
-    except DamagedModel as error:
-        facade.warn(str(error))
+        # A note that came with a copy of the clone is about the original.
+        if _is_there(repository) and os.path.samefile(note_of(repository).folder, note.folder):
+            note.write(repository, starts if counted else starts + 1)
+            for advanced in turns(Facade(lambda: _located(repository), background=False)):
+                if advanced:
+                    note.write(repository, 1)
+                yield True
+    except BaseException as error:  # noqa: BLE001 - a parser's panic is not an Exception
+        if _is_there(repository):
+            if not isinstance(error, Busy):
+                log_fault(repository.status_folder, "background", error)
+            return
+    note.remove()
 
 
-def _grade_ahead(ws: Workspace) -> None:
-    """Fills the cache, so that a hook is left to measure only the files changed since."""
-    ids = all_ids(ws.index)[:_MOST_GRADED_AHEAD]
-    for start in range(0, len(ids), _BATCH):
-        grade(ws, load(ws, ids[start : start + _BATCH]))
-        ws.cache.save()
+def _work(folder: str, first: str) -> None:
+    """`first` names the note whose start has been counted."""
+    serving = {first: _serve(Note(folder, first), counted=True)}
+    failed: set[str] = set()
+    while serving:
+        for name, work in list(serving.items()):
+            if not next(work, False):
+                del serving[name]
+                failed.add(name)
+        waiting = {note.name: note for note in notes(folder)}
+        failed &= waiting.keys()
+        for name, note in waiting.items():
+            if not (name in serving or name in failed or note.rest()):
+                serving[name] = _serve(note, counted=False)
 
 
-def _work(facade: Facade) -> None:
-    if folder := facade.ask(lambda ws: ws.folder):
-        with exclusive(os.path.join(folder, LOCK), 1):
-            if hasattr(os, "nice"):
-                os.nice(15)
-            finish(facade)
-            facade.ask(_grade_ahead)
-
-
-def _main() -> None:
-    repository = locate(os.curdir, inherit=True, offline=True)
-    try:
-        _work(Facade(repository.located_again, background=False))
-    except (DecisionsError, SqliteError, OSError) as error:
-        another = isinstance(error, SqliteError) and is_busy(error)
-        if not another and os.path.isdir(repository.index_folder):
-            log_fault(repository.index_folder, "background", error)
+def _main(folder: str, first: str) -> None:
+    if sys.platform == "win32":
+        for _ in range(_TRIES_FOR_THE_LOCK):
+            with claim(folder) as lock:
+                if lock is not None:
+                    _work(folder, first)
+                    break
+            time.sleep(0.01)
+    else:
+        _work(folder, first)  # the lock came as stdin
 
 
 if __name__ == "__main__":
-    _main()
+    _main(*sys.argv[1:])

@@ -4,8 +4,9 @@ import time
 
 import pytest
 
-from neuro_decisions.index.later import is_running
 from neuro_decisions.index.moves import LONG_HISTORY
+from neuro_decisions.store.backlog import is_running
+from support.repos import Repo
 
 
 def pad(repo, commits):
@@ -73,3 +74,24 @@ def test_scan_wait_reads_every_definition(repo):
     repo.cli("scan", "--wait")
     said = repo.run("neuro-decisions-agent-hook", "claude", input='{"prompt": "drop step_7"}')
     assert "many steps" in said.stdout
+
+
+def test_a_verified_move_serves_every_worktree_in_which_no_commit_overtook_it(long):
+    first, second = (Repo(long.path.with_name(name)) for name in ("first", "second"))
+    for each in (first, second):
+        long.git("worktree", "add", "-q", each.path)
+    second.commit("later")
+    long.commit("again", {"b": "two\n"})
+    move(long, "b", "b2")
+    pad(long, 300)
+    long.cli("scan")
+    for each in (first, second):
+        each.cli("scan")
+    first.cli("scan", "--wait")
+    trace = long.path.with_name("trace")
+    second.cli("scan", "--wait", env={"GIT_TRACE": str(trace)})
+    assert trace.read_text().count("diff-tree") == 1
+    assert files(second)["deleted"] == ("STALE", ["b"])
+    assert files(long)["deleted"] == ("STALE", ["b"])  # as guessed
+    long.cli("scan", "--wait")
+    assert files(long)["deleted"] == ("ACTIVE", ["b2"])

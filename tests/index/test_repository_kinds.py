@@ -1,12 +1,12 @@
 """The same answers in every kind of repository, in every state, under any git config."""
 
-import os
 import shutil
 import subprocess
 
 import pytest
 
 from support.repos import FEES, RATIONALE, STORY, Repo
+from support.sandbox import Sandboxed
 
 EDITED = {"src/fees.ts": FEES.replace("Math.round", "Math.floor")}
 GIT = tuple(map(int, subprocess.getoutput("git version").split()[2].split(".")[:2]))
@@ -183,14 +183,6 @@ def test_a_repository_that_git_calls_unsafe_is_refused(told):
     assert (done.returncode, "safe.directory" in done.stderr) == (1, True)
     assert told.run("neuro-decisions-git-hook", "post-commit", env=env).stderr == ""
     assert not (told.path / ".git/neuro-decisions").exists()
-
-
-class Sandboxed(Repo):
-    """Runs commands without root's right to write everywhere."""
-
-    def run(self, *command, **options):
-        drop = ["setpriv", "--bounding-set=-dac_override", "--inh-caps=-dac_override"]
-        return super().run(*(drop if os.geteuid() == 0 else []), *command, **options)
 
 
 @pytest.mark.skipif(not shutil.which("setpriv"), reason="needs setpriv")

@@ -46,7 +46,7 @@ def found(repo, *arguments, command="query", **options):
 
 
 def vectors(repo):
-    with contextlib.closing(sqlite3.connect(repo.path / ".git/neuro-decisions/index.db")) as db:
+    with contextlib.closing(sqlite3.connect(repo.path / ".git/neuro-decisions/cache.db")) as db:
         return db.execute("SELECT rowid, key FROM cache WHERE key LIKE 'vector %'").fetchall()
 
 

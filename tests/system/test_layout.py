@@ -159,7 +159,7 @@ def test_no_front_end_grades_or_reads_a_store_itself():
 
 
 def test_only_what_starts_a_process_asks_for_the_current_folder():
-    asking = uses("getcwd", "curdir", "cwd", "chdir") - {f"{NAME}.upkeep.worker"}
+    asking = uses("getcwd", "curdir", "cwd", "chdir")
     assert parts(asking) <= FRONT_ENDS | HOOKS
 
 

@@ -14,13 +14,16 @@ EXCUSED = {
         ("cli.commands.dashboard", f"{NAME}.dashboard"),
         ("cli.commands.mcp", f"{NAME}.mcp.server"),
         ("search.query", f"{NAME}.search.semantic.vectors"),
-        ("upkeep.worker", f"{NAME}.search.semantic.vectors"),
+        ("upkeep.chores", f"{NAME}.search.semantic.vectors"),
         ("search.semantic.encoder", "onnxruntime"),
         ("search.semantic.encoder", "tokenizers"),
         ("search.semantic.model_files", "huggingface_hub"),
     },
     "`check` runs as a pre-commit hook, and mostly has no diff to show": {
         ("drift.hunks", "pygit2")
+    },
+    "while the background process runs, every hook looks for it and none starts it": {
+        ("index.later", "subprocess")
     },
     "every command loads it, and `why` has a budget": {
         ("cli", f"{NAME}.cli.completion.offers"),

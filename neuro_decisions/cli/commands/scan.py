@@ -6,7 +6,7 @@ from neuro_decisions.index.problems import problems
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.text import counted
 from neuro_decisions.review.totals import Totals, totals
-from neuro_decisions.upkeep.worker import finish
+from neuro_decisions.upkeep.chores import finish
 
 
 def _report(ws: Workspace) -> Totals | None:

@@ -2,6 +2,7 @@
 
 import os
 import time
+import zlib
 
 POINTER = ".adr-dir"
 
@@ -38,8 +39,6 @@ def listing(folder: str) -> list[str]:
 
 
 def checksum(names: list[str]) -> int:
-    import zlib
-
     return zlib.crc32(os.fsencode("\0".join(names)))
 
 

@@ -1,4 +1,4 @@
-"""The text that stands for each decision, and which of those have a vector in the index."""
+"""The text that stands for each decision, and which of those have a vector in the cache."""
 
 import hashlib
 from collections.abc import Iterable, Mapping

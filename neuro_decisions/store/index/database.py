@@ -1,8 +1,8 @@
-"""Opening index.db, and making it anew when it is absent, damaged or of another version."""
+"""Opening a derived database, and making it anew if absent, damaged or of another version."""
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from neuro_decisions.store.index import schema
 from neuro_decisions.store.sql import (
@@ -29,6 +29,17 @@ def connect(path: str, wait: float) -> Connection:
     return db
 
 
+def connect_without_locks(path: str) -> Connection:
+    """For reading where nothing can be written. A writer elsewhere may tear what is read."""
+    from pathlib import Path
+
+    return open_database(f"{Path(path).absolute().as_uri()}?mode=ro&immutable=1", uri=True)
+
+
+def set_wait(db: Connection, seconds: float) -> None:
+    db.execute(f"PRAGMA busy_timeout = {int(seconds * 1000)}")
+
+
 def create_tables(db: Connection) -> None:
     db.executescript(f"BEGIN; {schema.TABLES} PRAGMA user_version = {schema.VERSION}; COMMIT;")
 
@@ -39,17 +50,17 @@ def in_memory() -> Connection:
     return db
 
 
-def is_this_version(db: Connection) -> bool:
-    return bool(db.execute("PRAGMA user_version").fetchone()[0] == schema.VERSION)
+def version_of(db: Connection) -> int:
+    return int(db.execute("PRAGMA user_version").fetchone()[0])
 
 
-def _open_if_sound(path: str, wait: float) -> Connection | None:
+def _open_if_sound(path: str, version: int, wait: float) -> Connection | None:
     if not os.path.exists(path):
         return None
     try:
         with contextlib.ExitStack() as unless_sound:
             db = unless_sound.enter_context(contextlib.closing(connect(path, wait)))
-            if not is_this_version(db):
+            if version_of(db) != version:
                 return None
             unless_sound.pop_all()
             return db
@@ -65,29 +76,46 @@ def _remove(path: str) -> None:
             os.remove(path + suffix)
 
 
-def open_index(folder: str, wait: float) -> Connection:
-    path = os.path.join(folder, FILE_NAME)
-    if db := _open_if_sound(path, wait):
+def _lock_of(path: str) -> str:
+    return f"{path.removesuffix('.db')}.lock"
+
+
+def open_or_make(
+    path: str, version: int, fill: Callable[[Connection], object], wait: float
+) -> Connection:
+    if db := _open_if_sound(path, version, wait):
         return db
-    os.makedirs(folder, exist_ok=True)
-    with exclusive(os.path.join(folder, "index.lock"), wait):
-        if db := _open_if_sound(path, wait):
+    with exclusive(_lock_of(path), wait):
+        if db := _open_if_sound(path, version, wait):
             return db
-        # Made aside, so that no other process ever opens half an index.
+        # Made aside, so that no other process ever opens half of it.
         draft = f"{path}.new"
         _remove(draft)
-        with contextlib.closing(connect(draft, wait)) as db:
-            create_tables(db)
-            db.execute("PRAGMA journal_mode = WAL")
-        _remove(path)
-        os.replace(draft, path)
+        try:
+            with contextlib.closing(connect(draft, wait)) as db:
+                fill(db)
+                db.execute("PRAGMA journal_mode = WAL")
+            _remove(path)
+            os.replace(draft, path)
+        finally:
+            _remove(draft)
         return connect(path, wait)
 
 
+def discard(path: str, wait: float) -> None:
+    """Deletes a file in which a query met damage, so that the next reader makes another."""
+    with exclusive(_lock_of(path), wait):
+        _remove(path)
+
+
+def open_index(folder: str, fill: Callable[[Connection], object], wait: float) -> Connection:
+    if not os.path.isdir(folder):
+        os.makedirs(folder, exist_ok=True)
+    return open_or_make(os.path.join(folder, FILE_NAME), schema.VERSION, fill, wait)
+
+
 def discard_index(folder: str, wait: float) -> None:
-    """Deletes an index in which a query met damage, so that the next reader builds another."""
-    with exclusive(os.path.join(folder, "index.lock"), wait):
-        _remove(os.path.join(folder, FILE_NAME))
+    discard(os.path.join(folder, FILE_NAME), wait)
 
 
 def read_meta(db: Connection) -> dict[str, str]:

@@ -40,6 +40,10 @@ def unparsed(db: Connection, most: int = -1) -> list[str]:
     return column(db.execute("SELECT owner FROM unparsed ORDER BY level DESC LIMIT ?", (most,)))
 
 
+def count_unparsed(db: Connection) -> int:
+    return int(db.execute("SELECT count(*) FROM unparsed").fetchone()[0])
+
+
 def unparsed_changing(db: Connection, paths: Iterable[str]) -> list[str]:
     sql = "SELECT level, owner FROM changes JOIN unparsed USING (owner) WHERE path IN (*)"
     return [commit for _, commit in sorted(set(each(db, sql, map(encode, paths))), reverse=True)]

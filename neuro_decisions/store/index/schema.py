@@ -85,8 +85,6 @@ CREATE INDEX departures_guessed ON departures (guessed) WHERE guessed;
 
 CREATE TABLE warnings (owner TEXT NOT NULL, text TEXT NOT NULL);
 
-CREATE TABLE cache (key TEXT NOT NULL UNIQUE, value TEXT NOT NULL);
-
 CREATE VIRTUAL TABLE search USING fts5 (
     rationale, subjects, rejected, rest, context,
     tokenize = 'porter unicode61 remove_diacritics 2'
@@ -100,7 +98,7 @@ REVERTED_BY = (
     "(SELECT by FROM reverted WHERE reverted.owner = said.owner "
     f"AND reverted.section IN ({WHOLE_COMMIT}, said.section) ORDER BY reverted.section)"
 )
-OTHERS = ("meta", "commits", "tree", "keys", "reverted", "departures", "cache", "search")
+OTHERS = ("meta", "commits", "tree", "keys", "reverted", "departures", "search")
 OWNED = (
     *("records", "changes", "areas", "unparsed", "aliases", "refs", "sections", "reverts"),
     "warnings",

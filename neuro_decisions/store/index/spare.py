@@ -6,10 +6,6 @@ import os
 import stat
 import tempfile
 from collections.abc import Iterator
-from pathlib import Path
-
-from neuro_decisions.store.index import database
-from neuro_decisions.store.sql import Connection, SqliteError, damage_in, open_database
 
 
 def _is_private(folder: str) -> bool:
@@ -38,19 +34,3 @@ def spare_folders(index_folder: str) -> Iterator[str]:
     for home in _homes():
         if os.path.isabs(home) and _is_private(home):
             yield os.path.join(home, "indexes", name)
-
-
-def seed(db: Connection, index_folder: str) -> None:
-    """Starts an empty spare index from the real one, which spares it the first scan."""
-    if database.read_meta(db):
-        return
-    uri = f"{Path(index_folder, database.FILE_NAME).absolute().as_uri()}?mode=ro&immutable=1"
-    with (
-        contextlib.suppress(SqliteError),
-        contextlib.closing(open_database(uri, uri=True)) as real,
-        contextlib.closing(open_database(":memory:")) as copy,
-    ):
-        # Without locks, a writer outside the sandbox could tear the copy.
-        real.backup(copy)
-        if database.is_this_version(copy) and not damage_in(copy):
-            copy.backup(db)
