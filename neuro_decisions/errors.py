@@ -33,6 +33,18 @@ class IndexDiscarded(StoreError):
     """A query met damage in the index, which was deleted. Asking again rebuilds it."""
 
 
+class NotWritten(DecisionsError, OSError):
+    """A file could not be written, and is as it was."""
+
+    def __init__(self, path: object, cause: OSError) -> None:
+        super().__init__(f"{path} was not written: {cause.strerror or cause}")
+        self.errno = cause.errno
+
+
+class PartlyDone(DecisionsError):
+    """The exception to the rule: something had been changed, and the message says what."""
+
+
 class MissingExtra(DecisionsError):
     """An optional part of the program is not installed."""
 

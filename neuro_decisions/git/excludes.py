@@ -1,9 +1,11 @@
 """Keeping the files that we add to a worktree out of `git status`, through info/exclude."""
 
+import contextlib
 import os
 import re
 from pathlib import Path
 
+from neuro_decisions.errors import NotWritten
 from neuro_decisions.git.worktree import Worktree
 
 _NOTE = b"# neuro-decisions\n"
@@ -22,6 +24,13 @@ def name_in_worktree(repository: Worktree, path: Path) -> str | None:
 def is_tracked(repository: Worktree, path: Path) -> bool:
     name = name_in_worktree(repository, path)
     return bool(name and repository.read("ls-files", "-z", "--", name))
+
+
+def is_committable(repository: Worktree, path: Path) -> bool:
+    """Whether it is tracked, or `git add --all` would make it so."""
+    name = name_in_worktree(repository, path)
+    options = ("-z", "--cached", "--others", "--exclude-standard")
+    return bool(name and repository.read("ls-files", *options, "--", name))
 
 
 def other_worktrees(repository: Worktree) -> list[str]:
@@ -45,8 +54,13 @@ def hide(repository: Worktree, path: Path) -> None:
     file, content = _exclude_file(repository)
     if name and _entry(name) not in content:
         file.parent.mkdir(exist_ok=True)
-        with file.open("ab") as lines:
-            lines.write((b"\n" if content[-1:] not in b"\n" else b"") + _entry(name))
+        try:
+            with file.open("ab") as lines:
+                lines.write((b"\n" if content[-1:] not in b"\n" else b"") + _entry(name))
+        except OSError as error:
+            with contextlib.suppress(OSError):
+                os.truncate(file, len(content))  # half a pattern would hide other files
+            raise NotWritten(file, error) from None
 
 
 def unhide(repository: Worktree, path: Path) -> None:
@@ -56,4 +70,6 @@ def unhide(repository: Worktree, path: Path) -> None:
     if not name or _entry(name) not in content:
         return
     if not any(os.path.lexists(Path(root, name)) for root in other_worktrees(repository)):
-        file.write_bytes(content.replace(_entry(name), b""))
+        with file.open("r+b") as lines:  # in place, which a full disk allows
+            lines.write(content.replace(_entry(name), b""))
+            lines.truncate()

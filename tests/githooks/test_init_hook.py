@@ -4,60 +4,15 @@ import json
 import os
 import re
 import shutil
-import subprocess
 import sys
 
 import pytest
 import yaml
 
-from support.repos import FIXTURES, SCRIPTS, Repo
+from support.installing import CONFIG_HOOKS, by_files, script, snapshot
+from support.repos import FIXTURES, Repo
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in programs are sh scripts")
-
-GIT_VERSION = [int(n) for n in re.findall(r"\d+", subprocess.getoutput("git version"))[:2]]
-CONFIG_HOOKS = GIT_VERSION >= [2, 54]
-by_files = pytest.mark.skipif(CONFIG_HOOKS, reason="this git is given the hooks in its config")
-
-
-def script(path, text):
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text)
-    path.chmod(0o755)
-    return path
-
-
-def snapshot(*folders):
-    return {
-        path: (os.readlink(path) if path.is_symlink() else path.read_bytes(), path.lstat().st_mode)
-        for folder in folders
-        for path in folder.rglob("*")
-        if path.is_symlink() or path.is_file()
-    }
-
-
-class Installation:
-    """The real command, in a folder off PATH, beside a hook program that notes each start."""
-
-    def __init__(self, folder):
-        self.calls_file = folder / "calls"
-        self.program = script(
-            folder / "neuro-decisions-git-hook",
-            '#!/bin/sh\necho "$*" >> "${0%/*}/calls"\necho spoke\nexit "${CODE:-0}"\n',
-        )
-        self.command = shutil.copy(SCRIPTS / "neuro-decisions", folder)
-
-    def __call__(self, repo, *arguments, **options):
-        return repo.run(self.command, "init-hook", *arguments, **options)
-
-    def calls(self):
-        lines = self.calls_file.read_text().splitlines() if self.calls_file.exists() else []
-        self.calls_file.unlink(missing_ok=True)
-        return lines
-
-
-@pytest.fixture
-def init_hook(tmp_path):
-    return Installation(tmp_path / "it's my $venv")
 
 
 def test_the_installed_scripts_do_not_change(repo):

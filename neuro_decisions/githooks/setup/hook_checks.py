@@ -8,10 +8,17 @@ from neuro_decisions.git import config
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.githooks import scripts
 from neuro_decisions.githooks.setup import managers
-from neuro_decisions.githooks.setup.site import HOOKS, LINT_HOOK, Site, config_section, survey
-from neuro_decisions.githooks.setup.slots import content, is_ours
+from neuro_decisions.githooks.setup.site import (
+    HOOKS,
+    LINT_HOOK,
+    OWN_FOLDER,
+    Site,
+    config_section,
+    survey,
+)
+from neuro_decisions.githooks.setup.slots import content, is_in_lfs_way, is_ours
 from neuro_decisions.programs import can_start
-from neuro_decisions.upkeep.checkup import OFF, OK, PROBLEM, Checkup
+from neuro_decisions.upkeep.checkup import OFF, OK, PROBLEM, WARNING, Checkup
 from neuro_decisions.userfiles import display
 
 
@@ -21,6 +28,11 @@ class HookState(NamedTuple):
     where: str | None = None
     problem: str | None = None  # None when it runs
     fix: str | None = None
+
+
+def calls_ours(script: Path) -> bool:
+    """By our block, by our line, or in its owner's own words."""
+    return is_ours(script) or OWN_FOLDER.encode() in content(script)
 
 
 def examine(site: Site, hook: str) -> HookState:
@@ -61,10 +73,21 @@ def findings(repository: Worktree) -> list[Checkup]:
     return [
         Checkup(hook, PROBLEM, f"git will not run it: {problem}", fix)
         if problem
-        else Checkup(hook, OK, f"git runs it from {where}")
+        else _running(site, hook, f"git runs it from {where}")
         for hook, installed, where, problem, fix in states
         if installed or hook != LINT_HOOK
     ]
+
+
+def _running(site: Site, hook: str, detail: str) -> Checkup:
+    slot = site.slot(hook)
+    if (theirs := site.teams_hook(hook)) and theirs != slot:
+        harm = f"a commit of that without {theirs.name} stops that hook for everyone else"
+    elif is_in_lfs_way(site.folder / hook, hook):
+        harm = "`git lfs install` fails on that"
+    else:
+        return Checkup(hook, OK, detail)
+    return Checkup(hook, WARNING, f"{detail}, but {harm}", "neuro-decisions init-hook")
 
 
 def _entry(site: Site, hook: str) -> Path | None:
@@ -75,7 +98,7 @@ def _entry(site: Site, hook: str) -> Path | None:
     elif owner == "lefthook":
         file = managers.lefthook_local(site.root)
     else:
-        return site.slot(hook) if is_ours(site.slot(hook)) else None
+        return site.slot(hook) if calls_ours(site.slot(hook)) else None
     return file if managers.has_line(content(file), hook) else None
 
 
@@ -87,6 +110,11 @@ def _absent(site: Site, hook: str, again: str) -> HookState:
     if site.turned_off:
         problem = "core.hooksPath names no folder, which turns hooks off"
         return HookState(hook, True, None, problem, "git config --unset core.hooksPath")
+    if (theirs := site.teams_hook(hook)) and not managers.takes_a_line(theirs):
+        name, own = (display(p, site.repository.root) for p in (theirs, site.own_script(hook)))
+        problem = f"{name} is for committing and is no plain shell script, so we leave it as it is"
+        fix = f"have it pass its arguments to {own} where that exists; or, on git 2.54, {again}"
+        return HookState(hook, True, None, problem, fix)
     taker = site.owner(hook) or f"the folder {display(site.folder, site.repository.root)}"
     return HookState(hook, True, None, f"git now goes to {taker}, which does not run it", again)
 

@@ -1,4 +1,4 @@
-"""Our one line in the files that husky and lefthook run from."""
+"""Our one line in the files that husky and lefthook run from, or in a hook that a team shares."""
 
 import json
 import re
@@ -12,6 +12,9 @@ from neuro_decisions.githooks.setup.slots import content
 
 _LEFTHOOK_STEMS = ("lefthook", ".lefthook", ".config/lefthook")
 _LEFTHOOK_TYPES = (".yml", ".yaml", ".toml", ".json", ".jsonc")
+_SHELL = re.compile(rb"#!.*\b(?:a|ba|da|k|z)?sh\b")
+# Husky 5 to 8 have a hook source this, which runs the hook again from its top.
+_RESTART = re.compile(rb"\s*(?:\.|source)\s.*/husky\.sh\b")
 
 
 def _mark(hook: str) -> bytes:
@@ -35,10 +38,21 @@ def _insert(text: bytes, number: int, line: str, hook: str) -> bytes:
     return b"".join(lines)
 
 
-def with_husky_line(script: bytes, hook: str) -> bytes:
-    """Husky runs its files with `sh` whatever they say. Ours goes first: theirs may `exec`."""
+def takes_a_line(path: Path) -> bool:
+    """Whether it is a shell script, and no link to one that other hooks may be."""
+    if path.is_symlink() or not path.is_file():
+        return False
+    script = content(path)
+    # Git gives a text file that names no interpreter to `sh`.
+    return bool(_SHELL.match(script)) if script.startswith(b"#!") else b"\0" not in script
+
+
+def with_shell_line(script: bytes, hook: str) -> bytes:
+    """Ours goes first: theirs may `exec`. Husky runs its files with `sh` whatever they say."""
     script = without_line(script, hook)
-    return _insert(script, int(script.startswith(b"#!")), scripts.relay(hook), hook)
+    restarts = (n for n, line in enumerate(script.splitlines(), 1) if _RESTART.match(line))
+    number = next(restarts, int(script.startswith(b"#!")))
+    return _insert(script, number, scripts.relay(hook), hook)
 
 
 def _lefthook_files(root: Path, suffix: str) -> list[Path]:

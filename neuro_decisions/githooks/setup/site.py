@@ -4,13 +4,16 @@ import os
 from pathlib import Path
 from typing import NamedTuple
 
+from neuro_decisions.errors import NotARepository
 from neuro_decisions.git import config
-from neuro_decisions.git.excludes import name_in_worktree
-from neuro_decisions.git.worktree import Worktree
-from neuro_decisions.githooks.setup.slots import content
+from neuro_decisions.git.excludes import is_committable, is_tracked, name_in_worktree
+from neuro_decisions.git.worktree import Worktree, locate
+from neuro_decisions.githooks.setup import git_lfs
+from neuro_decisions.githooks.setup.slots import content, is_ours, kept_path, wraps_another
 
 HOOKS = ("post-commit", "post-merge", "post-rewrite")
 LINT_HOOK = "commit-msg"
+OWN_FOLDER = "neuro-decisions-hooks"
 
 
 class Site(NamedTuple):
@@ -41,6 +44,30 @@ class Site(NamedTuple):
         generated = (self.folder / "h").is_file() or self.folder.parent.name == ".husky"
         return self.folder.name == "_" and generated
 
+    @property
+    def uses_lfs(self) -> bool:
+        return git_lfs.is_its_script(content(self.folder / git_lfs.FIRST_HOOK))
+
+    def _is_tracked(self, path: Path) -> bool:
+        """By any repository: the folder may be in a submodule, or among a user's dotfiles."""
+        try:
+            return is_tracked(locate(os.path.realpath(self.folder)), path)
+        except NotARepository:
+            return False
+
+    def teams_hook(self, hook: str) -> Path | None:
+        """Where a hook is that must not be renamed, as a commit could take half of that.
+
+        An earlier release may have renamed it already.
+        """
+        slot = self.slot(hook)
+        if self.private or not os.path.lexists(slot):
+            return None
+        theirs = kept_path(self.folder, hook) if is_ours(slot) else slot
+        if is_ours(slot) and (not wraps_another(slot, hook) or self._is_tracked(theirs)):
+            return None
+        return theirs if is_committable(self.repository, slot) or self._is_tracked(slot) else None
+
     def owner(self, hook: str) -> str | None:
         """The hook manager whose script git runs for `hook`."""
         if self.husky:
@@ -56,7 +83,7 @@ class Site(NamedTuple):
 
     def own_script(self, hook: str) -> Path:
         """What a relay runs: it holds this machine's path, so it stays in the git directory."""
-        return Path(self.repository.common_dir, "neuro-decisions-hooks", hook)
+        return Path(self.repository.common_dir, OWN_FOLDER, hook)
 
     def in_config(self, hook: str) -> bool:
         return config.local_value(self.repository, f"{config_section(hook)}.command") is not None

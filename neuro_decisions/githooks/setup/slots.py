@@ -7,6 +7,7 @@ import shutil
 from pathlib import Path
 
 from neuro_decisions.githooks import scripts
+from neuro_decisions.githooks.setup import git_lfs
 from neuro_decisions.userfiles import replace_content
 
 # A prefix: Node refuses an extension that it does not know, and dispatchers run `<hook>.*`.
@@ -37,12 +38,36 @@ def namesake_folder(folder: Path) -> Path:
     return Path(os.path.realpath(folder)).parent / _NAMESAKES
 
 
+def wraps_another(slot: Path, hook: str) -> bool:
+    return is_ours(slot) and os.path.lexists(kept_path(slot.parent, hook))
+
+
+def _lfs_script(slot: Path, hook: str) -> bytes:
+    """That of Git LFS, if it is at `slot` or would be but for ours."""
+    rest = scripts.with_block(content(slot), b"")
+    if rest == scripts.SHEBANG and is_ours(slot) and not wraps_another(slot, hook):
+        return git_lfs.script_like(content(slot.parent / git_lfs.FIRST_HOOK), hook)
+    plain = os.access(slot, os.X_OK) and not slot.is_symlink()
+    return rest if plain and git_lfs.is_its_script(rest) else b""
+
+
+def is_in_lfs_way(slot: Path, hook: str) -> bool:
+    """Whether `git lfs install` fails here, and would not after `occupy`."""
+    if wraps_another(slot, hook):
+        return git_lfs.is_its_script(content(kept_path(slot.parent, hook)))
+    return is_ours(slot) and bool(_lfs_script(slot, hook))
+
+
 def occupy(slot: Path, hook: str, body: str) -> list[str]:
     """Puts our script at `slot`. Returns what the user should know."""
     notes = []
     kept = kept_path(slot.parent, hook)
     block = scripts.block(hook, body)
-    if is_ours(slot):
+    if is_in_lfs_way(slot, hook) and wraps_another(slot, hook):
+        notes += vacate(slot, hook)
+    if lfs_script := _lfs_script(slot, hook):
+        replace_content(slot, git_lfs.with_room(lfs_script) + block)
+    elif is_ours(slot):
         replace_content(slot, scripts.with_block(content(slot), block))
     else:
         # Written first, so that a full disk leaves the user's hook where it was.
@@ -67,7 +92,7 @@ def vacate(slot: Path, hook: str) -> list[str]:
         return []
     notes = []
     kept = kept_path(slot.parent, hook)
-    rest = scripts.with_block(content(slot), b"")
+    rest = git_lfs.without_room(scripts.with_block(content(slot), b""))
     if rest.strip() != scripts.SHEBANG.strip():
         replace_content(slot, rest)
         if not os.path.lexists(kept):
