@@ -1,27 +1,61 @@
 """Changing a file that belongs to the user: whole or not at all, and only where it seems to be."""
 
+import contextlib
 import os
 import shutil
+from collections.abc import Mapping
 from pathlib import Path
 
-from neuro_decisions.errors import DecisionsError
+from neuro_decisions.errors import DecisionsError, NotWritten
 from neuro_decisions.git.excludes import is_tracked, name_in_worktree
 from neuro_decisions.git.worktree import Worktree
 
 
+def _remove_if_empty(folder: Path) -> None:
+    with contextlib.suppress(OSError):
+        folder.rmdir()
+
+
+def replace_contents(contents: Mapping[Path, bytes]) -> None:
+    """All are written aside before any takes its place, so a full disk changes none.
+
+    A symbolic link stays one, and a file keeps its mode.
+    """
+    drafts = {}
+    with contextlib.ExitStack() as tidy:
+        for path, content in contents.items():
+            target = Path(os.path.realpath(path))
+            draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+            try:
+                for folder in reversed([f for f in target.parents if not f.exists()]):
+                    folder.mkdir(exist_ok=True)
+                    tidy.callback(_remove_if_empty, folder)
+                with draft.open("xb") as file:
+                    tidy.callback(draft.unlink, missing_ok=True)
+                    if target.exists():
+                        shutil.copymode(target, draft)
+                    file.write(content)
+            except OSError as error:
+                raise NotWritten(path, error) from None
+            drafts[draft] = target
+        for draft, target in drafts.items():
+            draft.replace(target)
+
+
 def replace_content(path: Path, content: bytes) -> None:
-    """Writes atomically. A symbolic link stays one, and the file keeps its mode."""
-    target = Path(os.path.realpath(path))
-    target.parent.mkdir(parents=True, exist_ok=True)
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    replace_contents({path: content})
+
+
+def put_back(path: Path, content: bytes) -> None:
+    """Takes a change back, even where what failed has used up the last of the room."""
     try:
-        with draft.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, draft)
+        replace_content(path, content)
+    except NotWritten:
+        if len(content) > path.stat().st_size:
+            raise
+        with path.open("r+b") as file:
             file.write(content)
-        draft.replace(target)
-    finally:
-        draft.unlink(missing_ok=True)
+            file.truncate()
 
 
 def refuse_committed_escape(repository: Worktree, path: Path) -> None:

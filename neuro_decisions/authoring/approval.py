@@ -15,6 +15,7 @@ from neuro_decisions.authoring.decision_files import (
 from neuro_decisions.errors import DecisionsError, StoreError
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import PROPOSED, Decision
+from neuro_decisions.model.deeds import did
 from neuro_decisions.status import undo as verdicts
 from neuro_decisions.status.file_ids import todays_ids, uncommitted_renames
 from neuro_decisions.status.lookup import load, resolve_all
@@ -22,7 +23,7 @@ from neuro_decisions.status.recording import Committed, make_commit, refuse_unle
 from neuro_decisions.store.local.rows import Approval, read_approvals
 from neuro_decisions.store.local.status_db import reading, writing
 from neuro_decisions.trailers.verdict_message import heading
-from neuro_decisions.userfiles import replace_content
+from neuro_decisions.userfiles import put_back, replace_contents
 
 Rewrites = list[tuple[Decision, bytes, bytes]]  # each file, before and after
 
@@ -43,15 +44,21 @@ def _rewrite(ws: Workspace, root: Path, rewrites: Rewrites, verb: str, commit: b
     made = Committed()
     if commit:
         refuse_unless_free(ws.repo)
-    with contextlib.ExitStack() as put_back:
-        for file, (_, before, after) in zip(written, rewrites, strict=True):
-            replace_content(root / file.path, after)
-            put_back.callback(replace_content, root / file.path, before)
+    paths = [file.path for file in written]
+    replace_contents({root / str(decision.path): after for decision, _, after in rewrites})
+    try:
         if commit and written:
             message = heading(verb, [decision for decision, _, _ in rewrites])
-            paths = [file.path for file in written]
             made = make_commit(ws.repo, message, [*paths, *uncommitted_renames(ws, paths).values()])
-        put_back.pop_all()
+    except BaseException:
+        for decision, before, _ in rewrites:
+            with contextlib.suppress(OSError):
+                put_back(root / str(decision.path), before)
+                paths.remove(str(decision.path))
+        raise
+    finally:
+        for path in paths:
+            did(f"changed the status in {path}")
     return Approved(written, *made)
 
 
@@ -71,10 +78,13 @@ def approve(
             before = read_file(ws, root, path)
             rewrites.append((decision, before, edited(ws, decision, before, changes)))
         approved = _rewrite(ws, root, rewrites, "Approve", commit)
-    # Only `withdraw` needs this, and a sandbox may open the working tree and shut .git.
-    with contextlib.suppress(OSError, StoreError), writing(ws.repo.status_folder) as writer:
-        for decision, before, after in rewrites:
-            writer.put_approval(decision.id, before, after)
+    try:
+        with writing(ws.repo.status_folder) as writer:
+            for decision, before, after in rewrites:
+                writer.put_approval(decision.id, before, after)
+    except (OSError, StoreError) as error:  # a sandbox may open the working tree and shut .git
+        warning = f"it is approved, but only `edit --status proposed` can take that back: {error}"
+        return approved._replace(warnings=(*approved.warnings, warning))
     return approved
 
 

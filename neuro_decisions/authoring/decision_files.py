@@ -29,13 +29,14 @@ from neuro_decisions.model.decision import (
     cite,
     title_of,
 )
+from neuro_decisions.model.deeds import did
 from neuro_decisions.model.identity import decision_id
 from neuro_decisions.search.duplicates import near_duplicates
 from neuro_decisions.status import lookup
 from neuro_decisions.store.index.mentions import naming
 from neuro_decisions.store.index.schema import FILE_OWNER
 from neuro_decisions.store.sql import SqliteError, exclusive, is_unwritable
-from neuro_decisions.userfiles import replace_content
+from neuro_decisions.userfiles import replace_content, replace_contents
 
 _WAIT = 30
 _FRONT_MATTER = (
@@ -143,15 +144,21 @@ def add(ws: Workspace, draft: Draft, *, force: bool = False) -> Written:
             raise NearDuplicate(same)
         made = [folder for folder in (root / path).parents if not folder.exists()]
         replace_content(root / path, raw)
-        if not is_found(ws, path):
-            (root / path).unlink()
-            for folder in made:
-                folder.rmdir()
+        found = False
+        try:
+            found = is_found(ws, path)
+        finally:
+            if not found:
+                (root / path).unlink()
+                for folder in made:
+                    folder.rmdir()
+        if not found:
             home = path.rpartition("/")[0] or "."
             raise DecisionsError(
                 f"decisions are not read from {home}; "
                 f"first run: git config --add decisions.adrDirs {home}"
             )
+    did(f"wrote {path}")
     return Written(decision_id(path), path)
 
 
@@ -204,6 +211,7 @@ def edit(
         before = read_file(ws, root, path)
         if (after := edited(ws, decision, before, changes, snapshots)) != before:
             replace_content(root / path, after)
+            did(f"edited {path}")
     return Written(decision.id, path)
 
 
@@ -228,9 +236,11 @@ def delete(ws: Workspace, reference: str) -> Deleted:
             with _refusing(other):
                 rewritten[other] = unlink(other, read_file(ws, root, other), doomed)
             _reread(other, rewritten[other])
-        for other, raw in rewritten.items():
-            replace_content(root / other, raw)
+        replace_contents({root / other: raw for other, raw in rewritten.items()})
+        for other in rewritten:
+            did(f"removed the link from {other}")
         (root / path).unlink()
+        did(f"deleted {path}")
     return Deleted(decision, tuple(sorted(rewritten)), tuple(remaining))
 
 

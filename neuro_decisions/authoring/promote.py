@@ -110,6 +110,6 @@ def to_file(
     written = decision_files.add(ws, draft, force=True)
     try:
         logbook.record(ws, entry.id, PROMOTED, written.id)
-    except StoreError as error:  # a sandbox may open the working tree and shut .git
+    except (OSError, StoreError) as error:  # a sandbox may open the working tree and shut .git
         ws.warn(f"the file is written, but the journal does not know it: {error}")
     return written.id

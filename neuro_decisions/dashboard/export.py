@@ -13,8 +13,9 @@ from neuro_decisions.dashboard.waiting import Waiting
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.facade import with_drift
 from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.deeds import did
 from neuro_decisions.search import indexed
-from neuro_decisions.userfiles import refuse_committed_escape
+from neuro_decisions.userfiles import refuse_committed_escape, replace_content
 from neuro_decisions.watch.view import view_of
 
 MANIFEST = ".neuro-decisions-export"
@@ -79,17 +80,22 @@ def export(ws: Workspace, folder: Path) -> int:
     board = Board(view._replace(warnings=()), Names(ws, graded), graded)
 
     def claim(claimed: set[str]) -> None:
-        (folder / MANIFEST).write_text("".join(f"{name}\n" for name in sorted(claimed)))
+        replace_content(folder / MANIFEST, "".join(f"{n}\n" for n in sorted(claimed)).encode())
 
-    folder.mkdir(parents=True, exist_ok=True)
     claim(names | before)  # first, so that an interrupted export can be run again
-    for name in _SUBFOLDERS:
-        (folder / name).mkdir(exist_ok=True)
-    for name, content in assets.items():
-        (folder / name).write_bytes(content)
-    for name, page in _pages(ws, board):
-        (folder / name).write_bytes(page.encode(errors="replace"))
+    try:
+        for name in _SUBFOLDERS:
+            (folder / name).mkdir(exist_ok=True)
+        for name, content in assets.items():
+            replace_content(folder / name, content)
+        for name, page in _pages(ws, board):
+            replace_content(folder / name, page.encode(errors="replace"))
+    except OSError as error:
+        raise DecisionsError(
+            f"{error}\nThe export in {folder} is incomplete; run it again."
+        ) from None
     for name in before - names:
         (folder / name).unlink(missing_ok=True)
     claim(names)
+    did(f"exported to {folder}")
     return len(board.decisions)

@@ -21,7 +21,7 @@ from neuro_decisions.dashboard.page_routes import MOST_STREAMS, reading
 from neuro_decisions.dashboard.pages import Pages
 from neuro_decisions.dashboard.review_routes import reviewing
 from neuro_decisions.dashboard.verdict_routes import writing
-from neuro_decisions.errors import DecisionsError, StoreError, UnknownDecision
+from neuro_decisions.errors import DecisionsError, PartlyDone, StoreError, UnknownDecision
 
 HOST = "127.0.0.1"
 _LARGEST_FORM = 1 << 20
@@ -50,6 +50,8 @@ def application(live: Live) -> Flask:
     def failed(error: Exception) -> tuple[str, int]:
         if isinstance(error, UnknownDecision):
             return pages().error("No such decision", str(error)), 404
+        if isinstance(error, PartlyDone):
+            return pages().error("Partly done", str(error)), 503
         if isinstance(error, DecisionsError) and not isinstance(error, StoreError):
             return pages().error("Refused", str(error)), 400
         return pages().error("The store cannot be read", str(error)), 503

@@ -18,6 +18,7 @@ from neuro_decisions.errors import DecisionsError
 from neuro_decisions.facade import with_drift
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import INCIDENTAL, INVALIDATED, Decision
+from neuro_decisions.model.deeds import accounted
 from neuro_decisions.review.queue import drift_of
 from neuro_decisions.status import lookup, sharing, suggestions, undo, verdicts
 
@@ -129,7 +130,7 @@ def writing(live: Live, notices: Notices) -> Blueprint:
 
     def carry_out(give: Callable[[Workspace], Notice], back: str, *, counted: bool) -> Response:
         """Leads to the next in the queue if the verdict was given there, or else back."""
-        with one_at_a_time:
+        with one_at_a_time, accounted():
             notice = live.facade.ask(give)
             decisions, tokens = live.facade.ask(_aftermath, notice)
             live.amend(decisions)

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from contextvars import ContextVar
 
-from neuro_decisions.errors import DecisionsError
+from neuro_decisions.errors import DecisionsError, PartlyDone
 
 _MOST_NAMED = 5
 _DONE: ContextVar[dict[str, None]] = ContextVar("done")
@@ -27,6 +27,6 @@ def accounted() -> Iterator[None]:
             raise
         named, more = [*done][:_MOST_NAMED], len(done) - _MOST_NAMED
         deeds = "; ".join([*named, f"and {more:,} more"] if more > 0 else named)
-        raise DecisionsError(f"{error}\nThis was done before that, and stands: {deeds}.") from error
+        raise PartlyDone(f"{error}\nThis was done before that, and stands: {deeds}.") from error
     finally:
         _DONE.reset(token)

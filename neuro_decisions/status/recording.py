@@ -8,6 +8,7 @@ from neuro_decisions.errors import DecisionsError, GitError
 from neuro_decisions.git import checkout, config, refs
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.deeds import did
 from neuro_decisions.model.identity import decision_id
 from neuro_decisions.model.rulings import RENAME, Ruling, Verdict
 from neuro_decisions.model.text import printable
@@ -80,6 +81,7 @@ def make_commit(repo: Worktree, message: str, paths: Sequence[str] = ()) -> Comm
     except GitError as error:
         raise DecisionsError(f"no commit was made, and no verdict: {error}") from None
     made = str(repo.located_again().head)
+    did(f"made commit {made[:7]}")
     if refs.branch(repo):
         return Committed(made)
     way_out = (

@@ -118,5 +118,10 @@ def undo(
                 )
         said += [(decision, taking_back(event)) for event in trailers]
     made = commit_trailers(ws, said) if said else Committed()
-    store(ws, notes)
+    try:
+        store(ws, notes)
+    except DecisionsError as error:
+        if not made.commit:
+            raise
+        warnings.append(f"the commit was made, but this clone's own verdicts still stand: {error}")
     return Undone(undone, made.commit, (*warnings, *made.warnings))

@@ -99,7 +99,9 @@ main()
 """
 
 
-@pytest.mark.parametrize(("command", "code"), [("watch", 0), ("dashboard --port=0", 0)])
+@pytest.mark.parametrize(
+    ("command", "code"), [("scan", 1), ("watch", 0), ("dashboard --port=0", 0)]
+)
 def test_a_command_ends_while_it_waits_for_another_to_write_the_index(billing, command, code):
     billing.cli("scan")
     billing.commit("more", {"more": "more"})

@@ -3,6 +3,7 @@
 import shutil
 
 import pytest
+
 from support.installing import snapshot, wrap_as_the_first_release_did
 
 pytestmark = pytest.mark.skipif(not shutil.which("git-lfs"), reason="needs git-lfs")

@@ -4,6 +4,7 @@ import os
 import sys
 
 import pytest
+
 from support.installing import (
     CONFIG_HOOKS,
     by_files,
@@ -11,7 +12,6 @@ from support.installing import (
     snapshot,
     wrap_as_the_first_release_did,
 )
-
 from support.repos import Repo
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="the stand-in programs are sh scripts")

@@ -10,7 +10,7 @@ from neuro_decisions.cli.printing.progress_bar import Bar
 from neuro_decisions.cli.repository import located
 from neuro_decisions.githooks.setup import hook_checks as githooks
 from neuro_decisions.model.text import counted, printable, shorten
-from neuro_decisions.upkeep import doctor
+from neuro_decisions.upkeep import doctor, machine_checks
 from neuro_decisions.upkeep.checkup import PROBLEM, Checkup
 from neuro_decisions.upkeep.doctor import Injection
 from neuro_decisions.upkeep.status_checks import mend_status_store
@@ -71,12 +71,16 @@ def command(fix: bool, as_json: bool) -> None:
       neuro-decisions doctor
     """
     repository = located()
-    fixed = mend_status_store(repository) if fix else []
-    with Bar() as bar:
-        findings = [doctor.history(repository), *doctor.stores(repository, bar)]
-    injections = doctor.last_injections(repository)
+    findings = machine_checks.findings()
+    fixed, injections = [], []
+    if usable := all(finding.state != PROBLEM for finding in findings):
+        fixed = mend_status_store(repository) if fix else []
+        with Bar() as bar:
+            findings += [doctor.history(repository), *doctor.stores(repository, bar)]
+        injections = doctor.last_injections(repository)
     logged, log = doctor.log(repository)
-    findings += [*githooks.findings(repository), *agents.findings(repository), logged]
+    if usable:
+        findings += [*githooks.findings(repository), *agents.findings(repository), logged]
     sound = all(finding.state != PROBLEM for finding in findings)
     if as_json:
         checks = [finding._asdict() for finding in findings]
