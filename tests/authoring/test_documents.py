@@ -7,6 +7,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
+from markdown_it import MarkdownIt
+
+from neuro_decisions.authoring.documents import notion
 
 PAGE = "0123456789abcdef0123456789abcdef"
 LINK = f"https://www.notion.so/team/Ledger-plan-{PAGE}?pvs=4"
@@ -64,11 +67,14 @@ class Handler(BaseHTTPRequestHandler):
         if not self.headers["Notion-Version"]:
             return self.refuse(400, "missing_version")
         _, _, kind, name, *_ = url.path.split("/")
+        if name == "unsupported":
+            return self.refuse(400, "validation_error")
         if name not in CHILDREN:
             return self.refuse(404, "object_not_found")
         if kind == "pages":
             title = {"type": "title", "title": rich("Ledger plan")}
-            return self.send(200, {"object": "page", "properties": {"Name": title}})
+            properties = {"Name": title, **self.server.properties}
+            return self.send(200, {"object": "page", "properties": properties})
         query = parse_qs(url.query)
         start = int(query.get("start_cursor", [0])[0])
         end = start + min(int(query.get("page_size", [100])[0]), 100)
@@ -82,6 +88,7 @@ def serving():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.url = f"http://127.0.0.1:{server.server_port}"
         server.asked, server.failures, server.pages, server.moved = [], [], {}, {}
+        server.properties = {}
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield server
         server.shutdown()
@@ -140,13 +147,128 @@ def test_a_page_that_is_missing_too_large_or_not_text_is_refused(repo, server):
 
 
 def test_a_notion_page_is_read_through_paging_nesting_and_a_rate_limit(repo, server):
-    server.failures = [(429, "rate_limited"), (503, "service_unavailable")]
+    server.failures = [
+        (429, "rate_limited"),
+        (503, "service_unavailable"),
+        (529, "service_overload"),
+    ]
     made = repo.json("add", "A", "--doc", LINK)
     text = text_of(repo, made)
     assert sources(made) == [LINK]
     assert "# Ledger plan\n\n# Goals\n\n" + "".join(f"Point {n}.\n\n" for n in range(230)) in text
     assert "- Risks\n    - Lock-in\n" in text and "(subpage: Minutes)" in text
     assert TOKEN not in text
+
+
+def typed(kind, body, children=None):
+    return {"id": children, "has_children": bool(children), "type": kind, kind: body}
+
+
+@pytest.fixture
+def read(server, monkeypatch):
+    def page_of(*blocks, **children):
+        for name, its in {PAGE: blocks, **children}.items():
+            monkeypatch.setitem(CHILDREN, name, its)
+        return notion.read_page(LINK, TOKEN, server.url).removeprefix("# Ledger plan").strip()
+
+    return page_of
+
+
+def test_a_block_whose_children_are_withheld_is_named_and_the_rest_is_kept(read):
+    text = read(
+        typed("unsupported", {"block_type": "form"}, "unsupported"),
+        typed("synced_block", {"synced_from": {"block_id": "unshared"}}, "unshared"),
+        {"object": "block", "id": "partial"},
+        block("paragraph", "The rest."),
+    )
+    lines = [line[:50] for line in text.split("\n\n")]
+    assert lines == [
+        "(form, which Notion's API does not give)",
+        "(not read: the blocks inside. Notion answered 400:",
+        "(not read: the blocks inside. Notion answered 404:",
+        "(a block, which Notion's API does not give)",
+        "The rest.",
+    ]
+
+
+def test_blocks_that_nest_too_deep_are_named(read):
+    again = block("toggle", "More", "again")
+    assert read(again, again=[again]).endswith("(not read: blocks nested over 20 deep)")
+
+
+HOSTED = {"type": "file", "file": {"url": "https://signed.example/x", "expiry_time": "soon"}}
+EXTERNAL = {"type": "external", "external": {"url": "https://a.example/b"}}
+STRUCK = {"plain_text": "MySQL", "href": None, "annotations": {"strikethrough": True}}
+BLOCKS = [
+    ("heading_4", {"rich_text": rich("Small")}, "#### Small"),
+    ("paragraph", {"rich_text": [STRUCK, *rich(" SQLite")]}, "~~MySQL~~ SQLite"),
+    ("numbered_list_item", {"rich_text": rich("Go"), "list_start_index": 4}, "4. Go"),
+    ("template", {"rich_text": rich("New task")}, "New task"),
+    (
+        "code",
+        {"rich_text": rich("x"), "caption": rich("Why"), "language": "c"},
+        "```c\nx\n```\nWhy",
+    ),
+    ("equation", {"expression": "e=mc^2"}, "$$e=mc^2$$"),
+    (
+        "link_to_page",
+        {"type": "database_id", "database_id": "ab-cd"},
+        "(link to a database: https://www.notion.so/abcd)",
+    ),
+    ("child_database", {"title": "Tasks"}, "(database: Tasks)"),
+    ("image", {**HOSTED, "caption": []}, "(image)"),
+    ("file", {**HOSTED, "caption": rich("Signed"), "name": "a.pdf"}, "(file: a.pdf Signed)"),
+    ("video", {**EXTERNAL, "caption": []}, "(video: https://a.example/b)"),
+    ("bookmark", {"url": "https://a.example", "caption": []}, "(bookmark: https://a.example)"),
+    ("meeting_notes", {"title": rich("Monday")}, "(meeting notes: Monday)"),
+    ("table_of_contents", {"color": "gray"}, "(table of contents)"),
+    ("yet_to_come", {}, "(yet to come)"),
+]
+
+
+@pytest.mark.parametrize(("kind", "body", "expected"), BLOCKS, ids=[kind for kind, *_ in BLOCKS])
+def test_no_kind_of_block_vanishes(read, kind, body, expected):
+    assert read(typed(kind, body)) == expected
+
+
+def test_no_property_that_has_a_value_vanishes(server, read):
+    dates = {"start": "2026-03-01", "end": "2026-03-05", "time_zone": None}
+    people = [{"object": "user", "id": "1", "name": "Ann"}, {"object": "user", "id": "2"}]
+    properties = {
+        "status": ({"id": "s", "name": "Accepted", "color": "red"}, "Accepted"),
+        "multi_select": ([{"id": "1", "name": "db"}, {"id": "2", "name": "ops"}], "db, ops"),
+        "rich_text": (rich("One ") + rich("ledger"), "One ledger"),
+        "people": (people, "Ann, (user 2)"),
+        "date": (dates, "2026-03-01 to 2026-03-05"),
+        "number": (0, "0"),
+        "checkbox": (False, "no"),
+        "url": ("https://a.example", "https://a.example"),
+        "files": ([{**HOSTED, "name": "a"}, {**EXTERNAL, "name": "b"}], "a, b https://a.example/b"),
+        "relation": ([{"id": "ab-cd"}], "https://www.notion.so/abcd"),
+        "formula": ({"type": "unsupported", "unsupported": {}}, "(unsupported)"),
+        "rollup": ({"type": "array", "array": [typed("number", 7)], "function": "sum"}, "7"),
+        "unique_id": ({"prefix": "ADR", "number": 7}, "ADR-7"),
+        "verification": ({"state": "expired", "date": None}, "state expired"),
+        "place": ({"lat": 1.5, "lon": 2, "name": None}, "lat 1.5, lon 2"),
+        "select": (None, None),
+    }
+    server.properties = {kind: typed(kind, value) for kind, (value, _) in properties.items()}
+    assert read().splitlines() == [f"- {k}: {text}" for k, (_, text) in properties.items() if text]
+
+
+@pytest.mark.parametrize("header", [True, False])
+def test_a_table_is_one_to_a_markdown_parser(read, header):
+    cells = [["Option", "Cost"], ["a|b", "low\nfor now"]]
+    text = read(
+        block("bulleted_list_item", "Before"),
+        typed("table", {"table_width": 2, "has_column_header": header}, "rows"),
+        block("paragraph", "After"),
+        rows=[typed("table_row", {"cells": [*map(rich, row)]}) for row in cells],
+    )
+    tokens = MarkdownIt("js-default").parse(text)
+    heads = [] if header else ["", ""]
+    found = [token.content for token in tokens if token.type == "inline"]
+    assert found == ["Before", *heads, "Option", "Cost", "a|b", "low<br>for now", "After"]
 
 
 @pytest.mark.parametrize(

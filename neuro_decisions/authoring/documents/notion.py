@@ -3,10 +3,10 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any
 from urllib.parse import parse_qs, urlencode, urlsplit
 
-from neuro_decisions.adr.markdown import fenced
+from neuro_decisions.authoring.documents import notion_text
+from neuro_decisions.authoring.documents.notion_text import ITEMS, OTHER_PAGES, Json
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.http import LARGEST, download
 
@@ -22,21 +22,10 @@ _ADVICE = {
     403: "give the integration the right to read content",
     404: "share the page with the integration, under Connections in the page's menu",
 }
-_PREFIXES = {
-    "heading_1": "# ",
-    "heading_2": "## ",
-    "heading_3": "### ",
-    "bulleted_list_item": "- ",
-    "numbered_list_item": "1. ",
-    "toggle": "- ",
-    "quote": "> ",
-    "callout": "> ",
-    "divider": "---",
-}
-_ITEMS = ("bulleted_list_item", "numbered_list_item", "to_do", "toggle")
-_OTHER_PAGES = ("child_page", "child_database")
 
-Json = dict[str, Any]
+
+class _Withheld(DecisionsError):
+    """Notion will not give this, however often it is asked."""
 
 
 def is_notion(url: str) -> bool:
@@ -57,10 +46,9 @@ def read_page(url: str, token: str, api: str = API) -> str:
     """The page as Markdown. Its subpages are named, and not read."""
     reader, page = _NotionClient(token, api), page_id(url)
     try:
-        properties = reader.get(f"pages/{page}")["properties"].values()
-        title = "".join(_text(p["title"]) for p in properties if p["type"] == "title")
-        return f"# {title or 'Untitled'}\n\n{''.join(reader.blocks(page, 0))}".rstrip()
-    except (KeyError, TypeError, AttributeError):
+        heading = notion_text.heading(reader.get(f"pages/{page}")["properties"])
+        return f"{heading}\n\n{''.join(reader.blocks(page, 0))}".rstrip()
+    except (KeyError, TypeError, AttributeError, RecursionError):
         raise DecisionsError(
             "Notion's answer is not in the form that its API documents; "
             "export the page and pass the file to --doc"
@@ -88,21 +76,32 @@ class _NotionClient:
         if reply.status != 200:
             said = str(answer.get("message", "no reason given"))[:300].rstrip(".")
             advice = _ADVICE.get(reply.status, "try again, or export the page and pass the file")
-            raise DecisionsError(f"Notion answered {reply.status}: {said}; {advice}")
+            failure = _Withheld if reply.status in (400, 403, 404) else DecisionsError
+            raise failure(f"Notion answered {reply.status}: {said}; {advice}")
         return answer
 
     def blocks(self, parent: str, depth: int) -> Iterator[str]:
         for block in self._children(parent):
-            kind = block["type"]
-            text = _block_text(kind, block.get(kind) or {})
+            kind = block.get("type", "unsupported")  # Notion may give no more than an id
+            text = notion_text.block_text(kind, block.get(kind) or {})
             self._size += len(text)
-            if kind in (*_ITEMS, "table_row"):
-                yield f"{text}\n"
-            elif text:
-                yield f"{text}\n\n"
-            if block.get("has_children") and kind not in _OTHER_PAGES and depth < DEEPEST:
-                inner = "".join(self.blocks(block["id"], depth + 1))
-                yield re.sub(r"(?m)^(?=.)", "    ", inner) if kind in _ITEMS else f"{inner}\n"
+            if text:
+                yield f"{text}\n" if kind in ITEMS else f"{text}\n\n"
+            if block.get("has_children") and kind not in OTHER_PAGES:
+                inner = self._inside(block, depth + 1)
+                yield re.sub(r"(?m)^(?=.)", "    ", inner) if kind in ITEMS else f"{inner}\n"
+
+    def _inside(self, block: Json, depth: int) -> str:
+        if depth > DEEPEST:
+            return f"(not read: blocks nested over {DEEPEST} deep)\n"
+        try:
+            if block["type"] != "table":
+                return "".join(self.blocks(block["id"], depth))
+            text = notion_text.table(block["table"], [*self._children(block["id"])])
+        except _Withheld as error:  # an unsupported block, or one synced from an unshared page
+            return f"(not read: the blocks inside. {error})\n"
+        self._size += len(text)
+        return f"\n{text}\n"
 
     def _children(self, parent: str) -> Iterator[Json]:
         query = {"page_size": "100"}
@@ -112,25 +111,3 @@ class _NotionClient:
             if not page["has_more"]:
                 return
             query["start_cursor"] = page["next_cursor"]
-
-
-def _text(pieces: list[Json]) -> str:
-    return "".join(
-        f"[{piece['plain_text']}]({piece['href']})" if piece.get("href") else piece["plain_text"]
-        for piece in pieces
-    )
-
-
-def _block_text(kind: str, body: Json) -> str:
-    text = _text(body.get("rich_text") or body.get("caption") or [])
-    if kind == "code":
-        return fenced(text, body.get("language", ""))
-    if kind == "to_do":
-        return f"- [{'x' if body.get('checked') else ' '}] {text}"
-    if kind == "table_row":
-        return f"| {' | '.join(map(_text, body['cells']))} |"
-    if kind in _OTHER_PAGES:
-        return f"(subpage: {body['title']})"
-    # A file that Notion hosts has a signed address that soon expires, so only others are kept.
-    address = body.get("url") or body.get("external", {}).get("url") or body.get("expression")
-    return _PREFIXES.get(kind, "") + " ".join(filter(None, (text, address)))
