@@ -39,15 +39,10 @@ def _top(path: str) -> str | None:
     return path
 
 
-def _is_within(path: str, folder: str) -> bool:
-    return os.path.normcase(os.path.join(path, "")).startswith(
-        os.path.normcase(os.path.join(folder, ""))
-    )
-
-
 def _is_at_work_in(repository: Worktree, folders: Sequence[str]) -> bool:
     """A stranger's repository that the agent only glances at gets no index, and no say."""
-    if any(_is_within(repository.root or "", _top(folder) or folder) for folder in folders):
+    tops = (_top(folder) or folder for folder in folders)
+    if any(repository.below(top, repository.root or "") is not None for top in tops):
         return True
     own = _located(folders[0])
     return own is not None and own.common_dir == repository.common_dir

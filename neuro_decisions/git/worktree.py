@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 
 from neuro_decisions.errors import DecisionsError, GitError, NotARepository, Unsupported
 from neuro_decisions.git import process
+from neuro_decisions.model.paths import folded
 from neuro_decisions.model.tuples import NamedTuple
 
 STORE_FOLDER = "neuro-decisions"
@@ -23,7 +25,12 @@ _PLAIN_READING = {
 # The first stops a partial clone's lazy fetch on new gits; the second fails it on old ones.
 _OFFLINE = {"GIT_NO_LAZY_FETCH": "1", "GIT_ALLOW_PROTOCOL": "none"}
 _HASH_LENGTHS = (40, 64)
-_CONFIG = r"^(decisions\..*|extensions\.partialclone|remote\..*\.promisor)$"
+_IGNORE_CASE, _PRECOMPOSE = "core.ignorecase", "core.precomposeunicode"
+_CONFIG = (
+    r"^(decisions\..*|extensions\.partialclone|remote\..*\.promisor"
+    rf"|{_IGNORE_CASE}|{_PRECOMPOSE})$"
+)
+_FALSE = ("false", "no", "off", "0", "")
 
 
 class Worktree(NamedTuple):
@@ -33,7 +40,7 @@ class Worktree(NamedTuple):
     git_dir: str
     common_dir: str
     head: str | None  # None before the first commit
-    config: tuple[tuple[str, str], ...]  # `decisions.*`, in git's order, keys in lower case
+    config: tuple[tuple[str, str], ...]  # what `_CONFIG` picks, in git's order, keys in lower case
     here: str  # the folder that it was located from, where a relative path starts
     offline: bool  # a hook: git may not fetch what a partial clone lacks
     refusal: str | None = None  # why this git may run no command: a hook can still find its log
@@ -48,7 +55,10 @@ class Worktree(NamedTuple):
 
     @property
     def partial(self) -> bool:
-        return any(not key.startswith("decisions.") for key, _ in self.config)
+        return any(key.startswith(("extensions.", "remote.")) for key, _ in self.config)
+
+    def _is_set(self, key: str) -> bool:
+        return dict(self.config).get(key, "").lower() not in _FALSE
 
     def shallow_boundary(self) -> list[str]:
         """The commits whose parents this clone lacks."""
@@ -108,27 +118,49 @@ class Worktree(NamedTuple):
         """Runs a command that changes something, in the user's own environment."""
         return process.run(self.command(*arguments), environment_without(*_LOCATING), feed)
 
+    def below(self, folder: str, path: str) -> str | None:
+        """What `path` adds to `folder`, comparing names as this clone's file system does."""
+        top, names = folder.rstrip(os.sep).split(os.sep), path.split(os.sep)
+        start = names[: len(top)]
+        if self._is_set(_IGNORE_CASE) or os.name == "nt":
+            top, start = [*map(folded, top)], [*map(folded, start)]
+        return "/".join(names[len(top) :]) if start == top else None
+
     def relative(self, path: str, start: str | None = None) -> str | None:
         """`path` as git names it ('' for the root), or None when it lies outside."""
         if self.root is None:
             return path.strip("/")
         full = os.path.normpath(os.path.join(start or self.here, path))
         folder, name = os.path.split(full)
-        inside = os.path.normcase(os.path.join(self.root, ""))
         for spelling in (
             full,
             os.path.join(os.path.realpath(folder), name),
             os.path.realpath(full),
         ):
-            if os.path.normcase(os.path.join(spelling, "")).startswith(inside):
-                return spelling[len(inside) :].replace(os.sep, "/")
+            if (inside := self.below(self.root, spelling)) is not None:
+                return self._as_git_spells(self.root, inside)
         return None
+
+    def _as_git_spells(self, root: str, path: str) -> str:
+        """Git tries the file system when it makes a clone, and these settings say what it found."""
+        ignore_case = self._is_set(_IGNORE_CASE)
+        if not path or not (ignore_case or self._is_set(_PRECOMPOSE)):
+            return path
+        from neuro_decisions.git.spelling import respelt
+
+        return respelt(root, path, lambda folder: _names_at_head(self, folder), ignore_case)
 
     def inside(self, path: str, kind: str = "path") -> str:
         """As `relative`, but one that lies outside is refused."""
         if (found := self.relative(path)) is None:
             raise DecisionsError(f"{path} is outside the repository; name a {kind} in it")
         return found
+
+
+@lru_cache(maxsize=64)
+def _names_at_head(repository: Worktree, folder: str) -> list[str]:
+    listing = ("ls-tree", "-z", "--name-only", f"{repository.head}:{folder}")
+    return ((repository.head and repository.ask(*listing)) or "").split("\0")[:-1]
 
 
 def environment_without(*names: str) -> dict[str, str]:

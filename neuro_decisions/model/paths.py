@@ -1,6 +1,7 @@
 """Which files a question names."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 
 _MOST_FILES_FOR_A_PARTIAL_PATH = 3
@@ -10,10 +11,15 @@ _PAUSES = ("...", "--")
 _PATH = re.compile(r"[\w.@+~/\\-]+")
 
 
+def folded(path: str, ignore_case: bool = True) -> str:
+    """The same for every spelling that macOS takes for one path."""
+    return unicodedata.normalize("NFC", path.lower() if ignore_case else path)
+
+
 def file_name(path: str) -> str:
     """What a file is looked up by: the last word of its base name, in lower case."""
-    words = _PATH.findall(path.rpartition("/")[2])
-    return words[-1].lower() if words else ""
+    words = _PATH.findall(folded(path.rpartition("/")[2]))
+    return words[-1] if words else ""
 
 
 def is_generic(name: str) -> bool:
@@ -23,7 +29,7 @@ def is_generic(name: str) -> bool:
 
 def path_words(text: str) -> set[str]:
     """The words of a text that could be, or end, a path."""
-    found = set(_PATH.findall(text))
+    found = set(_PATH.findall(folded(text, ignore_case=False)))
     if not text.isascii():  # a path may stand in a sentence that has no spaces
         found.update(re.findall(_PATH.pattern, text, re.ASCII))
     found.update([word.partition(mark)[0] for word in found for mark in _PAUSES if mark in word])
@@ -35,14 +41,16 @@ def _seen_elsewhere(word: str, paths: list[str]) -> list[str]:
     """The file that a forge's link means, or a stack trace from a container or from CI."""
     if "/node_modules/" in word or "/site-packages/" in word:
         return []
-    tails = [path for path in paths if "/" in path and word.endswith(f"/{path}")]
+    tails = [path for path in paths if "/" in path and folded(word).endswith(folded(f"/{path}"))]
     telling = [path for path in tails if path.count("/") > 1 or not is_generic(file_name(path))]
     return [max(telling, key=len)] if telling else []
 
 
 def named_files(word: str, text: str, root: str, candidates: Iterable[str]) -> list[str]:
     """Those of the files with a word's base name that the word picks out."""
-    word = word.removeprefix(f"{root}/").removeprefix("./")
+    if folded(word).startswith(folded(f"{root}/")):
+        word = word.split("/", root.count("/") + 1)[-1]
+    word = word.removeprefix("./")
     paths = list(candidates)
     whole = [
         path
@@ -53,12 +61,13 @@ def named_files(word: str, text: str, root: str, candidates: Iterable[str]) -> l
         return whole
     while word.startswith("../"):
         word = word[3:]
-    ending = [path for path in paths if f"/{path}".lower().endswith(f"/{word}".lower())]
+    alike = [path for path in paths if folded(path) == folded(word)]
+    ending = alike or [path for path in paths if folded(path).endswith(folded(f"/{word}"))]
     if word.startswith("/") and not ending:
         return _seen_elsewhere(word, paths)
     if "/" in word:
         return ending if len(ending) <= _MOST_FILES_FOR_A_PARTIAL_PATH else []
-    return ending if len(ending) == 1 and not is_generic(word) else []
+    return ending if len(ending) == 1 and (alike or not is_generic(word)) else []
 
 
 def literal_prefix(glob: str) -> str:
