@@ -59,7 +59,7 @@ _HOSTS = (
         "settings.json",
         (
             ("UserPromptSubmit", None),
-            ("PreToolUse", "Read|Edit|MultiEdit|Write|NotebookEdit|Bash"),
+            ("PreToolUse", "Read|Edit|MultiEdit|Write|NotebookEdit|Bash|PowerShell"),
             ("PreCompact", None),
         ),
     ),

@@ -1,9 +1,9 @@
 """Which files a tool call reads or edits, and where in them. Hosts spell this in many ways."""
 
-import contextlib
 import json
 import os
 
+from neuro_decisions.agents.shell_reads import reads
 from neuro_decisions.recall.signals.focus import FileAccess
 
 MOST_FILES = 200
@@ -13,7 +13,7 @@ _OLD_KEYS = ("old_string", "old_str", "oldString")
 _NEW_KEYS = ("new_string", "new_str", "newString")
 _WHOLE_KEYS = ("content", "contents", "file_text")
 _PATCH_HEADS = ("*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: ")
-_READERS = ("cat", "sed", "head", "tail", "nl", "bat", "less", "awk", "type", "get-content")
+_TAKING_A_SCRIPT = {"-c", "-lc", "-command"}
 
 
 def text_at(fields: dict[str, object], *keys: str) -> str:
@@ -42,10 +42,11 @@ def touches(arguments: object) -> list[FileAccess]:
 def _in_text(arguments: object) -> list[FileAccess]:
     if isinstance(arguments, list):
         words = [word for word in arguments if isinstance(word, str)]
-        arguments = words[-1] if words[1:2] in (["-c"], ["-lc"]) else " ".join(words)
+        is_script = len(words) > 2 and words[-2].lower() in _TAKING_A_SCRIPT
+        arguments = words[-1] if is_script else " ".join(words)
     if not isinstance(arguments, str):
         return []
-    return (_in_patch(arguments) or _in_command(arguments))[:MOST_FILES]
+    return (_in_patch(arguments) or reads(arguments))[:MOST_FILES]
 
 
 def _edits(arguments: dict[str, object]) -> tuple[tuple[str, str], ...]:
@@ -99,36 +100,3 @@ def _in_patch(patch: str) -> list[FileAccess]:
         return FileAccess(path, written="\n".join(side(hunk, "-") for hunk in its))
 
     return [access(path, its) for path, its in hunks.items()]
-
-
-def _in_command(command: str) -> list[FileAccess]:
-    """The words after `cat`, `sed` and their like. One that is no file matches no decision."""
-    if not any(reader in command.lower() for reader in _READERS):
-        return []
-    import shlex
-
-    # The line breaks stay, as they end comments.
-    script = command[:10_000].replace("\\\n", " ").replace("\n", " \n; ")
-    lexer = shlex.shlex(script, posix=True, punctuation_chars=True)
-    lexer.whitespace_split = True
-    lexer.escape = ""  # a Windows path is likelier than an escaped space
-    words: list[str] = []
-    # An apostrophe in a here-document opens a quotation; the words before it still count.
-    with contextlib.suppress(ValueError):
-        words.extend(lexer)
-    found = []
-    program = lines = None
-    folder = ""
-    for word in words:
-        first, _, last = word.removesuffix("p").partition(",")
-        if not word.strip(";&|()"):
-            program = lines = None
-        elif program is None:
-            program = word.rpartition("/")[2].lower()
-        elif program == "cd":
-            folder = os.path.join(folder, word)
-        elif program == "sed" and first.isdecimal() and last.isdecimal():
-            lines = (int(first[:9]), int(last[:9]))
-        elif program in _READERS and not word.startswith("-"):
-            found.append(FileAccess(os.path.join(folder, word), lines=lines))
-    return found

@@ -73,9 +73,11 @@ def _untrusted_by_codex(repository: Worktree, path: Path) -> Obstacle | None:
 def _reaches_program(repository: Worktree, command: str) -> bool:
     alias = (git_config.value(repository, hook_config.ALIAS) or "").removeprefix("!")
     ways = [PROGRAM]
-    for line in (command, alias if f"git {PROGRAM}" in command else ""):
+    for line in (hook_config.script_in(command), alias if f"git {PROGRAM}" in command else ""):
         with contextlib.suppress(ValueError):
-            ways += [word for word in shlex.split(line) if word.endswith(f"/{PROGRAM}")]
+            ways += [
+                word for word in shlex.split(line) if "/" in word and Path(word).stem == PROGRAM
+            ]
     return any(map(can_start, ways))
 
 
@@ -99,6 +101,10 @@ def _hooks(repository: Worktree, host: Host, root: str | None) -> Checkup:
     where = display(path, repository.root)
     if obstacle := _obstacle(repository, host, path, again):
         return Checkup(host.name, PROBLEM, f"{where}: {obstacle[0]}", obstacle[1])
+    commands = hook_config.installed(settings_file.parse(path, path.read_bytes()))
+    if not all(hook_config.suits_this_system(host, command) for _, command in commands):
+        detail = f"{where}: the hooks are written for a shell that {host.title} may not use here"
+        return Checkup(host.name, WARNING, detail, again)
     if variable := silencer():
         return Checkup(host.name, WARNING, f"{variable} silences its hooks", f"unset {variable}")
     return Checkup(host.name, OK, f"{host.title} runs the hooks in {where}")

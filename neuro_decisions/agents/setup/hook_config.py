@@ -11,26 +11,50 @@ from neuro_decisions.agents.setup.settings_file import Settings, member
 # A git alias in the clone's own config finds the program where PATH does not, so that a file
 # that may be committed needs no path. It runs the same from sh, fish and cmd.
 ALIAS = f"alias.{PROGRAM}"
+ON_WINDOWS = os.name == "nt"
 _FLAT = ("cursor", "copilot")
+_THROUGH_GIT = 'git -c "alias.neuro-decisions-hook=!', '" neuro-decisions-hook ; exit 0'
+_LIVE_IN_QUOTES = frozenset('"$`%“”„')  # to sh, PowerShell or cmd
 
 
-def _commands(host: Host, program: str | None, user: bool) -> tuple[str, str]:
-    """For a POSIX shell and for Windows. Both exit 0 and say nothing when the program is gone."""
-    arguments = f"{host.name} --user" if user else host.name
-    portable = [PROGRAM, f"git {PROGRAM}"]
-    ways = [shlex.quote(program), PROGRAM] if program else portable
+def _for_sh(ways: list[str], arguments: str) -> str:
+    """Like the others, it exits 0 and says nothing when the program is gone."""
     # The event is read even then: a host that cannot finish writing reports the hook as failed.
     gone = "cat >/dev/null 2>&1 || true"
-    posix = "".join(f"{way} {arguments} 2>/dev/null || " for way in ways) + gone
-    windows = "".join(f"{way} {arguments} 2>NUL || " for way in portable)
-    return posix, f'cmd /c "{windows}exit 0"'
+    return "".join(f"{way} {arguments} 2>/dev/null || " for way in ways) + gone
 
 
-def _handler(host: Host, program: str | None, user: bool) -> Settings:
-    posix, windows = _commands(host, program, user)
-    native = windows if os.name == "nt" else posix
+def _for_any_shell(program: str | None, arguments: str) -> str:
+    """On Windows a host may use Git Bash, PowerShell or cmd. Each can start git, which has a sh."""
+    usable = program and _LIVE_IN_QUOTES.isdisjoint(program)
+    first, second = (str(program), PROGRAM) if usable else (PROGRAM, f"git {PROGRAM}")
+    # Always quoted, so that Git Bash does not take the whole for a list of paths to convert.
+    quoted = "'" + first.replace("'", "'\\''") + "'"
+    return _for_sh([quoted, second], arguments).join(_THROUGH_GIT)
+
+
+def script_in(command: str) -> str:
+    """What a command hands to sh."""
+    return command.removeprefix(_THROUGH_GIT[0]).removesuffix(_THROUGH_GIT[1])
+
+
+def suits_this_system(host: Host, command: str) -> bool:
+    """False for one that is written for the shell of another. Two hosts hold one for each."""
+    if host.name in ("codex", "copilot") or script_in(command) != command:
+        return True
+    return command.startswith("cmd /c") == ON_WINDOWS
+
+
+def _handler(host: Host, program: str | None, user: bool, any_shell: bool) -> Settings:
+    arguments = f"{host.name} --user" if user else host.name
+    portable = [PROGRAM, f"git {PROGRAM}"]
+    posix = _for_sh([shlex.quote(program), PROGRAM] if program else portable, arguments)
+    native = _for_any_shell(program, arguments) if any_shell else posix
+    # Codex asks again for trust in a hook that changes, so this changes only to gain a path.
+    for_cmd = "".join(f"{way} {arguments} 2>NUL || " for way in portable)
+    windows = native if any_shell and program else f'cmd /c "{for_cmd}exit 0"'
     handlers: dict[str, Settings] = {
-        "claude": {"command": posix, "timeout": TIMEOUT},
+        "claude": {"command": native, "timeout": TIMEOUT},
         "codex": {"command": posix, "commandWindows": windows, "timeout": TIMEOUT},
         "gemini": {"name": "neuro-decisions", "command": native, "timeout": TIMEOUT * 1000},
         "cursor": {"command": native, "timeout": TIMEOUT},
@@ -90,8 +114,12 @@ def add(path: Path, settings: Settings, host: Host, program: str | None, user: b
     if host.name in _FLAT:
         settings.setdefault("version", 1)
     hooks = member(path, settings, "hooks", {})
+    # What a teammate on Windows wrote runs here too, and must go on running there.
+    any_shell = ON_WINDOWS or any(
+        command.startswith((_THROUGH_GIT[0], "cmd /c")) for _, command in installed(settings)
+    )
     for event, matcher in host.events:
-        handler = _handler(host, program, user)
+        handler = _handler(host, program, user, any_shell)
         entry = handler if host.name in _FLAT else {"hooks": [handler]}
         entries = member(path, hooks, event, [])
         # Codex trusts a hook by its place in the list, so nobody's may shift.
