@@ -1,5 +1,8 @@
 """The failures that a user can act on. Each message names the cause and the way out."""
 
+import os
+import sys
+
 
 class DecisionsError(Exception):
     """Something was refused, and nothing was changed."""
@@ -45,11 +48,25 @@ class PartlyDone(DecisionsError):
     """The exception to the rule: something had been changed, and the message says what."""
 
 
+def no_onnxruntime_here() -> str | None:
+    """Why the `semantic` extra leaves it out on this Python, if it does."""
+    intel_mac = sys.platform == "darwin" and os.uname().machine == "x86_64"
+    newest = (3, 13) if intel_mac else (3, 14)
+    if sys.version_info[:2] <= newest:
+        return None
+    return (
+        f"search by meaning needs onnxruntime, which is built for Python 3.{newest[1]} at the "
+        f"latest{' on an Intel Mac' if intel_mac else ''}.\n"
+        f"From a checkout of neuro-decisions, run: uv tool install --python 3.{newest[1]} '.[all]'"
+    )
+
+
 class MissingExtra(DecisionsError):
     """An optional part of the program is not installed."""
 
     def __init__(self, extra: str) -> None:
         super().__init__(
-            f"this needs the '{extra}' extra, which is not installed.\n"
+            (extra == "semantic" and no_onnxruntime_here())
+            or f"this needs the '{extra}' extra, which is not installed.\n"
             f"From a checkout of neuro-decisions, run: pip install '.[{extra}]'"
         )

@@ -5,7 +5,7 @@ import sys
 import click
 
 from neuro_decisions.cli.printing.output import warn
-from neuro_decisions.errors import DecisionsError
+from neuro_decisions.errors import DecisionsError, no_onnxruntime_here
 from neuro_decisions.model.text import printable
 from neuro_decisions.search.semantic import model_files, model_home
 
@@ -23,7 +23,11 @@ def provide_model() -> None:
 def offer_model() -> None:
     """Asks on a terminal, and elsewhere says how. A download that fails costs nothing else."""
     if not model_home.has_extra():
-        click.echo(f"{_GAIN} Install the `semantic` extra, then run `init --model`.", err=True)
+        cause = no_onnxruntime_here()
+        advice = (
+            f"But {cause}" if cause else "Install the `semantic` extra, then run `init --model`."
+        )
+        click.echo(f"{_GAIN} {advice}", err=True)
     elif not model_home.missing():
         return
     elif not (sys.stdin.isatty() and sys.stderr.isatty()):

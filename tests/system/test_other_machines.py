@@ -1,12 +1,18 @@
-"""Gits and SQLites that are too old, other encodings, and Jujutsu."""
+"""Gits and SQLites that are too old, other encodings, other Pythons, and Jujutsu."""
 
+import json
 import os
 import shutil
+import sqlite3
+import tomllib
+from types import SimpleNamespace
 
 import pytest
+from packaging.requirements import Requirement
 
+from neuro_decisions import errors
 from support.agent_events import log_of, prompt
-from support.repos import FEES, RATIONALE, Repo
+from support.repos import FEES, RATIONALE, ROOT, Repo
 
 
 def variable(name):
@@ -46,6 +52,20 @@ def test_one_that_is_too_old_is_refused_with_no_commit_or_work_tree(repo, tmp_pa
         assert needed in place.cli("scan", env=env, check=False).stderr
 
 
+def test_doctor_names_one_that_is_too_old(billing, too_old):
+    name, needed, env = too_old
+    done = billing.cli("doctor", "--json", env=env, check=False)
+    (problem,) = (c for c in json.loads(done.stdout)["checks"] if c["state"] == "problem")
+    assert (done.returncode, problem["check"]) == (1, name)
+    assert needed in problem["detail"] and problem["fix"]
+
+
+def test_doctor_gives_the_versions(billing):
+    details = {check["check"]: check["detail"] for check in billing.json("doctor")["checks"]}
+    assert f"git version {details['git']}" == billing.git("version")
+    assert details["sqlite"] == sqlite3.sqlite_version
+
+
 def test_a_python_that_cannot_load_sqlite_is_told_so(billing, tmp_path):
     (tmp_path / "sitecustomize.py").write_text("import sys\nsys.modules['_sqlite3'] = None\n")
     done = billing.cli("scan", env={"PYTHONPATH": str(tmp_path)}, check=False)
@@ -58,6 +78,33 @@ def test_redirected_output_is_utf_8_whatever_the_code_page(billing, code_page):
     assert RATIONALE in billing.cli("why", "roundFee", env=env).stdout
     assert RATIONALE in billing.cli("export", "--format", "markdown", env=env).stdout
     assert "déjà" in billing.cli("show", "déjà", env=env, check=False).stderr
+
+
+@pytest.mark.parametrize(
+    ("system", "machine", "minor", "advised"),
+    [
+        ("darwin", "x86_64", 13, None),
+        ("darwin", "x86_64", 14, "3.13"),
+        ("darwin", "arm64", 14, None),
+        ("linux", "x86_64", 14, None),
+        ("win32", "AMD64", 15, "3.14"),
+    ],
+)
+def test_where_the_extra_leaves_onnxruntime_out_the_error_names_a_python_that_has_it(
+    monkeypatch, system, machine, minor, advised
+):
+    extras = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"][
+        "optional-dependencies"
+    ]
+    (marker,) = (r.marker for r in map(Requirement, extras["semantic"]) if r.name == "onnxruntime")
+    there = {"sys_platform": system, "platform_machine": machine, "python_version": f"3.{minor}"}
+    assert marker.evaluate(there) == (advised is None)
+    uname = SimpleNamespace(machine=machine)
+    monkeypatch.setattr(errors, "os", SimpleNamespace(uname=lambda: uname))
+    monkeypatch.setattr(errors, "sys", SimpleNamespace(platform=system, version_info=(3, minor)))
+    way_out = f"--python {advised}" if advised else "pip install '.[semantic]'"
+    assert way_out in str(errors.MissingExtra("semantic"))
+    assert "pip install '.[mcp]'" in str(errors.MissingExtra("mcp"))
 
 
 @pytest.mark.skipif(not shutil.which("jj"), reason="needs jj")
