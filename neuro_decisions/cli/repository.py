@@ -29,7 +29,7 @@ def _usable(path: str | None) -> Worktree:
 
 def _remark_on(ws: Workspace) -> None:
     Bar.clear_all()
-    for complaint in ws.complaints:
+    for complaint in (*ws.complaints, *ws.verdicts.losses()):
         ws.warn(complaint)
     if ws.shallow:
         ws.warn(SHALLOW)

@@ -1,7 +1,6 @@
 """Git's spelling of a path that was typed in another case, or another Unicode normal form."""
 
 import os
-import unicodedata
 from collections.abc import Callable, Collection
 
 from neuro_decisions.model.paths import folded
@@ -35,7 +34,7 @@ def respelt(
         here = _on_disk(os.path.join(root, folder))
         if name.isascii() and name in here:
             continue
-        here = [unicodedata.normalize("NFC", other) for other in here]  # as git would add them
+        here = [folded(other, ignore_case=False) for other in here]  # as git would add them
         found = _among(name, committed(folder), ignore_case) or _among(name, here, ignore_case)
         if found is None:
             break

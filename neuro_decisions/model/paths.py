@@ -1,7 +1,6 @@
 """Which files a question names."""
 
 import re
-import unicodedata
 from collections.abc import Iterable
 
 _MOST_FILES_FOR_A_PARTIAL_PATH = 3
@@ -13,7 +12,12 @@ _PATH = re.compile(r"[\w.@+~/\\-]+")
 
 def folded(path: str, ignore_case: bool = True) -> str:
     """The same for every spelling that macOS takes for one path."""
-    return unicodedata.normalize("NFC", path.lower() if ignore_case else path)
+    path = path.lower() if ignore_case else path
+    if path.isascii():
+        return path
+    from unicodedata import normalize
+
+    return normalize("NFC", path)
 
 
 def file_name(path: str) -> str:
