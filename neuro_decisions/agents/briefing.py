@@ -128,6 +128,10 @@ def _tell(ws: Workspace, event: HookEvent, hook: str, folder: str) -> str:
         if conversations.record(
             folder, event.conversation, as_injection(event, hook, told), earlier
         ):
+            if ungraded := [d.id for d in told.decisions if d.stale and not d.stale.drift]:
+                from neuro_decisions.index.later import grade_later
+
+                grade_later(ws, ungraded)
             return told.text
     return ""
 

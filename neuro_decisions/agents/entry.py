@@ -10,6 +10,8 @@ import os
 import sys
 import time
 
+from neuro_decisions.upkeep import hook_limits
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from neuro_decisions.agents.protocol import HookEvent
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 LARGEST_INPUT = 32 << 20
 _SECONDS = 10.0  # of the 15 that hosts are told to allow
 _SECONDS_AFTER_GIVING_UP = 1.0
+_SECONDS_TO_WIND_UP = 1.5  # past the deadline, at which work that can stop by itself does so
+_LONGEST = 86_400.0
 _SECONDS_VARIABLE = "NEURO_DECISIONS_HOOK_SECONDS"
 _LOGGED_AS = "agent-hook"
 
@@ -40,12 +44,26 @@ def _payload(raw: bytes) -> dict[str, object]:
     return payload
 
 
-def _give_up(repository: Worktree, note: str) -> None:
+def _mark_of_giving_up(repository: Worktree) -> str:
+    return os.path.join(repository.index_folder, "agent-hook-gave-up")
+
+
+def _give_up(repository: Worktree) -> None:
     from neuro_decisions.store.hook_log import log
 
-    if not os.path.exists(note):
-        log(repository.status_folder, _LOGGED_AS, "out of time; indexing goes on in the background")
-        os.close(os.open(note, os.O_CREAT | os.O_WRONLY, 0o666))
+    if not os.path.exists(mark := _mark_of_giving_up(repository)):
+        said = "out of time or memory; indexing goes on in the background"
+        log(repository.status_folder, _LOGGED_AS, said)
+        os.close(os.open(mark, os.O_CREAT | os.O_WRONLY, 0o666))
+
+
+def _cut_short(repository: Worktree | None) -> int:
+    if repository:
+        from neuro_decisions.index.later import start_worker
+
+        start_worker(repository)
+        _give_up(repository)
+    return 0
 
 
 def _brief(repository: Worktree, event: HookEvent, hook: str, deadline: float) -> str:
@@ -53,19 +71,18 @@ def _brief(repository: Worktree, event: HookEvent, hook: str, deadline: float) -
     from neuro_decisions.errors import Busy
 
     # A history that takes minutes to read must not cost every event the whole wait.
-    note = os.path.join(repository.index_folder, "agent-hook-gave-up")
-    if gave_up := os.path.exists(note):
+    if gave_up := os.path.exists(mark := _mark_of_giving_up(repository)):
         deadline = min(deadline, time.monotonic() + _SECONDS_AFTER_GIVING_UP)
     try:
         context = brief(repository, event, hook, deadline)
     except Busy:
-        _give_up(repository, note)
+        _give_up(repository)
         return ""
     if gave_up:
         import contextlib
 
         with contextlib.suppress(OSError):
-            os.remove(note)
+            os.remove(mark)
     return context
 
 
@@ -97,8 +114,10 @@ def _answer(arguments: list[str]) -> str:
         host = arguments[0] if arguments else "claude"
         if host not in HOSTS:
             raise ValueError(f"{host} is not an agent that this version knows")
-        deadline = started + float(os.environ.get(_SECONDS_VARIABLE) or _SECONDS)
+        deadline = started + min(float(os.environ.get(_SECONDS_VARIABLE) or _SECONDS), _LONGEST)
         payload = _payload(raw)
+        del raw
+        hook_limits.enforce(deadline + _SECONDS_TO_WIND_UP, lambda: _cut_short(repository))
         event = read_event(host, payload)
         for repository, there in places(event) if event else ():
             if context := _brief(repository, there, " ".join(arguments), deadline):
@@ -116,8 +135,10 @@ def main() -> None:
                 "An agent runs this, with an event on stdin: see `neuro-decisions install-hooks`."
             )
         else:
-            sys.stdout.write(_answer(sys.argv[1:]))
+            answer = _answer(sys.argv[1:])
+            hook_limits.lift()
+            sys.stdout.write(answer)
         sys.stdout.flush()
     except BaseException:  # noqa: BLE001 - with no repository there is no log to write to
         pass
-    os._exit(0)  # everything is closed, and tidying the interpreter would only cost time
+    hook_limits.leave(0)

@@ -3,8 +3,10 @@
 import contextlib
 import os
 import sys
+from collections.abc import Sequence
 
 from neuro_decisions.git.worktree import Worktree
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.store.backlog import Note, claim, note_of
 
 SWITCH = "NEURO_DECISIONS_BACKGROUND"
@@ -56,3 +58,19 @@ def start_worker(repository: Worktree) -> None:
                 if lock is not None:
                     note.write(repository, note.starts() + 1)
                     _spawn(note, lock)
+
+
+def _key_of_wanted(ws: Workspace) -> str:
+    return f"wanted grades {ws.repo.head}"
+
+
+def wanted_grades(ws: Workspace) -> list[str]:
+    return "".join(ws.cache.get([_key_of_wanted(ws)]).values()).split()
+
+
+def grade_later(ws: Workspace, ids: Sequence[str]) -> None:
+    """For those that a hook could not grade. Each is asked for once, as nobody may be able to."""
+    if not (wanted := {*wanted_grades(ws)}).issuperset(ids):
+        ws.cache.put({_key_of_wanted(ws): " ".join(wanted.union(ids))})
+        if ws.cache.save():
+            start_worker(ws.repo)

@@ -71,6 +71,11 @@ def _is_about(decision: Decision, path: str) -> bool:
     )
 
 
+def newest_first(ws: Workspace) -> list[str]:
+    """The ids of all decisions, for one who takes them a batch at a time."""
+    return all_ids(ws.index)
+
+
 def admitted(
     ws: Workspace,
     ids: Iterable[str],
@@ -101,7 +106,7 @@ class _Collection(NamedTuple):
 
 def _index(ws: Workspace, statuses: Collection[str], filters: Filters) -> _Collection:
     return _Collection(
-        lambda: all_ids(ws.index),
+        lambda: newest_first(ws),
         lambda text, any_word: ranked_ids(ws.index, text, any_word=any_word),
         lambda: passages_of(ws, all_ids(ws.index)),
         lambda ids, limit: admitted(ws, ids, statuses, limit, filters),

@@ -5,10 +5,12 @@ from collections.abc import Iterator, Sequence
 from neuro_decisions.drift.grading import grade
 from neuro_decisions.errors import StoreError
 from neuro_decisions.facade import Facade
+from neuro_decisions.index.later import wanted_grades
 from neuro_decisions.index.moves import verify
 from neuro_decisions.index.unread_definitions import parse
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.text import counted
+from neuro_decisions.search.query import newest_first
 from neuro_decisions.search.semantic import model_home
 from neuro_decisions.search.semantic.kept_vectors import lacking, passages_of
 from neuro_decisions.search.semantic.model_files import DamagedModel
@@ -17,15 +19,10 @@ from neuro_decisions.store.backlog import note_of
 from neuro_decisions.store.index import cache, database
 from neuro_decisions.store.index.departures import guesses
 from neuro_decisions.store.index.key_rows import count_unparsed, unparsed
-from neuro_decisions.store.index.records import all_ids
 
 _MOST_GRADED_AHEAD = 2000  # the newest
 _BATCH = 500
 _SECONDS_A_TURN = 5
-
-
-def _ids(ws: Workspace) -> list[str]:
-    return all_ids(ws.index)
 
 
 def _batches(ids: Sequence[str]) -> Iterator[Sequence[str]]:
@@ -49,7 +46,7 @@ def _unencoded(ws: Workspace) -> list[str]:
     if not model_home.serves_recall(ws.settings):
         return []
     found: list[str] = []
-    for ids in _batches(_ids(ws)):
+    for ids in _batches(newest_first(ws)):
         passages = passages_of(ws, ids)
         texts = set(lacking(ws, passages).values())
         found += (one for one, text in passages.items() if text in texts)
@@ -107,9 +104,10 @@ def turns(facade: Facade) -> Iterator[bool]:
                 yield False
         except DamagedModel as error:
             failure = error
-        for ids in _batches(facade.ask(_ids)[:_MOST_GRADED_AHEAD]):
+        for ids in _batches(facade.ask(newest_first)[:_MOST_GRADED_AHEAD]):
             facade.ask(_grade, ids)
             yield False
+        facade.ask(lambda ws: _grade(ws, wanted_grades(ws)))
         if failure:
             raise failure
         if not facade.ask(lambda ws: ws.folder and database.has_work_left(ws.index)):

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from support.repos import Repo
+from support.repos import FEES, Repo
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self").exists(), reason="needs /proc")
 
@@ -156,3 +156,20 @@ def test_a_note_that_cannot_be_read_is_written_again(unread):
     prompt(unread, **ON)
     assert ended(unread)
     assert "many steps" in prompt(unread)
+
+
+def test_a_grade_that_an_agents_hook_cannot_make_is_left_to_it_once(billing):
+    billing.commit(
+        "Grow", {"src/fees.ts": FEES.replace("round(", "floor(") + f"// {'x' * (5 << 20)}\n"}
+    )
+    billing.cli("scan")
+    asked = '{"prompt": "simplify roundFee"}'
+
+    def told():
+        return billing.run("neuro-decisions-agent-hook", "claude", input=asked, env=ON).stdout
+
+    assert "STALE" in told()
+    assert workers(billing)
+    assert ended(billing)
+    assert "STALE" in told()
+    assert not workers(billing)
