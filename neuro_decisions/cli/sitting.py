@@ -1,16 +1,19 @@
 """The questions of `review`. Each step is a request of its own, as a person may take an hour."""
 
+import math
 import sys
 from collections import Counter, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 import click
 
+from neuro_decisions.cli.gathering import Gathering
 from neuro_decisions.cli.printing.blocks import indented, rendered
 from neuro_decisions.cli.printing.item_screen import in_full, on_a_screen, suggestion_text
 from neuro_decisions.cli.printing.listing import decision_lines
 from neuro_decisions.cli.printing.output import print_text, warn
+from neuro_decisions.cli.printing.progress_bar import Bar
 from neuro_decisions.cli.repository import located
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.facade import Facade
@@ -31,6 +34,7 @@ _UNDO, _ACCEPT, _DISMISS = "[u]ndo", "[a]ccept", "dis[m]iss"
 _YES, _NO, _ALL, _SINGLY = "[y]es", "[n]o", "[all]", "[o]ne by one"
 _OF_AN_ITEM = (_HOLDS, _RETRACT, _SKIP, _DIFF)
 _DONE = {RESTORE: "restored", INVALIDATE: "retracted"}
+_MOST_READ_FOR_A_LIST = 1000
 
 
 def _ask(question: str) -> str | None:
@@ -81,15 +85,35 @@ class _Answered(NamedTuple):
 
 
 class Sitting:
-    """One pass through a queue. With `of_suggestions`, an item waits while its suggestion does."""
+    """One pass through the STALE decisions of a `gathering`, or else through suggestions."""
 
-    def __init__(self, queue: Sequence[Decision], commit: bool, of_suggestions: bool) -> None:
-        self._facade, self._commit, self._of_suggestions = Facade(located), commit, of_suggestions
+    def __init__(
+        self, queue: Sequence[Decision], commit: bool, gathering: Gathering | None = None
+    ) -> None:
+        self._facade, self._commit, self._of_suggestions = Facade(located), commit, not gathering
+        self._gathering = gathering or Gathering()
         self._queue = {decision.id: decision for decision in queue}
         self._waiting = deque(self._queue)
         self._answers: list[_Answered] = []
         self._gone: set[str] = set()  # dismissed, or settled elsewhere meanwhile
         self._typed_ahead: str | None = None
+
+    def _gather(self, how: Callable[[Facade], None]) -> None:
+        with Bar() as bar:
+            how(Facade(located, bar))
+        passed = self._queue.keys() - self._waiting
+        self._queue = {decision.id: decision for decision in self._gathering.queue}
+        self._waiting = deque(one for one in self._queue if one not in passed)
+
+    def _has_next(self) -> bool:
+        gathering, waiting = self._gathering, self._waiting
+        if gathering.unread and not (waiting and gathering.is_placed(self._queue[waiting[0]])):
+            self._gather(gathering.place_another)
+        return bool(self._waiting)
+
+    def _unread(self) -> str:
+        unread = self._gathering.unread
+        return f" Not looked at yet: {counted(unread, 'older decision')}." if unread else ""
 
     def _undo_if_any(self) -> list[str]:
         return [_UNDO] if self._answers else []
@@ -127,7 +151,8 @@ class Sitting:
         suggestion = suggestions.suggested(ws, [one]).get(one)
         for decision in load(ws, [one]):
             if suggestion if self._of_suggestions else decision.stale:
-                lead = f"[{[*self._queue].index(one) + 1}/{len(self._queue)}] "
+                more = "+" if self._gathering.unread else ""
+                lead = f"[{[*self._queue].index(one) + 1}/{len(self._queue)}{more}] "
                 text = (in_full if full else on_a_screen)(ws, decision, suggestion, lead)
                 return decision, suggestion, text
         return None
@@ -207,8 +232,10 @@ class Sitting:
         """With `pause`, asks before the first that is not direct."""
         if pause:
             counts = _counts(tally(self._queue.values()))
-            click.echo(f"{counted(len(self._queue), 'decision')} to review: {counts}.")
-        while self._waiting or self._last_chance():
+            click.echo(
+                f"{counted(len(self._queue), 'decision')} to review: {counts}.{self._unread()}"
+            )
+        while self._has_next() or self._last_chance():
             if not self._waiting:
                 continue
             if pause and drift_of(self._queue[self._waiting[0]]) != DIRECT:
@@ -236,6 +263,8 @@ class Sitting:
             self.step_through(pause=False)
 
     def sum_up(self) -> None:
+        if not sys.stdin.isatty() and 0 < self._gathering.unread <= _MOST_READ_FOR_A_LIST:
+            self._gather(lambda facade: self._gathering.read_on(facade, placed=math.inf))
         given = {one: kind for answer in self._answers for one, kind in answer.kinds.items()}
         kinds = Counter(given.values())
         left = [d for one, d in self._queue.items() if one not in given and one not in self._gone]
@@ -245,7 +274,8 @@ class Sitting:
         done = ", ".join(f"{kinds[kind]:,} {word}" for kind, word in _DONE.items())
         lines += [
             "",
-            f"{done}, {len(left):,} left {'to decide' if self._of_suggestions else 'STALE'}.",
+            f"{done}, {len(left):,} left {'to decide' if self._of_suggestions else 'STALE'}."
+            + self._unread(),
         ]
         if (harmless := tally(left).get(INCIDENTAL)) and not self._of_suggestions:
             clears = "`neuro-decisions restore --drift incidental` clears all such"

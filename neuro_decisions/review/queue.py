@@ -13,7 +13,7 @@ from neuro_decisions.git.authors import aliases_of_authors, own_aliases
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import IN_FORCE, STALE, Decision
 from neuro_decisions.review.evidence import with_commits
-from neuro_decisions.search.query import Filters, query
+from neuro_decisions.search.query import Filters, admitted
 from neuro_decisions.search.since import read_moment
 from neuro_decisions.status.suggestions import suggested
 from neuro_decisions.store.index.records import all_ids
@@ -93,9 +93,12 @@ def worst_first(decisions: Iterable[Decision], drifts: Collection[str] = ()) -> 
     return sorted(passing, key=_severity, reverse=True)
 
 
-def to_review(ws: Workspace, wanted: Wanted = EVERYTHING) -> list[Decision]:
+def to_review(
+    ws: Workspace, wanted: Wanted = EVERYTHING, among: Sequence[str] | None = None
+) -> list[Decision]:
     """The worst first, then the newest. What `ws` has no time to grade has no drift."""
-    stale = _selected(ws, query(ws, statuses=IN_FORCE if wanted.suggested else [STALE]), wanted)
+    ids = all_ids(ws.index) if among is None else among
+    stale = _selected(ws, admitted(ws, ids, IN_FORCE if wanted.suggested else [STALE]), wanted)
     graded = grade(ws, stale, progress=ws.progress, deadline=ws.deadline, blame=False)
     return worst_first(graded, wanted.drifts)
 

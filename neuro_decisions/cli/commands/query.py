@@ -4,12 +4,13 @@ import click
 
 from neuro_decisions.cli.model_download import provide_model
 from neuro_decisions.cli.options import choice_option, limit_option, since_option, status_option
+from neuro_decisions.cli.pages import GradedPages
 from neuro_decisions.cli.printing.listing import print_decisions
-from neuro_decisions.cli.printing.output import json_option
+from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.repository import located, opened
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import SOURCES, Decision
-from neuro_decisions.search.query import KEYWORD, Filters, query
+from neuro_decisions.search.query import KEYWORD, Filters, newest_first, query
 
 
 @click.command("query")
@@ -63,7 +64,17 @@ def command(
         return query(ws, words, statuses=statuses, limit=limit, filters=filters, mode=mode)
 
     with opened() as facade:
-        found = facade.graded(search)
-    print_decisions(
-        found, as_json, "No decision matches." if text or any(filters) else "No decisions."
-    )
+        if as_json or source == "journal":
+            first, later = facade.graded(search), None
+        else:
+            found = facade.ask(search) if words.strip() else None
+            ids = facade.ask(newest_first) if found is None else [each.id for each in found]
+            pages = GradedPages(
+                facade, ids, statuses, limit, filters, bool(found and found[0].loose)
+            )
+            first, later = next(pages, []), pages if pages.has_more() else None
+    if as_json:
+        print_json([decision.to_json() for decision in first])
+    else:
+        nothing = "No decision matches." if text or any(filters) else "No decisions."
+        print_decisions(first, later, nothing)

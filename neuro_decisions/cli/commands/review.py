@@ -2,6 +2,7 @@ from datetime import datetime
 
 import click
 
+from neuro_decisions.cli.gathering import Gathering
 from neuro_decisions.cli.options import drift_option, since_option
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text, warn
 from neuro_decisions.cli.repository import located, opened
@@ -11,12 +12,26 @@ from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.suggestion import Suggestion
 from neuro_decisions.review.evidence import explained
 from neuro_decisions.review.queue import Wanted, to_review
+from neuro_decisions.search.query import newest_first
 from neuro_decisions.status import suggestions
 from neuro_decisions.status.lookup import load
+
+_SECONDS_TO_COUNT = 0.5  # before the first item
 
 
 def _shape(decision: Decision, suggestion: Suggestion | None) -> dict[str, object]:
     return decision.to_json() | {"suggestion": suggestion.to_json() if suggestion else None}
+
+
+def _sit(wanted: Wanted, limit: int | None, commit: bool) -> None:
+    with opened() as facade:
+        gathering = Gathering(facade.ask(newest_first), wanted, limit)
+        gathering.read_on(facade, seconds=_SECONDS_TO_COUNT)
+    if not gathering.queue:
+        return print_text("Nothing to review.")
+    sitting = Sitting(gathering.queue, commit, gathering)
+    sitting.step_through(pause=not wanted.drifts)
+    return sitting.sum_up()
 
 
 @click.command("review")
@@ -63,13 +78,23 @@ def command(
         raise click.UsageError("--yes accepts suggested verdicts; add --suggested.")
     wanted = Wanted(drifts, [located().inside(p) for p in paths], author, since, mine, suggested)
 
-    def listed(ws: Workspace) -> tuple[list[Decision], dict[str, Suggestion]]:
+    def listed(
+        ws: Workspace, among: list[str] | None
+    ) -> tuple[list[Decision], dict[str, Suggestion]]:
         standing = suggestions.suggested(ws)  # first, as an agent may be adding to them
-        queue = [d for d in to_review(ws, wanted) if d.id in standing or not suggested][:limit]
+        found = to_review(ws, wanted, among)
+        queue = [d for d in found if d.id in standing or not suggested][:limit]
         return explained(ws, queue) if as_json else queue, standing
 
+    if not (as_json or suggested):
+        return _sit(wanted, limit, commit)
     with opened() as facade:
-        queue, standing = facade.ask(listed)
+        among = None
+        if limit and not suggested:
+            worst = Gathering(facade.ask(newest_first), wanted, limit)
+            worst.read_on(facade, placed=limit)
+            among = [decision.id for decision in worst.queue]
+        queue, standing = facade.ask(listed, among)
         ids = [decision.id for decision in queue]
         if as_json and yes and queue:
             uids = [standing[one].uid for one in ids]
@@ -79,12 +104,10 @@ def command(
     if as_json:
         return print_json([_shape(decision, standing.get(decision.id)) for decision in queue])
     if not queue:
-        return print_text("No suggested verdict waits." if suggested else "Nothing to review.")
-    sitting = Sitting(queue, commit, suggested)
+        return print_text("No suggested verdict waits.")
+    sitting = Sitting(queue, commit)
     if yes:
         sitting.accept([standing[one] for one in ids])
-    elif suggested:
-        sitting.offer_together([standing[one] for one in ids])
     else:
-        sitting.step_through(pause=not drifts)
+        sitting.offer_together([standing[one] for one in ids])
     return sitting.sum_up()

@@ -1,16 +1,18 @@
 """Decisions as lines of text."""
 
+import itertools
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import click
 
-from neuro_decisions.cli.printing.output import print_json, print_text
-from neuro_decisions.model.decision import ACTIVE, STALE, Decision
+from neuro_decisions.cli.printing.output import print_pieces
+from neuro_decisions.model.decision import ACTIVE, INCIDENTAL, STALE, Decision
 from neuro_decisions.model.text import cells, printable, shorten
 
 _COLOURS = {ACTIVE: "green", STALE: "yellow"}
+_WIDEST_STATUS = len(f"{STALE}:{INCIDENTAL}")
 
 
 def status_text(decision: Decision) -> str:
@@ -26,10 +28,10 @@ def _fitted(text: str, room: int) -> str:
     return shorten(text, length)
 
 
-def decision_lines(decisions: Sequence[Decision]) -> list[str]:
+def decision_lines(decisions: Sequence[Decision], width: int = 0) -> list[str]:
     """Id, status, date and rationale. On a terminal, each is cut to one line."""
     columns = os.get_terminal_size().columns if sys.stdout.isatty() else 0
-    width = max((len(status_text(decision)) for decision in decisions), default=0)
+    width = width or max((len(status_text(decision)) for decision in decisions), default=0)
     lines = []
     for decision in decisions:
         status = status_text(decision).ljust(width)
@@ -48,14 +50,14 @@ def decision_lines(decisions: Sequence[Decision]) -> list[str]:
 
 
 def print_decisions(
-    decisions: Sequence[Decision], as_json: bool = False, nothing: str = "No decisions."
+    first: Sequence[Decision], later: Iterable[Sequence[Decision]] | None, nothing: str
 ) -> None:
     """`nothing` goes to stderr, so that a pipe gets only decisions."""
-    if as_json:
-        print_json([decision.to_json() for decision in decisions])
-    elif decisions:
-        if decisions[0].loose:
-            click.echo("No decision has every word. These loose matches have some.", err=True)
-        print_text("\n".join(decision_lines(decisions)))
-    else:
+    if not first:
         click.echo(nothing, err=True)
+        return
+    if first[0].loose:
+        click.echo("No decision has every word. These loose matches have some.", err=True)
+    width = 0 if later is None else _WIDEST_STATUS
+    pages = itertools.chain([first], later or ())
+    print_pieces("\n".join(decision_lines(page, width)) for page in pages)

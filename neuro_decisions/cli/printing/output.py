@@ -1,9 +1,12 @@
 """Printing for people and for scripts."""
 
+import contextlib
+import itertools
 import json
 import os
 import subprocess
 import sys
+from collections.abc import Iterable, Iterator
 
 import click
 
@@ -30,21 +33,31 @@ def print_json(value: object) -> None:
     click.echo(json.dumps(value, indent=2).replace("\x7f", "\\u007f"))
 
 
-def _page(text: str) -> None:
-    """As git does: `git --no-pager` is obeyed, and a pager is a shell command."""
+def _piped_to(pager: str, pieces: Iterable[str]) -> bool:
+    """Whether the pager could be run."""
+    with left_to_the_child(), subprocess.Popen(pager, shell=True, stdin=subprocess.PIPE) as child:
+        assert child.stdin
+        with contextlib.suppress(BrokenPipeError), child.stdin:  # the reader has seen enough
+            for piece in pieces:
+                shown = piece if in_colour() else click.unstyle(piece)
+                child.stdin.write(f"{shown}\n".encode(sys.stdout.encoding, "backslashreplace"))
+                child.stdin.flush()
+    return child.returncode <= 0 or child.returncode == _INTERRUPTED
+
+
+def _page(pieces: Iterator[str]) -> Iterator[str]:
+    """As git does: `git --no-pager` is obeyed, and a pager is a shell command.
+
+    Returns what is still to be printed.
+    """
     os.environ.setdefault("LESS", "FRX")
     pager = os.environ.get("GIT_PAGER", os.environ.get("PAGER"))
     if pager is None:
-        click.echo_via_pager(text, color=in_colour())
-        return
-    if pager.strip():
-        shown = f"{text if in_colour() else click.unstyle(text)}\n"
-        encoded = shown.encode(sys.stdout.encoding, "backslashreplace")
-        with left_to_the_child():
-            code = subprocess.run(pager, shell=True, input=encoded, check=False).returncode
-        if code <= 0 or code == _INTERRUPTED:
-            return
-    click.echo(text, color=in_colour())
+        joined = (f"\n{piece}" if number else piece for number, piece in enumerate(pieces))
+        click.echo_via_pager(joined, color=in_colour())
+        return iter(())
+    paged, again = itertools.tee(pieces)
+    return iter(()) if pager.strip() and _piped_to(pager, paged) else again
 
 
 def height(text: str, columns: int) -> int:
@@ -52,15 +65,23 @@ def height(text: str, columns: int) -> int:
     return sum(max(cells(line) - 1, 0) // columns + 1 for line in click.unstyle(text).split("\n"))
 
 
-def print_text(text: str) -> None:
-    """Prints text that `click.style` may have coloured, through the pager if it is long."""
+def print_pieces(pieces: Iterable[str]) -> None:
+    """As `print_text`, for runs of lines that are made only as the reader asks for them."""
     Bar.clear_all()
+    left = iter(pieces)
     if sys.stdout.isatty() and sys.stdin.isatty():
         columns, rows = os.get_terminal_size()
-        if rows and columns and height("\n".join(text.split("\n")[:rows]), columns) >= rows:
-            _page(text)
-            return
-    click.echo(text, color=in_colour())
+        ahead, left = itertools.tee(left)
+        heights = (height("\n".join(piece.split("\n")[:rows]), columns) for piece in ahead)
+        if rows and columns and any(total >= rows for total in itertools.accumulate(heights)):
+            left = _page(left)
+    for piece in left:
+        click.echo(piece, color=in_colour())
+
+
+def print_text(text: str) -> None:
+    """Prints text that `click.style` may have coloured, through the pager if it is long."""
+    print_pieces([text])
 
 
 def print_either(as_json: bool, value: object, text: str) -> None:
