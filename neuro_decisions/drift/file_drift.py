@@ -68,9 +68,9 @@ def measure(
         level = judge.HAS_SUBJECT if is_named(touched.path, subjects) else judge.ASSET
         return judge.FileDrift(judge.OPAQUE, gone=int(not life.current.exists), stake=level)
     if any(version.plain for version in life):  # all must be read in the same way
-        plain = {v: v.as_plain() for v in life}
+        plain = Life(*(version if version.plain else version.as_plain for version in life))
         # Its lines are not numbered as those of other files are, so none is followed to or from it.
-        found = _measure_text(Life(*(plain[version] for version in life)), subjects, None, Away())
+        found = _measure_text(plain, subjects, None, Away())
         return found._replace(missing=())
     return _measure_text(life, subjects, held, away or Away())
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import json
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -119,6 +120,8 @@ class Measurer:
         holdings = list(_holdings(subjects, files))
         # Tests and docs cannot add to what changed code shows, and are half of the reading.
         code = [h for h in holdings if subjects or roles.role_of(h.file.path) == roles.SOURCE]
+        was_collecting = gc.isenabled()
+        gc.disable()  # measuring makes no cycles, and looking for them took a third of its time
         try:
             found, changes = self._graded(subjects, code, bases, moved)
             is_code = any(c.drift and c.drift.stake >= judge.SOURCE for c in changes)
@@ -126,6 +129,9 @@ class Measurer:
                 found, changes = self._graded(subjects, holdings, bases, moved)
         except (MissingBlob, _OutOfTime):
             return Graded(Grade(None), False)
+        finally:
+            if was_collecting:
+                gc.enable()
         complete = self._gaps == gaps and not self._lacks_attributes
         return Graded(found, complete, changes, self._searched)
 

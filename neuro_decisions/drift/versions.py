@@ -31,7 +31,7 @@ class Versions:
         found = self._kept.pop((path, blob), None)
         if found is None:
             found = Version(path, None if blob is None else self.source(path, blob), self._refusals)
-            if len(found.source) > _MOST_BYTES_KEPT // 10:  # one bundle would push out hundreds
+            if len(found.source) > _MOST_BYTES_KEPT // 4:  # one bundle would push out hundreds
                 return found
             self._bytes_kept += len(found.source)
         self._kept[path, blob] = found

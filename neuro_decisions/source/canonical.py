@@ -163,7 +163,7 @@ def _passage(text: str, syntax: Syntax, last: bool) -> _Passage:
     masked = mask(text + end, syntax)
     text, closed = _normalised(masked.removesuffix(end), syntax)
     texts = text.split("\n")
-    squeezed = text.replace(" ", "").replace("\t", "").split("\n")
+    squeezed = _without_spaces(text).split("\n")
     # A firm comma between two lines belongs to neither: it comes and goes with the other one.
     loose = syntax.separators and syntax.separators + _FIRM_COMMA
     keys = [key.strip().strip(loose) for key in squeezed]
@@ -174,6 +174,12 @@ def _passage(text: str, syntax: Syntax, last: bool) -> _Passage:
         len(texts),
         closed and masked.endswith(end),
     )
+
+
+def _without_spaces(text: str) -> str:
+    """Bytes do this several times as fast."""
+    raw = text.encode("utf-8", "surrogatepass")
+    return raw.translate(None, b" \t").decode("utf-8", "surrogatepass")
 
 
 _remembered = lru_cache(_PASSAGES_KEPT)(_passage)

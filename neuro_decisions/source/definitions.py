@@ -10,11 +10,12 @@ from typing import NamedTuple
 from neuro_decisions.source.canonical import LARGEST_READ_AS_CODE, canonical, decode, is_binary
 from neuro_decisions.source.grammars import DEEPEST, SCOPE, SETTINGS, VALUE, Found
 from neuro_decisions.source.languages import has_definitions, language_of, settings_form
+from neuro_decisions.source.masking import scanner
 from neuro_decisions.source.names import name_parts
 from neuro_decisions.source.parsing import excerpts
-from neuro_decisions.source.parsing.excerpts import Abridged
 from neuro_decisions.source.parsing.parser import Refusals, Unparsable, parse
 from neuro_decisions.source.setting_keys import key_parts, settings_in, subject_parts
+from neuro_decisions.source.syntax import syntax_of
 
 __all__ = [
     "Definition",
@@ -28,6 +29,7 @@ __all__ = [
 
 _LARGEST_SETTINGS = 300_000  # bytes; a longer file holds data
 _WIDEST_MARGIN = 200
+_WORD = re.compile(r"\b[^\W\d]{3}\w*+")
 _KEY = "key"  # a value in a settings file
 
 
@@ -62,7 +64,7 @@ def defining(
     try:
         text = _text(path, source)
         excerpt = excerpts.mentioning(path, text, _wanted(path, subject)[-1])
-        found = excerpt and _in_excerpt(path, excerpt, refusals)
+        found = excerpt and _parsed(path, excerpt.text, refusals)
         if excerpt and found is not None:
             found = [(*each[:2], *excerpt.extent(*each[2:])) for each in found]
         else:
@@ -81,17 +83,19 @@ def _text(path: str, source: bytes) -> str:
 
 
 def _found(path: str, text: str, refusals: Refusals | None) -> Sequence[Found]:
+    return _parsed(path, text, refusals, strict=False) or ()
+
+
+def _parsed(
+    path: str, text: str, refusals: Refusals | None, *, strict: bool = True
+) -> Sequence[Found] | None:
+    """If `strict`, None for unsound code: an excerpt may have been cut in the wrong place."""
     if language := language_of(path):
-        return parse(path, language, text, refusals) or ()
-    if (form := str(settings_form(path))) in SETTINGS:
-        keys = parse(path, form, text, refusals) or ()
-        return _qualified(text, ((name, start, end) for name, _, start, end in keys))
-    return _qualified(text, settings_in(path, text, form))
-
-
-def _in_excerpt(path: str, excerpt: Abridged, refusals: Refusals | None) -> Sequence[Found] | None:
-    """None if it is not sound code, as it may have been cut in the wrong place."""
-    return parse(path, str(language_of(path)), excerpt.text, refusals, strict=True)
+        return parse(path, language, text, refusals, strict=strict)
+    if (form := str(settings_form(path))) not in SETTINGS:
+        return _qualified(text, settings_in(path, text, form))
+    keys = parse(path, form, text, refusals, strict=strict)
+    return keys and _qualified(text, ((name, start, end) for name, _, start, end in keys))
 
 
 def _qualified(text: str, keys: Iterable[tuple[str, int, int]]) -> list[Found]:
@@ -172,13 +176,19 @@ def changed_definitions(
     return [
         name
         for name in after | before
-        if name not in before
-        or name not in after
-        or (
-            before[name] != after[name]
-            and fingerprint(path, before[name]) != fingerprint(path, after[name])
-        )
+        if name not in before or name not in after or _differ(path, before[name], after[name])
     ]
+
+
+def _differ(path: str, old: Sequence[str], new: Sequence[str]) -> bool:
+    """In more than layout and comments. Mostly a new name shows it, at a fraction of the cost."""
+    if old == new:
+        return False
+    if language_of(path):
+        code = " ".join(scanner(syntax_of(path, "")).sub(" ", text) for text in new)
+        if not set(_WORD.findall(code)).issubset(_WORD.findall(" ".join(old))):
+            return True
+    return fingerprint(path, old) != fingerprint(path, new)
 
 
 def _where_they_differ(
@@ -187,7 +197,7 @@ def _where_they_differ(
     """The definitions of two texts, less what both have alike. None if only the whole will do."""
     sides, homes = [], []
     for excerpt in excerpts.differing(path, *texts):
-        if (found := _in_excerpt(path, excerpt, refusals)) is None:
+        if (found := _parsed(path, excerpt.text, refusals)) is None:
             return None
         sides.append(_placed(excerpt.text, found))
         homes.append([[f[:2] for f in found if f[2] < cut <= f[3]] for cut in excerpt.cuts])
@@ -199,10 +209,10 @@ def _own_texts(found: Sequence[Definition]) -> dict[str, list[str]]:
     """The text under each name, less that of the definitions inside it."""
     texts: dict[str, list[str]] = {}
     for index, definition in enumerate(found):
-        pieces, done = [], 0
+        pieces, done, end = [], 0, definition.end
         for later in range(index + 1, len(found)):
             inner = found[later]
-            if inner.start >= definition.end:
+            if inner.start >= end:
                 break
             if inner.start - definition.start >= done and inner.text != definition.text:
                 pieces.append(definition.text[done : inner.start - definition.start])

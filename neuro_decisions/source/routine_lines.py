@@ -9,7 +9,7 @@ _VERSION = r"(?<![\w.])v?\d++\.\d++\.\d++(?:[-+][\w.]++|\.?[a-z]++\d++)?(?!\w|\.
 _CHECKSUM = r"\b[0-9a-fA-F]{32,128}+\b|\b(?:sha\d++|h1)[-:=][\w+/=-]{20,}+"
 _OWN_VERSION = r"""^[\s"'<]*+(?:[\w.]++ ){0,3}_*+(?i:version)_*+["']?\s*+[:=>]\W*+v?\d++\.\d"""
 _STAMP = re.compile(f"{_VERSION}|{_CHECKSUM}")
-_SIGN_OF_A_STAMP = re.compile(r"\.\d|[\w+/]{32}")
+_SIGN_OF_A_STAMP = re.compile(r"\.\d|(?<![\w+/])[\w+/]{32}")
 _MOST_WORDS = 5  # around a version, in a line that does nothing but give it
 
 _SCRIPT = (
@@ -34,7 +34,10 @@ _IMPORTS = {
     "tsx": _SCRIPT,
     "typescript": _SCRIPT,
 }
-_RUST_TESTS = r"#\[cfg\(test\)\]\s*+(?:#[^\n]*+\s*+)*+(?:pub\S*+ )?mod \w++ \{(?s:.*?)(?:\n\}|\Z)"
+_RUST_TESTS = (
+    r"#\[cfg\(test\)\]\s*+(?:#[^\n]*+\s*+){0,20}+(?:pub\S*+ )?mod \w++ \{"
+    r"[^\n]*+(?:\n(?!\})[^\n]*+)*+(?:\n\})?"
+)
 
 
 def import_lines(path: str, text: str) -> set[int]:

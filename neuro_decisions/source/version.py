@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from neuro_decisions.source import routine_lines
 from neuro_decisions.source.canonical import (
@@ -19,6 +19,15 @@ from neuro_decisions.source.parsing.parser import Refusals
 
 _WORD = re.compile(r"\w+")
 _TERM = re.compile(r"\w+|[<>=!]==?|&&|\|\||!(?=[\w(])|(?<= )[-+*/%<>](?= )")
+_LINES_KEPT = 20_000
+_LONGEST_KEPT = 400  # characters
+
+
+def _terms(line: str) -> frozenset[str]:
+    return frozenset(_TERM.findall(line))
+
+
+_remembered_terms = lru_cache(_LINES_KEPT)(_terms)
 
 
 class Version:
@@ -38,7 +47,6 @@ class Version:
         self.exists = source is not None
         self.source = source or b""
         self._as_plain = plain
-        self._terms: dict[int, frozenset[str]] = {}
 
     @cached_property
     def _read(self) -> bytes:
@@ -50,9 +58,8 @@ class Version:
     def plain(self) -> bool:
         return self._as_plain or len(self._read) > LARGEST_READ_AS_CODE
 
+    @cached_property
     def as_plain(self) -> Version:
-        if self.plain:
-            return self
         return Version(self.path, self.source if self.exists else None, self.refusals, plain=True)
 
     @property
@@ -60,12 +67,16 @@ class Version:
         return is_binary(self.path, self.source)
 
     @cached_property
+    def _text(self) -> str:
+        return decode(self._read)
+
+    @cached_property
     def code(self) -> Code:
-        return canonical(self.path, decode(self._read), plain=self.plain)
+        return canonical(self.path, self._text, plain=self.plain)
 
     @cached_property
     def _lines(self) -> list[str]:
-        return decode(self._read).split("\n")
+        return self._text.split("\n")
 
     def line(self, index: int) -> str:
         """A line of `code`, as it was written."""
@@ -77,9 +88,8 @@ class Version:
 
     def terms(self, index: int) -> frozenset[str]:
         """Its words and its operators."""
-        if index not in self._terms:
-            self._terms[index] = frozenset(_TERM.findall(self.line(index)))
-        return self._terms[index]
+        line = self.line(index)
+        return _remembered_terms(line) if len(line) <= _LONGEST_KEPT else _terms(line)
 
     @cached_property
     def keys(self) -> frozenset[str]:
@@ -87,11 +97,11 @@ class Version:
 
     @cached_property
     def imports(self) -> set[int]:
-        return routine_lines.import_lines(self.path, decode(self._read))
+        return routine_lines.import_lines(self.path, self._text)
 
     @cached_property
     def test_modules(self) -> list[range]:
-        return routine_lines.test_modules(self.path, decode(self._read))
+        return routine_lines.test_modules(self.path, self._text)
 
     @cached_property
     def fingerprint(self) -> int:

@@ -12,11 +12,12 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from neuro_decisions.source.alignment import align
-from neuro_decisions.source.languages import language_of
+from neuro_decisions.source.languages import language_of, settings_form
 from neuro_decisions.source.masking import scanner
 from neuro_decisions.source.syntax import Syntax, syntax_of
 
 _SHORTEST_CUT = 2000  # characters; a shorter text is parsed whole
+_JSON_SEAM = r"\n(?<=,\n)"
 _END = "\nend"  # a string or a comment that is left open swallows this
 _NOT_A_BRACKET = bytes(set(range(256)) - set(b"()[]{}"))
 _MOST_REDUCTIONS = 100
@@ -68,6 +69,8 @@ def differing(path: str, old: str, new: str) -> list[Abridged]:
 
 def _cuttable(path: str) -> Syntax | None:
     syntax = syntax_of(path, "")
+    if settings_form(path) == "json":
+        return syntax._replace(seam=_JSON_SEAM)
     return syntax if language_of(path) and syntax.seam else None
 
 

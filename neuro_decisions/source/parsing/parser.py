@@ -11,7 +11,8 @@ from neuro_decisions.source.syntax import Syntax, syntax_of
 
 _WALK = "neuro_decisions.source.parsing.tree_walk.walk"
 _LEAST_SECONDS, _SECONDS_A_CHARACTER = 1.0, 4e-6  # several times what any ordinary code takes
-_TEXTS_KEPT = 16
+_TEXTS_KEPT = 128  # one commit's new version is the next one's old
+_LONGEST_KEPT = 60_000  # characters
 _LONG_RUN = 50  # lines
 
 
@@ -36,7 +37,8 @@ def parse(
     key = f"{language} {len(text)} {checksum(text):x}"
     if refusals is not None and key in refusals:
         raise Unparsable
-    found = _walked(language, syntax_of(path, ""), text, strict)
+    walk = _remembered if len(text) <= _LONGEST_KEPT else _latest
+    found = walk(language, syntax_of(path, ""), text, strict)
     if isinstance(found, str):
         if refusals is not None:
             refusals.add(key, path, found)
@@ -44,7 +46,6 @@ def parse(
     return found
 
 
-@lru_cache(_TEXTS_KEPT)
 def _walked(language: str, syntax: Syntax, text: str, strict: bool) -> Sequence[Found] | str | None:
     """A string is the reason for a failure."""
     from neuro_decisions.confined import calls
@@ -56,6 +57,9 @@ def _walked(language: str, syntax: Syntax, text: str, strict: bool) -> Sequence[
     except calls.Crashed as error:
         return str(error)
     return found
+
+
+_remembered, _latest = lru_cache(_TEXTS_KEPT)(_walked), lru_cache(2)(_walked)
 
 
 def _without_comment_runs(text: str, syntax: Syntax) -> str:
