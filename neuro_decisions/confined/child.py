@@ -1,6 +1,7 @@
 """The child's main loop, and the messages that pass between it and its parent."""
 
 import contextlib
+import gc
 import marshal
 import signal
 import sys
@@ -39,6 +40,7 @@ def serve() -> None:
         for limit, most in ((resource.RLIMIT_CORE, 0), (resource.RLIMIT_DATA, _MOST_BYTES)):
             with contextlib.suppress(ValueError, OSError):  # it is lower already
                 resource.setrlimit(limit, (most, most))
+    gc.disable()  # what runs here makes no cycles
     while True:
         seconds, module, name, arguments = receive(sys.stdin.buffer)
         function = getattr(__import__(module, fromlist=[name]), name)

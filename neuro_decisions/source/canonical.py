@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from itertools import compress
 from typing import NamedTuple
@@ -94,7 +94,12 @@ class Code(NamedTuple):
     def stream(self, lines: Iterable[int] | None = None) -> str:
         """Quicker than the tokens of these lines, or of all, and always equal where those are."""
         keys = self.keys if lines is None else [self.keys[index] for index in lines]
-        return "".join(keys).replace(",", "").replace(";", "").replace(_FIRM_COMMA, "")
+        return _unseparated("".join(keys))
+
+    def streams(self, lines: Sequence[int]) -> list[str]:
+        """The stream of each of these lines."""
+        text = "\n".join([self.keys[index] for index in lines])
+        return _unseparated(text).split("\n") if lines else []
 
     def streams_as(self, other: Code) -> bool:
         """Whether the streams are equal. Most that are not part within a few lines."""
@@ -106,6 +111,10 @@ class Code(NamedTuple):
 
     def fingerprint(self) -> int:
         return checksum(" ".join(_token(self.separators).findall("\n".join(self.texts))))
+
+
+def _unseparated(text: str) -> str:
+    return text.replace(",", "").replace(";", "").replace(_FIRM_COMMA, "")
 
 
 @cache

@@ -1,7 +1,7 @@
 """Kinds of edit that are short of a rewrite: rewording a line, adding one, and moving some away."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence, Set
 from itertools import takewhile
 from typing import NamedTuple
@@ -47,12 +47,12 @@ def rewording(old: Version, lines: Set[int], new: Version, fresh: Sequence[int])
     sought = {i: old.terms(i) for i in lines if len(old.words(i)) >= _FEWEST_WORDS}
     if not sought or len(sought) > _MOST_COMPARED:
         return Rewording()
+    said = dict(zip(fresh, map(new.terms, fresh), strict=True))
     wanted = set().union(*sought.values())
-    said = {j: new.terms(j) for j in fresh}
-    saying: dict[str, list[int]] = {}
+    saying: defaultdict[str, list[int]] = defaultdict(list)
     for j, terms in said.items():
         for term in terms & wanted:
-            saying.setdefault(term, []).append(j)
+            saying[term].append(j)
     found, extended = set(), set()
     for i, terms in sought.items():
         rarest = sorted((saying[term] for term in sorted(terms) if term in saying), key=len)

@@ -145,7 +145,7 @@ def _around_matches(
     old: Code, olds: Sequence[int], new: Code, news: Sequence[int], present: Sequence[int]
 ) -> tuple[list[int], list[int]]:
     """Of two stretches, the lines near those that are `present` in the new, and near their text."""
-    pieces = [new.stream([j]) for j in news]
+    pieces = new.streams(news)
     stream, ends = "".join(pieces), list(accumulate(map(len, pieces)))
     near_old, near_new = set[int](), set[int]()
     for i in present:
@@ -169,7 +169,8 @@ def _rewrapped(
         return {}
     # Far cheaper than aligning tokens, and settles every stretch that was simply rewritten.
     stream = new.stream(news)
-    present = [i for i in olds if i in sought and old.stream([i]) in stream]
+    lines = [i for i in olds if i in sought]
+    present = [i for i, text in zip(lines, old.streams(lines), strict=True) if text in stream]
     if not present:
         return {}
     if len(present) < len(sought) and len(olds) + len(news) > _FEW_AS_TOKENS:

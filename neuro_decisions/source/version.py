@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 from neuro_decisions.source import routine_lines
 from neuro_decisions.source.canonical import (
@@ -19,15 +19,6 @@ from neuro_decisions.source.parsing.parser import Refusals
 
 _WORD = re.compile(r"\w+")
 _TERM = re.compile(r"\w+|[<>=!]==?|&&|\|\||!(?=[\w(])|(?<= )[-+*/%<>](?= )")
-_LINES_KEPT = 20_000
-_LONGEST_KEPT = 400  # characters
-
-
-def _terms(line: str) -> frozenset[str]:
-    return frozenset(_TERM.findall(line))
-
-
-_remembered_terms = lru_cache(_LINES_KEPT)(_terms)
 
 
 class Version:
@@ -47,6 +38,7 @@ class Version:
         self.exists = source is not None
         self.source = source or b""
         self._as_plain = plain
+        self._terms: dict[int, frozenset[str]] = {}
 
     @cached_property
     def _read(self) -> bytes:
@@ -88,8 +80,9 @@ class Version:
 
     def terms(self, index: int) -> frozenset[str]:
         """Its words and its operators."""
-        line = self.line(index)
-        return _remembered_terms(line) if len(line) <= _LONGEST_KEPT else _terms(line)
+        if index not in self._terms:
+            self._terms[index] = frozenset(_TERM.findall(self.line(index)))
+        return self._terms[index]
 
     @cached_property
     def keys(self) -> frozenset[str]:

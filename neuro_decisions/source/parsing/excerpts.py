@@ -8,7 +8,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence, Set
 from functools import lru_cache
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 from neuro_decisions.source.alignment import align
@@ -59,10 +59,16 @@ def differing(path: str, old: str, new: str) -> list[Abridged]:
         return []
     before, after = _split(old, syntax), _split(new, syntax)
     pairs = align(before.passages, after.passages)
-    # One is kept after each change, or a statement that moved past the rest would seem to stay.
-    ends = {-1: -1, **pairs}
-    shared = sorted(i for i, j in pairs.items() if ends.get(i - 1) == j - 1)
-    runs = _balanced(before, shared, set())
+    # One is kept between two changes, or a statement that moved past the rest would seem to stay.
+    stretches = groupby(enumerate(sorted(pairs)), lambda at: (at[1] - at[0], pairs[at[1]] - at[1]))
+    runs: list[range] = []
+    for _, members in stretches:
+        shared = [i for _, i in members]
+        ends = shared[0] == pairs[shared[0]] == 0 or (
+            len(before.passages) - shared[-1] == len(after.passages) - pairs[shared[-1]] == 1
+        )
+        kept = set() if ends else {min(shared, key=lambda i: len(before.passages[i]))}
+        runs += _balanced(before, shared, kept)
     others = [range(pairs[run[0]], pairs[run[0]] + len(run)) for run in runs]
     return [_without(before, runs), _without(after, others)] if runs else []
 
