@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
-from neuro_decisions.drift.measurer import Measurer, MissingBlob
+from neuro_decisions.drift.measurer import Measurer
+from neuro_decisions.drift.versions import MissingBlob, OutOfTime
 from neuro_decisions.git.edits import Edit, common_ancestor, edits, lineage
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import WatchedFile
@@ -98,7 +99,7 @@ class Causes:
         for step in steps[: _HURRIED_VERSIONS if self._hurried else None]:
             try:
                 old, new = (measurer.version(file.path, blob) for blob in (step.olds[0], step.new))
-            except MissingBlob:
+            except (MissingBlob, OutOfTime):
                 return None
             if not old.defines_alike(new, subject):
                 return step.commit

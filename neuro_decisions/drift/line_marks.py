@@ -9,6 +9,8 @@ from collections import Counter
 from collections.abc import Sequence
 from zlib import crc32
 
+Paragraph = tuple[bytes, bytes]  # the one above it, and itself
+
 
 def checksums(lines: Sequence[bytes]) -> tuple[list[int], list[int]]:
     """Of each line, and of each line with the one after it."""
@@ -16,15 +18,44 @@ def checksums(lines: Sequence[bytes]) -> tuple[list[int], list[int]]:
     return singles, list(map(crc32, lines[1:], singles))
 
 
-def _counted(source: bytes) -> Counter[int]:
-    singles, pairs = checksums(list(filter(None, map(bytes.strip, source.split(b"\n")))))
-    return Counter(singles + pairs)
+def _paragraphs(source: bytes) -> Counter[Paragraph]:
+    texts = list(filter(None, map(bytes.strip, source.split(b"\n\n"))))
+    return Counter(zip([b"", *texts], texts, strict=False))
+
+
+def _lines(text: bytes) -> list[bytes]:
+    return list(filter(None, map(bytes.strip, text.split(b"\n"))))
+
+
+def _counted(paragraphs: Counter[Paragraph]) -> Counter[int]:
+    marks: list[int] = []
+    for above, text in paragraphs.elements():
+        last = _lines(above.rpartition(b"\n")[2])
+        singles, pairs = checksums(last + _lines(text))
+        marks += singles[len(last) :] + pairs
+    return Counter(marks)
 
 
 def fingerprint(old: bytes, new: bytes) -> str:
-    before = _counted(old).get
-    gained = (mark for mark, count in _counted(new).items() if count > before(mark, 0))
+    """Only the paragraphs that differ are read."""
+    was, now = _paragraphs(old), _paragraphs(new)
+    before = _counted(was - now).get
+    gained = (mark for mark, count in _counted(now - was).items() if count > before(mark, 0))
     return b"".join(mark.to_bytes(4, sys.byteorder) for mark in gained).hex()
+
+
+def telling_marks(old: bytes, new: bytes, shortest: int) -> set[int]:
+    """Of the lines which `new` has lost, those that are too long to be anyone else's too."""
+    was, now = _paragraphs(old), _paragraphs(new)
+    before, after = (
+        {line for _, text in side for line in _lines(text)} for side in (was - now, now - was)
+    )
+    return {crc32(line) for line in before - after if len(line) >= shortest}
+
+
+def key_of(old: str | None, new: str) -> str:
+    """Under which the fingerprint of a change from one blob to another is cached."""
+    return f"lines {old} {new}"
 
 
 def marks_of(text: str) -> set[int]:

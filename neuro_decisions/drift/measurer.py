@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from neuro_decisions.drift import file_drift, judge
+from neuro_decisions.drift import file_drift, judge, line_marks
 from neuro_decisions.drift.cache_keys import Footing, Footings, attribute_files, cache_key
 from neuro_decisions.drift.departures import Departures
 from neuro_decisions.drift.judge import Change, FileDrift, Grade, Redefinition
@@ -22,7 +22,13 @@ from neuro_decisions.drift.moved_code import (
 )
 from neuro_decisions.drift.origins import likely_origins
 from neuro_decisions.drift.stakes import Stake, is_named
-from neuro_decisions.drift.versions import LARGEST_COMPARED, MissingBlob, TooLarge, Versions
+from neuro_decisions.drift.versions import (
+    LARGEST_COMPARED,
+    MissingBlob,
+    OutOfTime,
+    TooLarge,
+    Versions,
+)
 from neuro_decisions.git.blobs import LARGEST, Blobs
 from neuro_decisions.git.diffs import FileChange
 from neuro_decisions.git.process import decode
@@ -30,6 +36,7 @@ from neuro_decisions.git.trees import is_submodule
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import DIRECT, INCIDENTAL, WatchedFile
 from neuro_decisions.source import generated, roles
+from neuro_decisions.source.canonical import LARGEST_READ_AS_CODE
 from neuro_decisions.source.languages import has_definitions
 from neuro_decisions.source.version import Version
 from neuro_decisions.store.refusal_log import RefusalLog
@@ -37,10 +44,7 @@ from neuro_decisions.store.refusal_log import RefusalLog
 __all__ = ["Graded", "Holding", "Measurer", "MissingBlob"]
 
 _MOST_MOVES = 8  # of the same code
-
-
-class _OutOfTime(Exception):
-    pass
+_LONG_FILE = 20_000  # bytes
 
 
 class Holding(NamedTuple):
@@ -74,7 +78,7 @@ class Measurer:
         self._ws, self._deadline, self._pending = ws, deadline, pending
         self._in_a_hook = ws.repo.offline and deadline is not None
         self._blobs = Blobs(ws.repo, largest=LARGEST if self._in_a_hook else LARGEST_COMPARED)
-        self._versions = Versions(self._blobs, uncommitted or {}, RefusalLog(ws.repo))
+        self._versions = Versions(self._blobs, uncommitted or {}, RefusalLog(ws.repo), ws.affords)
         self._departures = Departures(ws, self._on_time)
         self._gaps = 0  # how often something was guessed for want of a blob
         self._lacks_attributes = False
@@ -97,7 +101,7 @@ class Measurer:
 
     def _on_time(self) -> None:
         if self._deadline is not None and time.monotonic() >= self._deadline:
-            raise _OutOfTime
+            raise OutOfTime
 
     @cached_property
     def _marks(self) -> dict[str, list[tuple[str, bool | None]]]:
@@ -127,7 +131,7 @@ class Measurer:
             is_code = any(c.drift and c.drift.stake >= judge.SOURCE for c in changes)
             if len(code) < len(holdings) and (found.drift == INCIDENTAL or not is_code):
                 found, changes = self._graded(subjects, holdings, bases, moved)
-        except (MissingBlob, _OutOfTime):
+        except (MissingBlob, OutOfTime):
             return Graded(Grade(None), False)
         finally:
             if was_collecting:
@@ -296,6 +300,7 @@ class Measurer:
                 found = FileDrift(judge.GENERATED)
             else:
                 life = self._life(file, base, holding.origin)
+                self._note_lines(file, life)
                 held = Stake(holding.level, set(holding.lines)) if holding.source else None
                 found = file_drift.measure(life, subjects, held, removal and removal.away)
         except TooLarge:
@@ -310,6 +315,14 @@ class Measurer:
         if self._gaps == gaps:
             self._ws.cache.put({key: json.dumps(found)})
         return found
+
+    def _note_lines(self, file: WatchedFile, life: file_drift.Life) -> None:
+        """For a git hook, which cannot afford to grade a long file, or to read all its versions."""
+        if file.decided and _LONG_FILE < len(life.decided.source) <= LARGEST_READ_AS_CODE:
+            key = line_marks.key_of(file.before, file.decided)
+            if not self._ws.cache.get([key]):
+                before = self.version(file.path, file.before).source
+                self._ws.cache.put({key: line_marks.fingerprint(before, life.decided.source)})
 
     def _defines(self, file: WatchedFile, subjects: Sequence[str]) -> bool:
         """Settings may be kept in a folder named for data; a test's fixtures are not such."""

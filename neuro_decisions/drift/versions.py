@@ -1,6 +1,6 @@
 """The versions of files, read from git once and kept while there is room."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from neuro_decisions.git.blobs import Blobs
 from neuro_decisions.source.parsing.parser import Refusals
@@ -19,10 +19,21 @@ class TooLarge(MissingBlob):
     """A version has more bytes or lines than there is memory to compare."""
 
 
+class OutOfTime(Exception):
+    """The deadline has passed, or a hook's allowance is spent."""
+
+
 class Versions:
     """`uncommitted` holds contents, by blob id, that git has not stored yet."""
 
-    def __init__(self, blobs: Blobs, uncommitted: Mapping[str, bytes], refusals: Refusals) -> None:
+    def __init__(
+        self,
+        blobs: Blobs,
+        uncommitted: Mapping[str, bytes],
+        refusals: Refusals,
+        affords: Callable[[str, int], bool] | None,
+    ) -> None:
+        self._affords = affords
         self._blobs, self._uncommitted, self._refusals = blobs, uncommitted, refusals
         self._kept: dict[tuple[str, str | None], Version] = {}  # the last used comes last
         self._bytes_kept = 0
@@ -30,7 +41,9 @@ class Versions:
     def get(self, path: str, blob: str | None) -> Version:
         found = self._kept.pop((path, blob), None)
         if found is None:
+            self._spend(path, 0)
             found = Version(path, None if blob is None else self.source(path, blob), self._refusals)
+            self._spend(path, len(found.source))
             if len(found.source) > _MOST_BYTES_KEPT // 4:  # one bundle would push out hundreds
                 return found
             self._bytes_kept += len(found.source)
@@ -39,10 +52,15 @@ class Versions:
             self._bytes_kept -= len(self._kept.pop(next(iter(self._kept))).source)
         return found
 
+    def _spend(self, path: str, size: int) -> None:
+        if self._affords and not self._affords(path, size):
+            raise OutOfTime
+
     def source(self, path: str, blob: str) -> bytes:
         """For a glance at a version, which should push out none that is read as code."""
         if kept := self._kept.get((path, blob)):
             return kept.source
+        self._spend("", 1)
         source = self._uncommitted[blob] if blob in self._uncommitted else self._blobs.read(blob)
         if blob in self._blobs.too_large or _is_too_long(source or b""):
             raise TooLarge(path)

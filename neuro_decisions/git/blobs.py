@@ -4,7 +4,7 @@ import contextlib
 import subprocess
 from typing import Self
 
-from neuro_decisions.git.process import encode
+from neuro_decisions.git.process import creation_flags, encode
 from neuro_decisions.git.worktree import Worktree
 
 LARGEST = 4 << 20  # bytes; what a hook has the memory to work on
@@ -54,6 +54,7 @@ class Blobs:
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL,
+                creationflags=creation_flags(),
             )
         request, reply = self._child.stdin, self._child.stdout
         assert request is not None and reply is not None

@@ -21,3 +21,8 @@ def last_rebased_onto(repository: Worktree) -> str | None:
     last_start = ("--walk-reflogs", "-1", "--fixed-strings", "--grep-reflog= (start): ")
     plain = ("--no-show-signature", "--encoding=UTF-8", "--format=%H")
     return repository.ask("log", *last_start, *plain, "HEAD", "--")
+
+
+def reaches_more_than(repository: Worktree, commits: int) -> bool:
+    """Whether HEAD's history has more than this many."""
+    return bool(repository.ask("rev-list", f"--skip={commits}", "--max-count=1", "HEAD", "--"))

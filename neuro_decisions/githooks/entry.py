@@ -38,7 +38,11 @@ class _Run:
             return
         from neuro_decisions.errors import Busy
         from neuro_decisions.facade import Facade
+        from neuro_decisions.githooks.operation import is_first_scan_long
 
+        if is_first_scan_long(self._repository):
+            self._hand_over()
+            return
         facade = Facade(lambda: self._repository, deadline=self._deadline)
         try:
             facade.ask(self._notice, arguments)
@@ -62,10 +66,13 @@ class _Run:
     def cut_short(self) -> int:
         code = self.speak()
         if self._hook != "commit-msg":
-            from neuro_decisions.index.later import start_worker
-
-            start_worker(self._repository)
+            self._hand_over()
         return code
+
+    def _hand_over(self) -> None:
+        from neuro_decisions.index.later import start_worker
+
+        start_worker(self._repository)
 
 
 def _load() -> None:

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterator
 
 from neuro_decisions.git.history import commits_between
+from neuro_decisions.githooks.allowance import Allowance
 from neuro_decisions.githooks.operation import Side, edited_files, moved_into
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import DRIFTS, INCIDENTAL, Decision
+from neuro_decisions.model.decision import DRIFTS, Decision
 from neuro_decisions.model.text import counted, printable, shorten
 from neuro_decisions.status.lookup import load_ungraded
 from neuro_decisions.store.index.changes import watchers
@@ -16,6 +17,9 @@ _FEW = 3
 _MOST_GRADED = 20
 _MOST_NAMED = 3
 _NAME = "neuro-decisions"
+_UNGRADED = "a line that it wrote has changed"
+
+_Changed = list[tuple[Decision, Decision, Tree]]  # as it is, as it was, and in what tree
 
 
 def _watching(ws: Workspace, side: Side) -> list[str]:
@@ -69,24 +73,28 @@ def _severity(decision: Decision) -> int | None:
     return DRIFTS.index(decision.stale.drift) if decision.stale.drift else None
 
 
-def _worse(ws: Workspace, now: Decision, was: Decision, tree: Tree) -> bool:
-    """Whether its drift has just become `partial` or `direct`."""
+def _earlier(ws: Workspace, was: Decision, tree: Tree, deadline: float | None) -> int | None:
+    """Its severity before the operation."""
     from neuro_decisions.drift.grading import grade_files
 
-    if not now.stale or now.stale.drift in (None, INCIDENTAL):
-        return False
     if not was.stale:
-        return True
-    then = grade_files(
-        ws._replace(tree=tree), was.subjects, was.watched, deadline=ws.deadline
-    ).drift
-    return then is not None and DRIFTS.index(then) < (_severity(now) or 0)
+        return -1
+    then = grade_files(ws._replace(tree=tree), was.subjects, was.watched, deadline=deadline).drift
+    return None if then is None else DRIFTS.index(then)
+
+
+def _worse(ws: Workspace, now: Decision, was: Decision, tree: Tree) -> bool:
+    """Whether its drift has just become `partial` or `direct`."""
+    if not (severity := _severity(now)):
+        return False
+    then = _earlier(ws, was, tree, ws.deadline)
+    return then is not None and then < severity
 
 
 def _named(decision: Decision, width: int) -> str:
     assert decision.stale
     grade = ": ".join(filter(None, (decision.stale.drift, shorten(decision.stale.evidence, 80))))
-    return printable(f'{decision.id} "{shorten(decision.rationale, width)}" ({grade})')
+    return printable(f'{decision.id} "{shorten(decision.rationale, width)}" ({grade or _UNGRADED})')
 
 
 def _count(number: int, why: str = "") -> list[str]:
@@ -102,29 +110,38 @@ def notice(ws: Workspace, sides: list[Side], so_far: Callable[[list[str]], None]
         so_far(_graded(ws, sides, changed))
 
 
-def _graded(
-    ws: Workspace, sides: list[Side], changed: list[tuple[Decision, Decision, Tree]]
-) -> list[str]:
+def _suspects(ws: Workspace, sides: list[Side], changed: _Changed) -> tuple[_Changed, set[str]]:
+    """Those that are worth grading, the likeliest first; and the ids of those that lost a line."""
+    from neuro_decisions.githooks.suspects import HIT, POSSIBLE, UNLIKELY, suspects
+
+    found = suspects(ws, [(now, was) for now, was, _ in changed])
+    moved = {decision for side in sides for decision in _followed(ws, side)}
+    ranks = {
+        now.id: max(found.get(now.id, UNLIKELY), POSSIBLE if now.id in moved else UNLIKELY)
+        for now, _, _ in changed
+    }
+    worth = [(now, was, tree) for now, was, tree in changed if ranks[now.id] or not was.stale]
+    worth.sort(key=lambda each: (ranks[each[0].id] != HIT, bool(each[1].stale), -ranks[each[0].id]))
+    return worth[:_MOST_GRADED], {decision for decision in ranks if ranks[decision] == HIT}
+
+
+def _graded(ws: Workspace, sides: list[Side], changed: _Changed) -> list[str]:
     from neuro_decisions.drift.grading import grade
 
-    worth = len(changed)
-    if worth > _FEW:
-        from neuro_decisions.githooks.suspects import suspects
-
-        likely = suspects(ws, [(now, was) for now, was, _ in changed])
-        moved = {decision for side in sides for decision in _followed(ws, side)}
-        likely.update(now.id for now, *_ in changed if now.id in moved)
-        changed.sort(key=lambda each: (each[0].id not in likely, each[1].stale is not None))
-        worth = min(len(likely), _MOST_GRADED)
-    graded = grade(ws, [now for now, *_ in changed[:worth]], deadline=ws.deadline)
-    changed[: len(graded)] = [(now, *e[1:]) for now, e in zip(graded, changed, strict=False)]
-    if any(_severity(decision) is None for decision in graded):
-        from neuro_decisions.index.later import start_worker
-
-        start_worker(ws.repo)
+    ws = ws._replace(affords=Allowance().take)
+    worth, hit = (changed, None) if len(changed) <= _FEW else _suspects(ws, sides, changed)
+    graded = {d.id: d for d in grade(ws, [now for now, _, _ in worth], deadline=ws.deadline)}
+    changed = [(graded.get(now.id, now), was, tree) for now, was, tree in changed]
     demanded = ws.settings.stale_when
     floor = DRIFTS.index(demanded) if demanded in DRIFTS else 0
     worse = [e[0] for e in changed if _worse(ws, *e) and (_severity(e[0]) or 0) >= floor]
+    if left := [each for each in worth if _severity(graded[each[0].id]) is None]:
+        from neuro_decisions.index.later import start_worker
+
+        start_worker(ws.repo)
+        hit = _suspects(ws, sides, left)[1] if hit is None else hit
+        unsure = (each for each in left if each[0].id in hit and not floor)
+        worse += (now for now, was, tree in unsure if (_earlier(ws, was, tree, 0) or 0) <= 0)
     worse.sort(key=lambda decision: -(_severity(decision) or 0))
     named, ids = worse[:_MOST_NAMED], {decision.id for decision in worse}
     rest = [now for now, was, _ in changed if not (floor or was.stale or now.id in ids)]

@@ -2,16 +2,22 @@
 
 import os
 from collections.abc import Iterator
+from contextlib import closing, suppress
 
 from neuro_decisions.git import refs
 from neuro_decisions.git.diffs import FileChange, tree_changes
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision, WatchedFile
 from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.store.index import database
 from neuro_decisions.store.index.cache import arrival_key
 from neuro_decisions.store.index.changes import any_changed, any_moved_to
+from neuro_decisions.store.sql import SqliteError
 
 _LONGEST_LOG_LINE = 4096
+_MOST_COMMITS_SCANNED = 100
+_SECONDS_FOR_A_LOOK = 0.1
 
 
 class Side(NamedTuple):
@@ -19,6 +25,22 @@ class Side(NamedTuple):
 
     commit: str
     changes: list[FileChange]  # from it to HEAD
+
+
+def _is_indexed(folder: str) -> bool:
+    path = os.path.join(folder, database.FILE_NAME)
+    with suppress(SqliteError):
+        if os.path.exists(path):
+            with closing(database.connect(path, _SECONDS_FOR_A_LOOK)) as db:
+                return database.is_this_version(db) and bool(database.read_meta(db).get("head"))
+    return False
+
+
+def is_first_scan_long(repository: Worktree) -> bool:
+    """Whether there is no index to start from yet, and too much history for a commit to wait."""
+    if _is_indexed(repository.index_folder) or _is_indexed(repository.status_folder):
+        return False
+    return refs.reaches_more_than(repository, _MOST_COMMITS_SCANNED)
 
 
 def _left_for(ws: Workspace, head: str) -> str | None:

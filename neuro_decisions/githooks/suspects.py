@@ -3,59 +3,85 @@
 Grading them all would take a commit seconds, and nearly all are about other parts of the file.
 """
 
-import time
 from collections.abc import Sequence
+from functools import cache
 
-from neuro_decisions.drift.line_marks import fingerprint, marks_of
+from neuro_decisions.drift import line_marks
 from neuro_decisions.git.blobs import Blobs
 from neuro_decisions.githooks.operation import edited_files
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import Decision
-from neuro_decisions.recall.signals.authorship import fingerprints_of
+from neuro_decisions.model.decision import Decision, WatchedFile
 from neuro_decisions.source.generated import is_generated_path
 from neuro_decisions.source.names import name_parts
 
-_SECONDS = 0.3
+UNLIKELY, POSSIBLE, LIKELY, HIT = range(4)
+
 _MOST_LOOKED_AT = 200
+_LARGEST_FILE = 1 << 20
+_MOST_BYTES = 3 << 20
+_LEAST_BYTES = 10_000  # what asking git for any blob costs
+_SHORTEST_TELLING = 20  # characters
 
 
-class _Losses:
-    """What the operation took out of each file."""
+class _Reader:
+    """Gives None for what it cannot afford."""
 
-    def __init__(self, blobs: Blobs) -> None:
-        self._blobs = blobs
-        self._known: dict[tuple[str | None, str | None], tuple[bytes, set[int]]] = {}
+    def __init__(self, ws: Workspace, blobs: Blobs) -> None:
+        self._ws, self._blobs, self._left = ws, blobs, _MOST_BYTES
+        self._read, self.losses = cache(self._text), cache(self._losses)
 
-    def of(self, earlier: str | None, current: str | None) -> tuple[bytes, set[int]]:
-        """The earlier text, and the marks of the lines that it has lost."""
-        if (earlier, current) not in self._known:
-            old, new = ((self._blobs.read(b) if b else None) or b"" for b in (earlier, current))
-            self._known[earlier, current] = old, marks_of(fingerprint(new, old))
-        return self._known[earlier, current]
+    def _text(self, blob: str | None) -> bytes | None:
+        if blob is None or self._left < 0:
+            return None if blob else b""
+        text = self._blobs.read(blob)
+        self._left -= _LEAST_BYTES + (_LARGEST_FILE if text is None else len(text))
+        return text
+
+    def _losses(self, *blobs: str | None) -> tuple[bytes, set[int], set[int]] | None:
+        """The earlier text, the marks of the lines that it has lost, and the telling ones."""
+        old, new = map(self._read, blobs)
+        if old is None or new is None:
+            return None
+        lost = line_marks.marks_of(line_marks.fingerprint(new, old))
+        return old, lost, line_marks.telling_marks(old, new, _SHORTEST_TELLING)
+
+    def written(self, file: WatchedFile) -> set[int] | None:
+        """The marks of the lines that the decision's commit wrote."""
+        key = line_marks.key_of(file.before, file.decided or "")
+        if (found := self._ws.cache.get([key]).get(key)) is None:
+            old, new = self._read(file.before), self._read(file.decided)
+            if old is None or new is None:
+                return None
+            self._ws.cache.put({key: (found := line_marks.fingerprint(old, new))})
+        return line_marks.marks_of(found)
 
 
-def suspects(ws: Workspace, changed: Sequence[tuple[Decision, Decision]]) -> set[str]:
-    """Of decisions as they are and as they were: those that were ACTIVE, have a subject in a
-    changed file, or wrote a line that the operation took out."""
-    deadline = time.monotonic() + _SECONDS
-    found = {now.id for now, was in changed if not was.stale}
-    with Blobs(ws.repo) as blobs:
-        losses = _Losses(blobs)
-        edits = [
-            (now, file, losses.of(earlier, file.current))
-            for now, was in changed[:_MOST_LOOKED_AT]
-            for file, earlier in (edited_files(now, was) if now.id not in found else ())
-            if not is_generated_path(file.path, ws.settings.generated)
-            and time.monotonic() < deadline
-        ]
-    changes = [(file.before, file.decided or "") for _, file, _ in edits]
-    prints = fingerprints_of(ws, changes, deadline)
-    for (decision, file, (text, lost)), written in zip(edits, prints, strict=True):
-        names = (parts[-1] for subject in decision.subjects if (parts := name_parts(subject)))
-        if (
-            file.accepted != file.decided
-            or not (written and lost.isdisjoint(marks_of(written)))
-            or any(name.encode() in text for name in names)
-        ):
-            found.add(decision.id)
+def _suspicion(reader: _Reader, now: Decision, file: WatchedFile, earlier: str | None) -> int:
+    losses = reader.losses(earlier, file.current)
+    if losses is None or (written := reader.written(file)) is None:
+        return POSSIBLE
+    text, lost, telling = losses
+    if telling & written:
+        return HIT
+    names = (parts[-1] for subject in now.subjects if (parts := name_parts(subject)))
+    if file.accepted != file.decided or lost & written or any(n.encode() in text for n in names):
+        return LIKELY
+    return UNLIKELY if written else POSSIBLE
+
+
+def suspects(ws: Workspace, changed: Sequence[tuple[Decision, Decision]]) -> dict[str, int]:
+    """Of decisions as they are and as they were, by id.
+
+    HIT wrote a long line that the operation took out. LIKELY may have, or has a subject there.
+    """
+    found = {}
+    with Blobs(ws.repo, largest=_LARGEST_FILE) as blobs:
+        reader = _Reader(ws, blobs)
+        for now, was in sorted(changed, key=lambda each: bool(each[1].stale))[:_MOST_LOOKED_AT]:
+            suspicions = (
+                _suspicion(reader, now, file, earlier)
+                for file, earlier in edited_files(now, was)
+                if not is_generated_path(file.path, ws.settings.generated)
+            )
+            found[now.id] = max(suspicions, default=UNLIKELY)
     return found

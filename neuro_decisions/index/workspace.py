@@ -54,6 +54,7 @@ class Workspace(NamedTuple):
     progress: Progress
     warn: Callable[[str], object]
     deadline: float | None  # a `time.monotonic()`
+    affords: Callable[[str, int], bool] | None = None  # so many more bytes of a file, in a git hook
 
     @property
     def wait(self) -> float:
