@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 
 from neuro_decisions.model.decision import DIRECT, DRIFTS, INCIDENTAL, PARTIAL, WatchedFile
@@ -195,7 +196,7 @@ def _redefined(subject: str, changed: Measured, *, in_tests: bool) -> Grade | No
 
 def includes(whole: Sequence[str], part: Sequence[str]) -> bool:
     """Copy for copy: two sections of a file may each set the same key to the same value."""
-    return all(whole.count(item) >= part.count(item) for item in set(part))
+    return Counter(whole) >= Counter(part)
 
 
 def _short_of_direct(changed: Measured, stake: int) -> Grade:

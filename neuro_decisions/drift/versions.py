@@ -7,6 +7,7 @@ from neuro_decisions.source.parsing.parser import Refusals
 from neuro_decisions.source.version import Version
 
 LARGEST_COMPARED = 64 << 20  # bytes
+_GLANCE = 5  # times cheaper than reading as code
 _MOST_LINES = 2_000_000
 _MOST_BYTES_KEPT = 12 << 20  # of source; read as code, it takes a few times as much
 
@@ -42,7 +43,7 @@ class Versions:
         found = self._kept.pop((path, blob), None)
         if found is None:
             self._spend(path, 0)
-            found = Version(path, None if blob is None else self.source(path, blob), self._refusals)
+            found = Version(path, None if blob is None else self._read(path, blob), self._refusals)
             self._spend(path, len(found.source))
             if len(found.source) > _MOST_BYTES_KEPT // 4:  # one bundle would push out hundreds
                 return found
@@ -60,7 +61,12 @@ class Versions:
         """For a glance at a version, which should push out none that is read as code."""
         if kept := self._kept.get((path, blob)):
             return kept.source
-        self._spend("", 1)
+        self._spend("", 0)
+        source = self._read(path, blob)
+        self._spend("", len(source) // _GLANCE)
+        return source
+
+    def _read(self, path: str, blob: str) -> bytes:
         source = self._uncommitted[blob] if blob in self._uncommitted else self._blobs.read(blob)
         if blob in self._blobs.too_large or _is_too_long(source or b""):
             raise TooLarge(path)

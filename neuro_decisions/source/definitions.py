@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from neuro_decisions.source.canonical import LARGEST_READ_AS_CODE, canonical, decode, is_binary
-from neuro_decisions.source.grammars import DEEPEST, SCOPE, SETTINGS, VALUE, Found
+from neuro_decisions.source.grammars import DEEPEST, LONGEST_NAME, SCOPE, SETTINGS, VALUE, Found
 from neuro_decisions.source.languages import has_definitions, language_of, settings_form
 from neuro_decisions.source.masking import scanner
 from neuro_decisions.source.names import name_parts
@@ -106,7 +106,8 @@ def _qualified(text: str, keys: Iterable[tuple[str, int, int]]) -> list[Found]:
             around.pop()
         if len(around) < DEEPEST and (parts := key_parts(name)):
             qualified = ".".join([*(outer[0] for outer in around[-1:]), *parts])
-            found.append((qualified, _KEY, start, start + len(text[start:end].rstrip())))
+            last = start + len(text[start:end].rstrip())
+            found.append((qualified[:LONGEST_NAME], _KEY, start, last))
             around.append(found[-1])
     return found
 

@@ -6,6 +6,7 @@ FUNCTION = "function"
 TYPE = "type"
 VALUE = "value"  # a constant, variable or field; inside a function it defines nothing
 SCOPE = "scope"  # a namespace: it qualifies the names inside it
+LONGEST_NAME = 500  # characters; it is repeated in the name of all that it holds
 DEEPEST = 12  # definitions inside definitions
 
 Found = tuple[str, str, int, int]  # a name, one of those kinds, and where its text starts and ends

@@ -17,6 +17,7 @@ _COMMA, _LOOSE, _CHOICE, _PREFIX, _POSTFIX, _ATOM = 0, 1, 2, 20, 21, 22
 _ASSOCIATIVE = ("&&", "||", "??")
 _NEIGHBOURHOOD = 200
 _MOST_BRACKETS = 1000
+_MOST_PASSES = 10
 
 
 class _Dialect(NamedTuple):
@@ -52,10 +53,11 @@ def without_idle_parentheses(text: str, *, python: bool) -> tuple[str, bool]:
     dialect = _PYTHON if python else _BRACES
     edits: list[tuple[int, str]] = []
     closed = True
+    brackets = _Brackets(text)
     for found in re.finditer(dialect.opening, text):
         if not _groups(text, found.start(), dialect):
             continue
-        if edges := _own_level(text, found.end()):
+        if edges := brackets.own_level(found.end()):
             edits += _edits(text, edges, dialect)
         else:
             closed = False
@@ -66,19 +68,27 @@ def without_idle_parentheses(text: str, *, python: bool) -> tuple[str, bool]:
     return "".join([*pieces, text[done:]]), closed
 
 
-def _own_level(text: str, start: int) -> list[int] | None:
-    """The edges of what stands directly inside a parenthesis. None if that is long or unclosed."""
-    edges, depth = [start], 0
-    for found in islice(_BRACKET.finditer(text, start), _MOST_BRACKETS):
-        if found[0] in "([{":
-            edges += [] if depth else [found.start()]
-            depth += 1
-        elif depth:
-            depth -= 1
-            edges += [] if depth else [found.end()]
-        else:
-            return [*edges, found.start()] if found[0] == ")" else None
-    return None
+class _Brackets:
+    """Reading them again for each parenthesis is quadratic in the depth, so it has a limit."""
+
+    def __init__(self, text: str) -> None:
+        self._text, self._allowance = text, _MOST_PASSES * _MOST_BRACKETS + len(text)
+
+    def own_level(self, start: int) -> list[int] | None:
+        """The edges of what stands directly inside a parenthesis. None if long or unclosed."""
+        edges, depth = [start], 0
+        most = min(_MOST_BRACKETS, self._allowance)
+        for found in islice(_BRACKET.finditer(self._text, start), most):
+            self._allowance -= 1
+            if found[0] in "([{":
+                edges += [] if depth else [found.start()]
+                depth += 1
+            elif depth:
+                depth -= 1
+                edges += [] if depth else [found.end()]
+            else:
+                return [*edges, found.start()] if found[0] == ")" else None
+        return None
 
 
 def _before(text: str, at: int) -> str:

@@ -7,10 +7,19 @@ import re
 from ast_grep_py import SgNode, SgRoot
 
 from neuro_decisions.source import grammars
-from neuro_decisions.source.grammars import DEEPEST, FUNCTION, SCOPE, SETTINGS, VALUE, Found
+from neuro_decisions.source.grammars import (
+    DEEPEST,
+    FUNCTION,
+    LONGEST_NAME,
+    SCOPE,
+    SETTINGS,
+    VALUE,
+    Found,
+)
 from neuro_decisions.source.names import declared
 
 _MOST_STEPS_UP = 12
+_MOST_NAMES = 100  # of one statement: each has all its text
 _ITEM_NAME = r"- +name: +(\S+)"
 
 
@@ -54,8 +63,9 @@ def _in_code(nodes: list[SgNode], grammar: grammars.Grammar) -> list[Found]:
         if node.kind() == "assignment" and outer_kind == VALUE:  # `a = b = 1`
             outer = around[-2][0] if len(around) > 1 else ""
         extent = _extent(node, grammar)
-        for name in filter(None, names):
-            found.append((".".join([outer, *name] if outer else name), kind, *extent))
+        for name in filter(None, names[:_MOST_NAMES]):
+            qualified = ".".join([outer, *name] if outer else name)
+            found.append((qualified[:LONGEST_NAME], kind, *extent))
         around += found[-1:]
     return found
 
