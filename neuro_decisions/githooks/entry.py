@@ -83,7 +83,7 @@ def _load() -> None:
 def _run(hook: str, arguments: list[str]) -> int:
     from neuro_decisions.git.worktree import locate
 
-    limit = time.monotonic() + _SECONDS
+    limit = time.monotonic() + float(os.environ.get("NEURO_DECISIONS_HOOK_SECONDS") or _SECONDS)
     meanwhile = None if hook == "commit-msg" else _load
     repository = locate(os.curdir, inherit=True, offline=True, meanwhile=meanwhile)
     run = _Run(repository, hook, limit - _SECONDS_TO_WIND_UP)

@@ -52,6 +52,9 @@ def enforce(deadline: float, last_words: Callable[[], int], most_bytes: int = MO
 def lift() -> None:
     """Call this before giving the answer, so that it is given once and whole."""
     _ending.acquire()
+    if sys.platform != "win32":
+        for timer in (_signal.ITIMER_REAL, _signal.ITIMER_PROF):
+            _signal.setitimer(timer, 0)
 
 
 def leave(code: int) -> None:

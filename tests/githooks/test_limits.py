@@ -62,7 +62,7 @@ def test_a_file_with_too_many_lines_is_never_compared(repo):
 def test_in_a_long_file_it_names_whose_line_changed_and_leaves_the_grade(repo):
     repo.commit("start", {"a.py": LONG})
     text = LONG
-    for n in range(5):
+    for n in range(1, 6):
         text = text.replace(f"zone({n}00)", f"zone({n}00, rounded=True)")
         repo.commit(f"x\n\nDecision: zone {n} is rounded\n", {"a.py": text})
     repo.cli("init-hook")
@@ -83,7 +83,8 @@ def test_a_hook_that_is_cut_short_says_what_went_stale_and_harms_nothing(repo, t
     stall += " and about[0].endswith('drift.measurer') and time.sleep(600))\n"
     (tmp_path / "sitecustomize.py").write_text(stall)
     repo.write({"a.py": numbered(5, changed=range(5))})
-    done = repo.run("git", "commit", "-qam", "edit", env={"PYTHONPATH": str(tmp_path)})
+    env = {"PYTHONPATH": str(tmp_path), "NEURO_DECISIONS_HOOK_SECONDS": "3"}
+    done = repo.run("git", "commit", "-qam", "edit", env=env)
     assert done.stderr == "neuro-decisions: 1 decision is now STALE.\n"
     assert drift(repo)[0] == "direct"
     assert repo.json("doctor")["ok"]

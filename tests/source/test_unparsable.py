@@ -55,7 +55,7 @@ def test_the_hooks_and_the_drafting_commands_outlive_it(repo):
     repo.write({"deep.py": nested(2), "b.py": "def total():\n    return 1\n"})
     repo.git("add", "-A")
     assert "total" in json.dumps(repo.json("suggest"))
-    assert "(partial: 1 of its lines is gone)" in repo.run("git", "commit", "-qm", "edit").stderr
+    assert "now STALE" in repo.run("git", "commit", "-qm", "edit").stderr
     repo.cli("lint", "HEAD~2..", check=False)
 
 

@@ -142,4 +142,5 @@ def _without(split: _Split, runs: Sequence[range]) -> Abridged:
         lengths.append(sum(map(len, split.passages[run.start : run.stop])) + len(run))
         done = run.stop
     cuts = list(accumulate(map(len, pieces[:-1])))
-    return Abridged("".join(pieces), cuts, [0, *accumulate(lengths[:-1])])
+    text = "".join(pieces)[: -1 if pieces[-1] else None]
+    return Abridged(text, cuts, [0, *accumulate(lengths[:-1])])
