@@ -65,7 +65,7 @@ def _start() -> Popen[bytes]:
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,
-        start_new_session=True,  # Ctrl-C is for the parent to handle
+        process_group=None if sys.platform == "win32" else 0,  # Ctrl-C is for the parent to handle
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
     return child

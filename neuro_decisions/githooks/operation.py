@@ -10,7 +10,7 @@ from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision, WatchedFile
 from neuro_decisions.model.tuples import NamedTuple
-from neuro_decisions.store.index import database
+from neuro_decisions.store.index import database, schema
 from neuro_decisions.store.index.cache import arrival_key
 from neuro_decisions.store.index.changes import any_changed, any_moved_to
 from neuro_decisions.store.sql import SqliteError
@@ -32,7 +32,8 @@ def _is_indexed(folder: str) -> bool:
     with suppress(SqliteError):
         if os.path.exists(path):
             with closing(database.connect(path, _SECONDS_FOR_A_LOOK)) as db:
-                return database.is_this_version(db) and bool(database.read_meta(db).get("head"))
+                is_ours = database.version_of(db) == schema.VERSION
+                return is_ours and bool(database.read_meta(db).get("head"))
     return False
 
 

@@ -28,6 +28,7 @@ _BATCH = 25
 _FILES_AT_ONCE = 40
 _KNOWN_AT_ONCE = 1000  # commits, outside a hook
 _SECONDS_AT_ONCE = 0.1  # in a hook
+_BYTES_AT_ONCE = 100_000  # too
 
 
 def _key(ws: Workspace, commit: str) -> str:
@@ -73,7 +74,11 @@ def keep_up(ws: Workspace) -> bool:
     commits = unparsed(ws.index, _FILES_AT_ONCE + 1 if ws.deadline else _KNOWN_AT_ONCE)
     known = _known(ws, commits)
     unknown = [commit for commit in commits if commit not in known]
-    few = not any(islice(changes_of(ws.index, unknown), _FILES_AT_ONCE, None))
+    files = list(islice(changes_of(ws.index, unknown), _FILES_AT_ONCE + 1))
+    few = len(files) <= _FILES_AT_ONCE
+    if few and ws.deadline:
+        code = (blob for *_, path, old, new in files if is_source(path) for blob in (old, new))
+        few = sum(trees.blob_sizes(ws.repo, filter(None, code)).values()) <= _BYTES_AT_ONCE
     chosen = [*known, *(unknown if few else ())]
     try:
         parse(ws, chosen, _SECONDS_AT_ONCE if ws.deadline else 10)
