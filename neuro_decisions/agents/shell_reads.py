@@ -20,6 +20,12 @@ _VALUED = (
 _LONGEST = 10_000
 
 
+def _as_path(word: str) -> str:
+    if os.name == "nt" and word[0:3:2] == "//" and word[1].isalpha():
+        word = f"{word[1]}:{word[2:]}"  # Git Bash writes C:/src as /c/src
+    return word.replace("\\", "/")
+
+
 def _commands(script: str) -> list[list[str]]:
     import shlex
 
@@ -33,7 +39,7 @@ def _commands(script: str) -> list[list[str]]:
     with contextlib.suppress(ValueError):
         for word in lexer:
             if word.strip(";&|()={}"):
-                commands[-1].append(word.replace("\\", "/"))
+                commands[-1].append(_as_path(word))
             else:
                 commands.append([])
     return [words for words in commands if words]

@@ -139,10 +139,11 @@ def main() -> None:
             setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115 - open until we exit
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            # A file or a pipe gets what git would give it; Windows would use its ANSI code page.
-            encoding = stream.encoding if stream.isatty() else "utf-8"
-            newline = None if stream.isatty() else "\n"
-            stream.reconfigure(encoding=encoding, errors="backslashreplace", newline=newline)
+            if not stream.isatty():  # as git writes; Windows would use its ANSI code page
+                stream.reconfigure(encoding="utf-8", newline="\n")
+            stream.reconfigure(errors="backslashreplace")
+    if isinstance(sys.stdin, io.TextIOWrapper) and not sys.stdin.isatty():
+        sys.stdin.reconfigure(encoding="utf-8", errors=sys.stdin.errors)
     if line := os.environ.get("_NEURO_DECISIONS_LINE"):
         from neuro_decisions.cli.completion.offers import complete
 

@@ -11,6 +11,7 @@ from neuro_decisions.agents.setup import agent_checks, agent_install, hook_confi
 from neuro_decisions.agents.tool_calls import touches
 from neuro_decisions.git.worktree import locate
 from support.agent_events import ASK, HOOK, said, tool
+from support.real_hosts import QUIET_POWERSHELL
 from support.repos import RATIONALE, SCRIPTS
 
 needs_pwsh = pytest.mark.skipif(not shutil.which("pwsh"), reason="needs pwsh")
@@ -29,11 +30,7 @@ def handler(host, root=None):
 
 def answer(repo, shell, command):
     """With git on PATH, and not our program."""
-    env = {
-        "PATH": f"{os.path.dirname(shutil.which('git'))}:{os.defpath}",
-        "POWERSHELL_TELEMETRY_OPTOUT": "1",
-        "POWERSHELL_UPDATECHECK": "Off",
-    }
+    env = {"PATH": f"{os.path.dirname(shutil.which('git'))}:{os.defpath}", **QUIET_POWERSHELL}
     event = json.dumps({"prompt": f"{ASK} — déjà", "cwd": str(repo.path)}, ensure_ascii=False)
     done = repo.run(shutil.which(shell[0]), *shell[1:], command, input=event, env=env, cwd="src")
     assert done.stderr == ""

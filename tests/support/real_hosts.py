@@ -22,6 +22,8 @@ GEMINI = {
     "security": {"auth": {"selectedType": "gemini-api-key"}},
 }
 
+QUIET_POWERSHELL = {"POWERSHELL_TELEMETRY_OPTOUT": "1", "POWERSHELL_UPDATECHECK": "Off"}
+
 
 def needs(program):
     """Opt-in: a developer's own copy is not started merely because it is on PATH."""

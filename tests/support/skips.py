@@ -26,7 +26,7 @@ EXPECTED = [
     ExpectedSkip("test_other_machines.py", "TOO_OLD_GIT is not set", only_in="old-git"),
     ExpectedSkip("test_other_machines.py", "TOO_OLD_SQLITE is not set", only_in="old-git"),
     ExpectedSkip("test_other_machines.py", "needs jj", only_in="old-git"),
-    ExpectedSkip("test_windows.py", "needs pwsh", only_in="old-git"),
+    ExpectedSkip("powershell", "needs pwsh", only_in="old-git"),
     # CI cannot reach other people's repositories.
     ExpectedSkip("test_adr_public.py", "ADR_CLONES is not set"),
     # A container's kernel may refuse it, and nothing can be installed to mend that.

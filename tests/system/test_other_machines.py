@@ -1,4 +1,4 @@
-"""Gits and SQLites that are too old, other encodings, other Pythons, and Jujutsu."""
+"""Gits and SQLites that are too old, other encodings, other Pythons, PowerShell and Jujutsu."""
 
 import json
 import os
@@ -11,7 +11,11 @@ import pytest
 from packaging.requirements import Requirement
 
 from neuro_decisions import errors
-from support.agent_events import log_of, prompt
+from neuro_decisions.agents.hosts import HOSTS
+from neuro_decisions.agents.setup import agent_install, hook_config
+from support.agent_events import ASK, log_of, prompt
+from support.mock_model import Call
+from support.real_hosts import QUIET_POWERSHELL, needs
 from support.repos import FEES, RATIONALE, ROOT, Repo
 
 
@@ -105,6 +109,20 @@ def test_where_the_extra_leaves_onnxruntime_out_the_error_names_a_python_that_ha
     way_out = f"--python {advised}" if advised else "pip install '.[semantic]'"
     assert way_out in str(errors.MissingExtra("semantic"))
     assert "pip install '.[mcp]'" in str(errors.MissingExtra("mcp"))
+
+
+@needs("claude")
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="needs pwsh")
+def test_claude_code_is_told_through_powershell_and_of_what_that_reads(stage, monkeypatch):
+    stage.set_up_claude()
+    stage.env |= {"CLAUDE_CODE_USE_POWERSHELL_TOOL": "1", **QUIET_POWERSHELL}
+    monkeypatch.setattr(hook_config, "ON_WINDOWS", True)
+    agent_install.install(None, [HOSTS["claude"]], [], mcp=False)
+    file = stage.home / ".claude/settings.json"
+    # The shell that it takes by itself where it finds no Git Bash.
+    file.write_text(file.read_text().replace('"timeout"', '"shell": "powershell", "timeout"'))
+    reading = Call("PowerShell", {"command": r"Get-Content .\mail.py"})
+    assert stage.run("claude", "-p", ASK, script=[reading]) == [(1, 0), (1, 1)]
 
 
 @pytest.mark.skipif(not shutil.which("jj"), reason="needs jj")
