@@ -86,6 +86,15 @@ def test_claude_s_hooks_for_sh_alone_are_noticed_and_upgraded(billing, monkeypat
     assert "PowerShell" in entry["matcher"].split("|") and state(billing, "claude") == "ok"
 
 
+def test_a_user_s_windows_command_that_lacks_the_path_is_noticed(billing, monkeypatch):
+    billing.cli("install-hooks", "--agent", "copilot", "--user")
+    monkeypatch.setenv("PATH", os.environ["PATH"].replace(str(SCRIPTS), "/nowhere"))
+    monkeypatch.setattr(hook_config, "ON_WINDOWS", True)
+    assert state(billing, "copilot") == "problem"
+    agent_install.install(None, [HOSTS["copilot"]], [], mcp=False)
+    assert state(billing, "copilot") == "ok"
+
+
 def test_a_path_that_a_shell_would_expand_is_left_out(monkeypatch):
     monkeypatch.setattr(hook_config, "ON_WINDOWS", True)
     monkeypatch.setattr(agent_install, "program_path", lambda _: f"C:/$(x)/{HOOK}.exe")

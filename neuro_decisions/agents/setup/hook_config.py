@@ -67,7 +67,8 @@ def _command(handler: object) -> str | None:
     """A handler's command, if it is ours."""
     if not isinstance(handler, dict):
         return None
-    command = handler.get("command") or handler.get("bash")
+    keys = (*(("commandWindows", "powershell") if ON_WINDOWS else ()), "command", "bash")
+    command = next(filter(None, map(handler.get, keys)), None)
     return command if isinstance(command, str) and PROGRAM in command else None
 
 
