@@ -13,12 +13,13 @@ from neuro_decisions.agents.setup.settings_file import Settings, member
 ALIAS = f"alias.{PROGRAM}"
 ON_WINDOWS = os.name == "nt"
 _FLAT = ("cursor", "copilot")
-_THROUGH_GIT = 'git -c "alias.neuro-decisions-hook=!', '" neuro-decisions-hook ; exit 0'
+_GIT_OPENS = 'git -c "alias.neuro-decisions-hook=!'
+_GIT_CLOSES = '" neuro-decisions-hook ; exit 0'  # to cmd, the last words are idle arguments
 _LIVE_IN_QUOTES = frozenset('"$`%“”„')  # to sh, PowerShell or cmd
 
 
 def _for_sh(ways: list[str], arguments: str) -> str:
-    """Like the others, it exits 0 and says nothing when the program is gone."""
+    """It exits 0 and says nothing when the program is gone."""
     # The event is read even then: a host that cannot finish writing reports the hook as failed.
     gone = "cat >/dev/null 2>&1 || true"
     return "".join(f"{way} {arguments} 2>/dev/null || " for way in ways) + gone
@@ -30,12 +31,12 @@ def _for_any_shell(program: str | None, arguments: str) -> str:
     first, second = (str(program), PROGRAM) if usable else (PROGRAM, f"git {PROGRAM}")
     # Always quoted, so that Git Bash does not take the whole for a list of paths to convert.
     quoted = "'" + first.replace("'", "'\\''") + "'"
-    return _for_sh([quoted, second], arguments).join(_THROUGH_GIT)
+    return _GIT_OPENS + _for_sh([quoted, second], arguments) + _GIT_CLOSES
 
 
 def script_in(command: str) -> str:
     """What a command hands to sh."""
-    return command.removeprefix(_THROUGH_GIT[0]).removesuffix(_THROUGH_GIT[1])
+    return command.removeprefix(_GIT_OPENS).removesuffix(_GIT_CLOSES)
 
 
 def suits_this_system(host: Host, command: str) -> bool:
@@ -117,7 +118,7 @@ def add(path: Path, settings: Settings, host: Host, program: str | None, user: b
     hooks = member(path, settings, "hooks", {})
     # What a teammate on Windows wrote runs here too, and must go on running there.
     any_shell = ON_WINDOWS or any(
-        command.startswith((_THROUGH_GIT[0], "cmd /c")) for _, command in installed(settings)
+        command.startswith((_GIT_OPENS, "cmd /c")) for _, command in installed(settings)
     )
     for event, matcher in host.events:
         handler = _handler(host, program, user, any_shell)
