@@ -121,6 +121,17 @@ def test_a_hook_that_the_first_release_renamed_is_put_back(billing, init_hook, c
     assert CONFIG_HOOKS or hook.read_text().count("\n") == 3
 
 
+@by_files
+def test_a_private_link_to_the_teams_hook_leaves_its_committed_line_alone(billing, init_hook):
+    with_hook(billing, SHELL)
+    init_hook(billing)
+    billing.git("commit", "-qam", "work")
+    billing.git("config", "--unset", "core.hooksPath")
+    (billing.path / ".git/hooks/post-commit").symlink_to("../../.githooks/post-commit")
+    init_hook(billing)
+    assert (billing.git("status", "--porcelain"), heard(billing)) == ("", ["spoke", "team"])
+
+
 def test_a_renamed_hook_that_was_committed_whole_stays_so(billing, init_hook):
     wrap_as_the_first_release_did(with_hook(billing, PYTHON))
     billing.commit("both")

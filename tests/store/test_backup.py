@@ -140,6 +140,7 @@ def test_a_missing_store_is_told_of_and_a_later_verdict_still_wins(billing):
     billing.cli("invalidate", ID, "--reason", "the first")
     store(billing).unlink()
     assert finding(billing)["detail"] == "missing, but status.db.backup holds 1 verdict"
+    assert "has lost 1 verdict" in billing.cli("list").stderr
     with connected(billing.path) as agent:
         assert "has lost 1 verdict" in agent.call("why", question="roundFee")["warnings"][0]
     billing.cli("invalidate", ID, "--reason", "the second")

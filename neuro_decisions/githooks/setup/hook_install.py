@@ -187,11 +187,12 @@ def _withdraw(site: Site, keep: _Plan) -> list[str]:
     notes = []
     if not keep.config and site.in_config(hook):
         config.remove_section(repository, config_section(hook))
-    for file in (site.folder.parent / hook, site.slot(hook), managers.lefthook_local(site.root)):
+    teams = [] if site.private or site.slot(hook).is_symlink() else [site.slot(hook)]
+    for file in (site.folder.parent / hook, *teams, managers.lefthook_local(site.root)):
         if file != keep.manager_file and managers.has_line(slots.content(file), hook):
             refuse_committed_escape(repository, file)
             rest = managers.without_line(slots.content(file), hook)
-            if rest or file == site.slot(hook) or excludes.is_tracked(repository, file):
+            if rest or file in teams or excludes.is_tracked(repository, file):
                 replace_content(file, rest)
             else:
                 file.unlink()
