@@ -1,6 +1,6 @@
 """Times the hooks and commands beside `python -c pass`, git and neuralmind, in one interleaved run.
 
-    python benchmarks/speed.py FOLDER [--peer PATH/TO/neuralmind] [--model FOLDER]
+    python benchmarks/speed.py FOLDER [--peer PATH/TO/neuralmind] [--model FOLDER] [--cpu]
 
 Run it with the Python of an environment that has the wheel installed. FOLDER keeps the generated
 repositories for the next run. Every timed command's output is checked. Other work on the machine
@@ -26,6 +26,7 @@ CLI, AGENT = str(SCRIPTS / "neuro-decisions"), str(SCRIPTS / "neuro-decisions-ag
 MODEL = "NEURO_DECISIONS_MODEL_DIR"
 NO_HOOKS = ("-c", f"core.hooksPath={os.devnull}")
 SERIAL = itertools.count(time.time_ns())  # no edit repeats, so none finds its grade cached
+IN_CPU_TIME = "--cpu" in sys.argv
 GIT_ALONE = (
     "git log --format=%B >/dev/null && git diff-tree --stdin -r --root <.git/decided >/dev/null"
 )
@@ -39,7 +40,7 @@ def run(folder, *command, feed="", expect=""):
         start = time.perf_counter()
         child = subprocess.Popen(command, cwd=folder, stdin=stdin, stdout=output, stderr=output)
         _, child.returncode, usage = os.wait4(child.pid, 0)
-        seconds = time.perf_counter() - start
+        seconds = usage.ru_utime + usage.ru_stime if IN_CPU_TIME else time.perf_counter() - start
         output.seek(0)
         said = output.read().decode()
     if child.returncode or not re.search(expect, said):
@@ -211,12 +212,13 @@ def report(figures, peak):
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, allow_abbrev=False)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--peer", help="the neuralmind program, in an environment of its own")
     parser.add_argument("--model", type=os.path.abspath, help="the embedding model's folder")
     parser.add_argument("--commits", type=int, default=100_000)
     parser.add_argument("--rounds", type=int, default=24, help="at least 3")
+    parser.add_argument("--cpu", action="store_true", help="CPU time, for a busy machine")
     parser.add_argument("--only", default="", help="a pattern for the cases to run")
     options = parser.parse_args()
     folder = options.folder.resolve()

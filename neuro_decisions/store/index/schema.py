@@ -49,6 +49,7 @@ CREATE INDEX keys_record ON keys (record);
 
 -- Commits whose changed definitions are not among the keys yet.
 CREATE TABLE unparsed (owner TEXT PRIMARY KEY, level INTEGER NOT NULL) WITHOUT ROWID;
+CREATE INDEX unparsed_level ON unparsed (level);
 
 CREATE TABLE aliases (alias TEXT NOT NULL, decision TEXT NOT NULL, owner TEXT NOT NULL);
 CREATE INDEX aliases_alias ON aliases (alias);
