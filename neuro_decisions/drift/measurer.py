@@ -23,13 +23,11 @@ from neuro_decisions.drift.moved_code import (
 from neuro_decisions.drift.origins import likely_origins
 from neuro_decisions.drift.stakes import Stake, is_named
 from neuro_decisions.drift.versions import (
-    LARGEST_COMPARED,
     MissingBlob,
     OutOfTime,
     TooLarge,
     Versions,
 )
-from neuro_decisions.git.blobs import LARGEST, Blobs
 from neuro_decisions.git.diffs import FileChange
 from neuro_decisions.git.process import decode
 from neuro_decisions.git.trees import is_submodule
@@ -39,7 +37,6 @@ from neuro_decisions.source import generated, roles
 from neuro_decisions.source.canonical import LARGEST_READ_AS_CODE
 from neuro_decisions.source.languages import has_definitions
 from neuro_decisions.source.version import Version
-from neuro_decisions.store.refusal_log import RefusalLog
 
 __all__ = ["Graded", "Holding", "Measurer", "MissingBlob"]
 
@@ -77,8 +74,8 @@ class Measurer:
     ) -> None:
         self._ws, self._deadline, self._pending = ws, deadline, pending
         self._in_a_hook = ws.repo.offline and deadline is not None
-        self._blobs = Blobs(ws.repo, largest=LARGEST if self._in_a_hook else LARGEST_COMPARED)
-        self._versions = Versions(self._blobs, uncommitted or {}, RefusalLog(ws.repo), ws.affords)
+        self._versions = Versions(ws, uncommitted or {}, in_a_hook=self._in_a_hook)
+        self._blobs = self._versions.blobs
         self._departures = Departures(ws, self._on_time)
         self._gaps = 0  # how often something was guessed for want of a blob
         self._lacks_attributes = False

@@ -1,14 +1,15 @@
 """The versions of files, read from git once and kept while there is room."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from neuro_decisions.git.blobs import Blobs
-from neuro_decisions.source.parsing.parser import Refusals
+from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.source.version import Version
+from neuro_decisions.store.refusal_log import RefusalLog
 
-LARGEST_COMPARED = 64 << 20  # bytes
+_LARGEST = 64 << 20, 2_000_000  # bytes and lines
+_LARGEST_IN_A_HOOK = 2 << 20, 50_000
 _GLANCE = 5  # times cheaper than reading as code
-_MOST_LINES = 2_000_000
 _MOST_BYTES_KEPT = 12 << 20  # of source; read as code, it takes a few times as much
 
 
@@ -27,15 +28,11 @@ class OutOfTime(Exception):
 class Versions:
     """`uncommitted` holds contents, by blob id, that git has not stored yet."""
 
-    def __init__(
-        self,
-        blobs: Blobs,
-        uncommitted: Mapping[str, bytes],
-        refusals: Refusals,
-        affords: Callable[[str, int], bool] | None,
-    ) -> None:
-        self._affords = affords
-        self._blobs, self._uncommitted, self._refusals = blobs, uncommitted, refusals
+    def __init__(self, ws: Workspace, uncommitted: Mapping[str, bytes], *, in_a_hook: bool) -> None:
+        self._most_bytes, self._most_lines = _LARGEST_IN_A_HOOK if in_a_hook else _LARGEST
+        self.blobs = Blobs(ws.repo, largest=self._most_bytes)
+        self._uncommitted, self._affords = uncommitted, ws.affords
+        self._refusals = RefusalLog(ws.repo)
         self._kept: dict[tuple[str, str | None], Version] = {}  # the last used comes last
         self._bytes_kept = 0
 
@@ -67,15 +64,14 @@ class Versions:
         return source
 
     def _read(self, path: str, blob: str) -> bytes:
-        source = self._uncommitted[blob] if blob in self._uncommitted else self._blobs.read(blob)
-        if blob in self._blobs.too_large or _is_too_long(source or b""):
+        source = self._uncommitted[blob] if blob in self._uncommitted else self.blobs.read(blob)
+        if blob in self.blobs.too_large or self._is_too_long(source or b""):
             raise TooLarge(path)
         if source is None:
             raise MissingBlob(path)
         return source
 
-
-def _is_too_long(source: bytes) -> bool:
-    return len(source) > LARGEST_COMPARED or (
-        len(source) > _MOST_LINES and source.count(b"\n") > _MOST_LINES
-    )
+    def _is_too_long(self, source: bytes) -> bool:
+        return len(source) > self._most_bytes or (
+            len(source) > self._most_lines and source.count(b"\n") > self._most_lines
+        )
