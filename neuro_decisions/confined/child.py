@@ -12,7 +12,7 @@ if sys.platform == "win32":
 else:
     import resource
 
-_MOST_BYTES = 150 << 20
+_MOST_BYTES = 128 << 20
 
 
 def send(pipe: IO[bytes], value: Any) -> None:

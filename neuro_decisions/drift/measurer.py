@@ -41,7 +41,7 @@ from neuro_decisions.source.version import Version
 __all__ = ["Graded", "Holding", "Measurer", "MissingBlob"]
 
 _MOST_MOVES = 8  # of the same code
-_LONG_FILE = 20_000  # bytes
+_LONG_FILE = 10_000  # bytes
 
 
 class Holding(NamedTuple):

@@ -9,7 +9,7 @@ from neuro_decisions.store.refusal_log import RefusalLog
 
 _LARGEST = 64 << 20, 2_000_000  # bytes and lines
 _LARGEST_IN_A_HOOK = 2 << 20, 50_000
-_GLANCE = 5  # times cheaper than reading as code
+_GLANCE = 5  # times cheaper than a later version of one file
 _MOST_BYTES_KEPT = 12 << 20  # of source; read as code, it takes a few times as much
 
 

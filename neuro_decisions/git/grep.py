@@ -9,6 +9,7 @@ from neuro_decisions.git.worktree import Worktree
 
 # With this much context the diff usually holds a subject, which spares a search of every file.
 _PLAIN_DIFF = ("-p", "-U30", "--no-renames", "--no-color", "--no-ext-diff", "--no-textconv")
+_LARGEST_DIFFED = "core.bigFileThreshold=4m"
 
 
 class Unanswered(Exception):
@@ -27,7 +28,9 @@ class Contents:
         env = self._repo.staging_environment()
         left = self._deadline and max(self._deadline - time.monotonic(), 0)
         try:
-            code, output, complaints = outcome(self._repo.command(*arguments), env, timeout=left)
+            code, output, complaints = outcome(
+                self._repo.command("-c", _LARGEST_DIFFED, *arguments), env, timeout=left
+            )
         except subprocess.TimeoutExpired:
             raise Unanswered from None
         # `git grep` finds nothing, and complains, when it cannot read a blob.

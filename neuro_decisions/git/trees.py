@@ -21,11 +21,14 @@ def tree_files(
     return {path: about.rpartition(" ")[2] for about, _, path in entries}
 
 
-def files_mentioning(repository: Worktree, commit: str, words: Sequence[str]) -> list[str]:
-    """The files of a commit that hold any of these whole words."""
+def files_mentioning(
+    repository: Worktree, commit: str, words: Sequence[str], suffixes: Iterable[str]
+) -> list[str]:
+    """The files of a commit, with one of these extensions, that hold any of these whole words."""
     patterns = [argument for word in words for argument in ("-e", word)]
     options = ("-l", "-z", "-a", "-F", "-w", "--no-color", "--no-recurse-submodules", "--full-name")
-    _, output = repository.start("grep", *options, *patterns, commit, "--").finish()
+    command = "grep", *options, *patterns, commit, "--", *(f":(icase)*.{s}" for s in suffixes)
+    _, output = repository.start("--no-literal-pathspecs", *command).finish()
     return [found.partition(":")[2] for found in decode(output).split("\0")[:-1]]
 
 

@@ -110,11 +110,13 @@ def notice(ws: Workspace, sides: list[Side], so_far: Callable[[list[str]], None]
         so_far(_graded(ws, sides, changed))
 
 
-def _suspects(ws: Workspace, sides: list[Side], changed: _Changed) -> tuple[_Changed, set[str]]:
+def _suspects(
+    ws: Workspace, sides: list[Side], changed: _Changed, allowance: Allowance
+) -> tuple[_Changed, set[str]]:
     """Those that are worth grading, the likeliest first; and the ids of those that lost a line."""
     from neuro_decisions.githooks.suspects import HIT, POSSIBLE, UNLIKELY, suspects
 
-    found = suspects(ws, [(now, was) for now, was, _ in changed])
+    found = suspects(ws, [(now, was) for now, was, _ in changed], allowance)
     moved = {decision for side in sides for decision in _followed(ws, side)}
     ranks = {
         now.id: max(found.get(now.id, UNLIKELY), POSSIBLE if now.id in moved else UNLIKELY)
@@ -128,18 +130,22 @@ def _suspects(ws: Workspace, sides: list[Side], changed: _Changed) -> tuple[_Cha
 def _graded(ws: Workspace, sides: list[Side], changed: _Changed) -> list[str]:
     from neuro_decisions.drift.grading import grade
 
-    ws = ws._replace(affords=Allowance().take)
-    worth, hit = (changed, None) if len(changed) <= _FEW else _suspects(ws, sides, changed)
-    graded = {d.id: d for d in grade(ws, [now for now, _, _ in worth], deadline=ws.deadline)}
+    allowance = Allowance()
+    ws = ws._replace(affords=allowance.take)
+    worth, hit = (
+        (changed, None) if len(changed) <= _FEW else _suspects(ws, sides, changed, allowance)
+    )
+    fit = [now for now, *_ in worth if allowance.refused.isdisjoint(f.path for f in now.watched)]
+    graded = {decision.id: decision for decision in grade(ws, fit, deadline=ws.deadline)}
     changed = [(graded.get(now.id, now), was, tree) for now, was, tree in changed]
     demanded = ws.settings.stale_when
     floor = DRIFTS.index(demanded) if demanded in DRIFTS else 0
     worse = [e[0] for e in changed if _worse(ws, *e) and (_severity(e[0]) or 0) >= floor]
-    if left := [each for each in worth if _severity(graded[each[0].id]) is None]:
+    if left := [each for each in worth if _severity(graded.get(each[0].id, each[0])) is None]:
         from neuro_decisions.index.later import start_worker
 
         start_worker(ws.repo)
-        hit = _suspects(ws, sides, left)[1] if hit is None else hit
+        hit = _suspects(ws, sides, left, Allowance())[1] if hit is None else hit
         unsure = (each for each in left if each[0].id in hit and not floor)
         worse += (now for now, was, tree in unsure if (_earlier(ws, was, tree, 0) or 0) <= 0)
     worse.sort(key=lambda decision: -(_severity(decision) or 0))

@@ -9,7 +9,7 @@ from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.model.statements import Record
 from neuro_decisions.source.definitions import changed_definitions, defining
 from neuro_decisions.source.generated import is_generated_path, looks_generated
-from neuro_decisions.source.languages import has_definitions, settings_form
+from neuro_decisions.source.languages import PARSED_SUFFIXES, has_definitions, settings_form
 from neuro_decisions.source.roles import DATA, role_of
 from neuro_decisions.store.index.changes import changes_of
 from neuro_decisions.store.refusal_log import RefusalLog
@@ -38,7 +38,7 @@ def defining_files(repository: Worktree, commit: str, record: Record) -> dict[st
     subjects = (*record.stated, *record.mentioned)
     if not (words := _last_words(subjects)):
         return {}
-    mentioning = trees.files_mentioning(repository, commit, words)
+    mentioning = trees.files_mentioning(repository, commit, words, PARSED_SUFFIXES)
     candidates = sorted(filter(is_source, mentioning), key=lambda p: bool(settings_form(p)))
     del candidates[MOST_CANDIDATES:]
     named = [s for s in subjects if re.fullmatch(r"\w[\w.-]*(/\w[\w.-]*)*", s) and "." in s]

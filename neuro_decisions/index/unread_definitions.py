@@ -17,6 +17,7 @@ from neuro_decisions.git.blobs import Blobs
 from neuro_decisions.index.defined_names import MOST_CANDIDATES, changed_names, is_source
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.keys import definition_keys
+from neuro_decisions.source.languages import PARSED_SUFFIXES
 from neuro_decisions.store.index import database
 from neuro_decisions.store.index.changes import changes_of
 from neuro_decisions.store.index.key_rows import add_definitions, unparsed, unparsed_changing
@@ -92,7 +93,7 @@ def parse_about(ws: Workspace, words: Sequence[str], seconds: float) -> bool:
     """Reads ahead of the background the commits that changed files with these words in them."""
     if not (words and ws.folder and ws.repo.head and unparsed(ws.index, 1)):
         return False
-    paths = trees.files_mentioning(ws.repo, ws.repo.head, words)[:MOST_CANDIDATES]
+    paths = trees.files_mentioning(ws.repo, ws.repo.head, words, PARSED_SUFFIXES)[:MOST_CANDIDATES]
     commits = unparsed_changing(ws.index, filter(is_source, paths))
     parse(ws, commits, seconds)
     return bool(commits)

@@ -29,6 +29,7 @@ _SETTINGS = {
     "yaml": "yaml yml",
 }
 _FORMS = {suffix: name for name, listed in _SETTINGS.items() for suffix in listed.split()}
+PARSED_SUFFIXES = (*_LANGUAGES, *_FORMS)
 
 
 def extension(path: str) -> str:

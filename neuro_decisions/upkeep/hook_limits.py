@@ -11,50 +11,56 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 if sys.platform == "darwin":
     import resource
 
-MOST_BYTES = 150 << 20  # one step may take some more before it is seen
-_MILLISECONDS_BETWEEN_LOOKS = 10
+_MOST_BYTES = 170 << 20  # one step may take some more before it is seen
+_MILLISECONDS_BETWEEN_LOOKS = 15
 
 _ending = _thread.allocate_lock()
 
 
-def enforce(deadline: float, last_words: Callable[[], int], most_bytes: int = MOST_BYTES) -> None:
+def enforce(deadline: float, last_words: Callable[[], int]) -> None:
     """From now until `lift`. `deadline` is a `time.monotonic()`; `last_words` gives the exit code.
 
     It is called between any two steps of the main thread, so it should use little that they do.
     """
 
-    def look(*_: object) -> None:
-        if (time.monotonic() >= deadline or _resident() > most_bytes) and _ending.acquire(False):
+    def end(*_: object) -> None:
+        if _ending.acquire(False):
             code = 0
             try:
+                for child in _children():
+                    with suppress(OSError):
+                        os.kill(child, _signal.SIGKILL)
                 code = last_words()
             finally:
                 leave(code)
 
-    if sys.platform == "win32":
-        _thread.start_new_thread(_keep_looking, (look,))
-        return
-    # Signals reach into a regular expression, which a thread cannot. Memory is looked at by CPU
-    # time, as a signal would cut short each of the sleeps in which SQLite waits for a lock.
-    step = _MILLISECONDS_BETWEEN_LOOKS / 1000
-    for number, timer, first in (
-        (_signal.SIGALRM, _signal.ITIMER_REAL, max(deadline - time.monotonic(), step)),
-        (_signal.SIGPROF, _signal.ITIMER_PROF, step),
-    ):
-        _signal.signal(number, look)
-        _signal.setitimer(timer, first, step)
+    def watch() -> None:
+        while True:
+            time.sleep(_MILLISECONDS_BETWEEN_LOOKS / 1000)
+            if time.monotonic() >= deadline or _memory() > _MOST_BYTES:
+                break
+        if sys.platform == "win32":
+            end()
+        else:  # the main thread must stand still, or it would take git's death for an answer
+            _signal.pthread_kill(main, _signal.SIGALRM)
+
+    main = _thread.get_ident()
+    if sys.platform != "win32":  # a signal reaches into a regular expression; a thread cannot
+        _signal.signal(_signal.SIGALRM, end)
+        _signal.setitimer(_signal.ITIMER_REAL, max(deadline - time.monotonic(), 1e-3))
+    _thread.start_new_thread(watch, ())
 
 
 def lift() -> None:
     """Call this before giving the answer, so that it is given once and whole."""
     _ending.acquire()
     if sys.platform != "win32":
-        for timer in (_signal.ITIMER_REAL, _signal.ITIMER_PROF):
-            _signal.setitimer(timer, 0)
+        _signal.signal(_signal.SIGALRM, _signal.SIG_IGN)
 
 
 def leave(code: int) -> None:
@@ -65,21 +71,26 @@ def leave(code: int) -> None:
         os._exit(code)
 
 
-def _keep_looking(look: Callable[[], None]) -> None:
-    while True:
-        time.sleep(_MILLISECONDS_BETWEEN_LOOKS / 1000)
-        look()
+def _numbers(path: str) -> list[int]:
+    with suppress(OSError), open(path, "rb", buffering=0) as file:
+        return list(map(int, file.read().split()))
+    return []
 
 
-def _resident() -> int:
+def _children() -> list[int]:
+    """On Linux: git and the parser. The background process has a session of its own."""
+    found = []
+    for child in _numbers(f"/proc/self/task/{os.getpid()}/children"):
+        with suppress(OSError):
+            if os.getsid(child) == os.getsid(0):
+                found.append(child)
+    return found
+
+
+def _memory() -> int:
     """In bytes; 0 where it cannot be told."""
-    if sys.platform == "linux":  # where `getrusage` counts the program that started us, too
-        try:
-            with open("/proc/self/statm", "rb", buffering=0) as file:
-                return int(file.read().split()[1]) * os.sysconf("SC_PAGE_SIZE")
-        except OSError:
-            return 0
-    elif sys.platform == "darwin":
+    if sys.platform == "darwin":
         return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    else:
-        return 0
+    sizes = (_numbers(f"/proc/{process}/statm") for process in (os.getpid(), *_children()))
+    pages = sum(resident for _, resident, *_ in filter(None, sizes))
+    return pages and pages * os.sysconf("SC_PAGE_SIZE")

@@ -18,11 +18,13 @@ hook_limits.enforce(time.monotonic() + {seconds}, lambda: print("cut", flush=Tru
 {work}
 print("finished")
 """
+HOARD = "import time; kept = b'x' * (200 << 20); time.sleep(60)"
 ENDLESS = {
     "python": (0.2, "while True: pass"),
     "a regular expression": (0.2, "re.match('(a*)*b', 'a' * 100)"),
     "a wait for a child": (0.2, "subprocess.Popen('cat', stdin=-1, stdout=-1).stdout.read()"),
     "memory": (600, "kept = [b'x' * 100_000 + b'%d' % n for n in range(8000)]"),
+    "a child's memory": (600, f"subprocess.run([sys.executable, '-c', {HOARD!r}])"),
 }
 LONG = "".join(f"def rate_{n}():\n    return tariff_of_zone({n})\n\n\n" for n in range(5000))
 
