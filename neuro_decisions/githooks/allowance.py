@@ -7,8 +7,8 @@ _MOST_BYTES = 140_000
 _KEPT_FOR_GRADES = 30_000
 _LEAST_BYTES = 1500  # what any version costs to grade
 _LATER_VERSION = 4  # times cheaper, as it has most passages in common with the first
-_LEAST_GLANCE = 500
-_GLANCE = 20  # times cheaper
+_LEAST_GLANCE = 700
+_GLANCE = 14  # times cheaper
 
 
 class Allowance:

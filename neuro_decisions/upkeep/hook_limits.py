@@ -13,10 +13,7 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 
-if sys.platform == "darwin":
-    import resource
-
-_MOST_BYTES = 170 << 20  # one step may take some more before it is seen
+_MOST_BYTES = 160 << 20  # one step may take some more before it is seen
 _MILLISECONDS_BETWEEN_LOOKS = 15
 
 _ending = _thread.allocate_lock()
@@ -88,9 +85,9 @@ def _children() -> list[int]:
 
 
 def _memory() -> int:
-    """In bytes; 0 where it cannot be told."""
-    if sys.platform == "darwin":
-        return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
-    sizes = (_numbers(f"/proc/{process}/statm") for process in (os.getpid(), *_children()))
-    pages = sum(resident for _, resident, *_ in filter(None, sizes))
-    return pages and pages * os.sysconf("SC_PAGE_SIZE")
+    """On Linux, in bytes: ours less the libraries that we have mapped, and our children's."""
+    if not (own := _numbers("/proc/self/statm")):
+        return 0
+    others = (_numbers(f"/proc/{child}/statm") for child in _children())
+    pages = own[1] - own[2] + sum(sizes[1] for sizes in others if sizes)
+    return pages * os.sysconf("SC_PAGE_SIZE")
