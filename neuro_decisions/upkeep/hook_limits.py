@@ -11,7 +11,6 @@ import os
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
 
 _MOST_BYTES = 160 << 20  # one step may take some more before it is seen
 _MILLISECONDS_BETWEEN_LOOKS = 15
@@ -29,9 +28,8 @@ def enforce(deadline: float, last_words: Callable[[], int]) -> None:
         if _ending.acquire(False):
             code = 0
             try:
-                for child in _children():
-                    with suppress(OSError):
-                        os.kill(child, _signal.SIGKILL)
+                for child in _children():  # none can vanish, as none is being waited for now
+                    os.kill(child, _signal.SIGKILL)
                 code = last_words()
             finally:
                 leave(code)
@@ -69,19 +67,20 @@ def leave(code: int) -> None:
 
 
 def _numbers(path: str) -> list[int]:
-    with suppress(OSError), open(path, "rb", buffering=0) as file:
-        return list(map(int, file.read().split()))
-    return []
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return list(map(int, file.read().split()))
+    except OSError:
+        return []
 
 
 def _children() -> list[int]:
     """On Linux: git and the parser. The background process has a session of its own."""
-    found = []
-    for child in _numbers(f"/proc/self/task/{os.getpid()}/children"):
-        with suppress(OSError):
-            if os.getsid(child) == os.getsid(0):
-                found.append(child)
-    return found
+    children = _numbers(f"/proc/self/task/{os.getpid()}/children")
+    try:
+        return [child for child in children if os.getsid(child) == os.getsid(0)]
+    except OSError:  # one has just gone
+        return []
 
 
 def _memory() -> int:
