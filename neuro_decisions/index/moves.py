@@ -14,7 +14,7 @@ from neuro_decisions.git import diffs
 from neuro_decisions.git.history import commits_between
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index import deletions
-from neuro_decisions.model.progress import Progress
+from neuro_decisions.model.progress import Progress, silent
 from neuro_decisions.store.index import database, departures
 from neuro_decisions.store.index.cache import Cache
 from neuro_decisions.store.index.commits import CommitGraph
@@ -47,6 +47,18 @@ def _untraced(db: Connection, paths: Iterable[str]) -> dict[str, str]:
     return departures.lacking(db, [path for path in candidates if tree.blob(path) is None])
 
 
+def _guessed(
+    repository: Worktree, mainline: deletions.Mainline, unsure: dict[str, str], progress: Progress
+) -> dict[str, str]:
+    """In two halves at once, as each does little but wait for its git."""
+    from concurrent.futures import ThreadPoolExecutor
+
+    ours, theirs = (dict([*unsure.items()][half::2]) for half in (0, 1))
+    with ThreadPoolExecutor(1) as pool:
+        other = pool.submit(deletions.guessed, repository, mainline, theirs, silent)
+        return deletions.guessed(repository, mainline, ours, progress) | other.result()
+
+
 def trace(
     repository: Worktree,
     db: Connection,
@@ -67,7 +79,7 @@ def trace(
         unsure = {} if certain else {p: c for p, c in wanted.items() if p not in deleted_by}
         if unsure:
             mainline = mainline or deletions.Mainline(str(repository.head), graph.all_parents())
-            deleted_by |= deletions.guessed(repository, mainline, unsure, progress)
+            deleted_by |= _guessed(repository, mainline, unsure, progress)
         steps = [(commit, graph[commit].parents[0]) for commit in set(deleted_by.values())]
         renames, provisional = diffs.renames(repository, steps)
         successors = {

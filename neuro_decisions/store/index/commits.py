@@ -1,6 +1,7 @@
 """The commit graph, as the index holds it: ancestry without starting git."""
 
 from collections.abc import Iterable, Iterator
+from operator import itemgetter
 
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.store.sql import Connection, each, insert
@@ -69,9 +70,9 @@ class CommitGraph:
                     level = below + 1
             else:
                 levels[commit] = level
-        # In order, they go in quicker.
-        ordered = ((commit, *commits[commit]) for commit in sorted(commits))
-        insert(self._db, "commits", ((c, " ".join(p), t, levels[c], s) for c, p, t, s in ordered))
+        rows = [(c, " ".join(p), t, levels[c], s) for c, (p, t, s) in commits.items()]
+        rows.sort(key=itemgetter(0))  # in order, they go in quicker
+        insert(self._db, "commits", rows)
         self._known.clear()
         return levels
 
