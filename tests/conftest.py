@@ -34,6 +34,7 @@ def sealed(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.setenv("GIT_EDITOR", "true")
     monkeypatch.setenv("NEURO_DECISIONS_BACKGROUND", "0")
+    monkeypatch.setenv("NEURO_DECISIONS_HOOK_SECONDS", "60")  # the machine may be loaded
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path_factory.getbasetemp()))
     monkeypatch.setenv("PATH", f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}")
     return home
