@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Sequence
 from zlib import crc32
 
 from neuro_decisions.drift import line_marks
-from neuro_decisions.drift.line_marks import checksums, marks_of
+from neuro_decisions.drift.line_marks import checksums, key_of, marks_of
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.recall.features import Claim
 from neuro_decisions.recall.signals.focus import FileAccess, Focus, focus
@@ -44,10 +44,6 @@ def focus_of(ws: Workspace, touch: FileAccess) -> Focus:
     return focus(touch, source)
 
 
-def _key(change: Change) -> str:
-    return f"lines {change[0]} {change[1]}"
-
-
 def _work_out(ws: Workspace, changes: Iterable[Change], deadline: float) -> dict[str, str]:
     from neuro_decisions.git.blobs import Blobs
 
@@ -59,17 +55,17 @@ def _work_out(ws: Workspace, changes: Iterable[Change], deadline: float) -> dict
             old, new = (blobs.read(blob) if blob else b"" for blob in change)
             if old is None or new is None:
                 old = new = b""
-            found[_key(change)] = line_marks.fingerprint(old, new)
+            found[key_of(*change)] = line_marks.fingerprint(old, new)
     ws.cache.put(found)
     return found
 
 
 def fingerprints_of(ws: Workspace, changes: Collection[Change], deadline: float) -> list[str]:
     """Empty for a change that could not be read, or not in time."""
-    known = ws.cache.get(list(map(_key, changes)))
-    if missing := [change for change in changes if _key(change) not in known]:
+    known = ws.cache.get([key_of(*change) for change in changes])
+    if missing := [change for change in changes if key_of(*change) not in known]:
         known |= _work_out(ws, missing, deadline)
-    return [known.get(_key(change), "") for change in changes]
+    return [known.get(key_of(*change), "") for change in changes]
 
 
 def claims(found: Focus, fingerprints: Sequence[str]) -> list[list[Counter[Claim]]]:
