@@ -23,13 +23,22 @@ def _paragraphs(source: bytes) -> Counter[Paragraph]:
     return Counter(zip([b"", *texts], texts, strict=False))
 
 
+def _differing(old: bytes, new: bytes) -> tuple[list[Paragraph], list[Paragraph]]:
+    """The paragraphs of each, less those that the other has just as often."""
+    was, now = _paragraphs(old).items(), _paragraphs(new).items()
+    before, after = (
+        [p for p, count in side for _ in range(count)] for side in (was - now, now - was)
+    )
+    return before, after
+
+
 def _lines(text: bytes) -> list[bytes]:
     return list(filter(None, map(bytes.strip, text.split(b"\n"))))
 
 
-def _counted(paragraphs: Counter[Paragraph]) -> Counter[int]:
+def _counted(paragraphs: list[Paragraph]) -> Counter[int]:
     marks: list[int] = []
-    for above, text in paragraphs.elements():
+    for above, text in paragraphs:
         last = _lines(above.rpartition(b"\n")[2])
         singles, pairs = checksums(last + _lines(text))
         marks += singles[len(last) :] + pairs
@@ -37,19 +46,15 @@ def _counted(paragraphs: Counter[Paragraph]) -> Counter[int]:
 
 
 def fingerprint(old: bytes, new: bytes) -> str:
-    """Only the paragraphs that differ are read."""
-    was, now = _paragraphs(old), _paragraphs(new)
-    before = _counted(was - now).get
-    gained = (mark for mark, count in _counted(now - was).items() if count > before(mark, 0))
+    before, after = map(_counted, _differing(old, new))
+    gained = (mark for mark, count in after.items() if count > before.get(mark, 0))
     return b"".join(mark.to_bytes(4, sys.byteorder) for mark in gained).hex()
 
 
 def telling_marks(old: bytes, new: bytes, shortest: int) -> set[int]:
     """Of the lines which `new` has lost, those that are too long to be anyone else's too."""
-    was, now = _paragraphs(old), _paragraphs(new)
-    before, after = (
-        {line for _, text in side for line in _lines(text)} for side in (was - now, now - was)
-    )
+    sides = _differing(old, new)
+    before, after = ({line for _, text in side for line in _lines(text)} for side in sides)
     return {crc32(line) for line in before - after if len(line) >= shortest}
 
 

@@ -82,6 +82,8 @@ class Measurer:
         self._looks: dict[tuple[str, str | None], bool] = {}
         self._footings = Footings(ws)
         self._searched: list[Footing] = []
+        self._was_collecting = gc.isenabled()
+        gc.disable()  # measuring makes no cycles, and looking for them takes a third of its time
 
     def __enter__(self) -> Measurer:
         return self
@@ -90,6 +92,8 @@ class Measurer:
         self.close()
 
     def close(self) -> None:
+        if self._was_collecting:
+            gc.enable()
         self._blobs.close()
         self._departures.close()
 
@@ -121,8 +125,6 @@ class Measurer:
         holdings = list(_holdings(subjects, files))
         # Tests and docs cannot add to what changed code shows, and are half of the reading.
         code = [h for h in holdings if subjects or roles.role_of(h.file.path) == roles.SOURCE]
-        was_collecting = gc.isenabled()
-        gc.disable()  # measuring makes no cycles, and looking for them took a third of its time
         try:
             found, changes = self._graded(subjects, code, bases, moved)
             is_code = any(c.drift and c.drift.stake >= judge.SOURCE for c in changes)
@@ -130,9 +132,6 @@ class Measurer:
                 found, changes = self._graded(subjects, holdings, bases, moved)
         except (MissingBlob, OutOfTime):
             return Graded(Grade(None), False)
-        finally:
-            if was_collecting:
-                gc.enable()
         complete = self._gaps == gaps and not self._lacks_attributes
         return Graded(found, complete, changes, self._searched)
 

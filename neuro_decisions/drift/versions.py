@@ -73,5 +73,5 @@ class Versions:
 
     def _is_too_long(self, source: bytes) -> bool:
         return len(source) > self._most_bytes or (
-            len(source) > self._most_lines and source.count(b"\n") > self._most_lines
+            len(source) > 2 * self._most_lines and source.count(b"\n") > self._most_lines
         )

@@ -7,6 +7,7 @@ from neuro_decisions.git import trees
 from neuro_decisions.git.blobs import Blobs
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.model.statements import Record
+from neuro_decisions.source.canonical import LARGEST_READ_AS_CODE
 from neuro_decisions.source.definitions import changed_definitions, defining
 from neuro_decisions.source.generated import is_generated_path, looks_generated
 from neuro_decisions.source.languages import PARSED_SUFFIXES, has_definitions, settings_form
@@ -66,8 +67,11 @@ def changed_names(db: Connection, blobs: Blobs, refusals: RefusalLog, commit: st
     code = [row for row in rows if is_source(row[0])]
     names: list[str] = []
     for path, *ids in code if len(code) <= _MOST_FILES else ():
-        old, new = sides = [blobs.read(blob) if blob else b"" for blob in ids]
-        if None not in sides and not looks_generated(path, new or old or b""):
+        new = blobs.read(ids[1]) if ids[1] else b""
+        if new is None or len(new) > LARGEST_READ_AS_CODE or looks_generated(path, new):
+            continue
+        old = blobs.read(ids[0]) if ids[0] else b""
+        if old is not None and (new or not looks_generated(path, old)):
             changed = changed_definitions(path, old, new, refusals)
             names += filter(_is_coined, changed) if settings_form(path) else changed
     return names

@@ -10,6 +10,7 @@ from itertools import compress, count
 from operator import ne
 
 _MOST_PASSES = 12
+_STRIDE = 64  # slices compare ten times as fast as items
 
 
 def align(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
@@ -42,7 +43,11 @@ def align(old: Sequence[str], new: Sequence[str]) -> dict[int, int]:
 
 def leading(old: Sequence[str], new: Sequence[str]) -> int:
     """How many items the two begin with alike."""
-    return next(compress(count(), map(ne, old, new)), min(len(old), len(new)))
+    most, same = min(len(old), len(new)), 0
+    while same < most and old[same : same + _STRIDE] == new[same : same + _STRIDE]:
+        same += _STRIDE
+    unequal = map(ne, old[same : same + _STRIDE], new[same : same + _STRIDE])
+    return next(compress(count(same), unequal), most)
 
 
 def _anchors(old: Sequence[str], a: int, new: Sequence[str], b: int) -> list[tuple[int, int]]:

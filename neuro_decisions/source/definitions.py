@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
+from functools import cache, partial
+from itertools import accumulate
 from typing import NamedTuple
 
 from neuro_decisions.source.canonical import LARGEST_READ_AS_CODE, canonical, decode, is_binary
@@ -113,12 +115,16 @@ def _qualified(text: str, keys: Iterable[tuple[str, int, int]]) -> list[Found]:
 
 
 def _placed(text: str, found: Sequence[Found]) -> list[Definition]:
-    placed = []
-    breaks = [each.start() for each in re.finditer("\n", text)] if found else []
+    placed: list[Definition] = []
+    extent = None
+    breaks = [*accumulate(len(line) + 1 for line in text.split("\n"))] if found else []
     for name, kind, start, end in found:
-        above = bisect_left(breaks, start)
-        margin = breaks[above - 1] + 1 if above else 0
-        own = text[start:end]
+        above = bisect_right(breaks, start)
+        margin = breaks[above - 1] if above else 0
+        if (start, end) == extent:  # one statement has several names, which share its text
+            placed.append(placed[-1]._replace(name=name))
+            continue
+        extent, own = (start, end), text[start:end]
         # Its depth is part of its text, and the dash before a YAML key is not.
         if start - margin < _WIDEST_MARGIN:
             before = text[margin:start]
@@ -174,10 +180,13 @@ def changed_definitions(
     except Unparsable:
         return []
     before, after = map(_own_texts, sides)
+    differ = cache(partial(_differ, path))
     return [
         name
         for name in after | before
-        if name not in before or name not in after or _differ(path, before[name], after[name])
+        if name not in before
+        or name not in after
+        or differ(tuple(before[name]), tuple(after[name]))
     ]
 
 

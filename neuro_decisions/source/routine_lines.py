@@ -9,7 +9,7 @@ _VERSION = r"(?<![\w.])v?\d++\.\d++\.\d++(?:[-+][\w.]++|\.?[a-z]++\d++)?(?!\w|\.
 _CHECKSUM = r"\b[0-9a-fA-F]{32,128}+\b|\b(?:sha\d++|h1)[-:=][\w+/=-]{20,}+"
 _OWN_VERSION = r"""^[\s"'<]*+(?:[\w.]++ ){0,3}_*+(?i:version)_*+["']?\s*+[:=>]\W*+v?\d++\.\d"""
 _STAMP = re.compile(f"{_VERSION}|{_CHECKSUM}")
-_SIGN_OF_A_STAMP = re.compile(r"\.\d|(?<![\w+/])[\w+/]{32}")
+_DOTTED, _LONG_WORD = re.compile(r"\.\d"), re.compile(r"[\w+/]{32}")
 _MOST_WORDS = 5  # around a version, in a line that does nothing but give it
 
 _SCRIPT = (
@@ -61,12 +61,19 @@ def _matching(pattern: str, text: str) -> Iterator[range]:
 
 def without_stamps(line: str) -> str:
     """The line with a mark in place of each version and checksum."""
-    return _STAMP.sub("\0", line) if _SIGN_OF_A_STAMP.search(line) else line
+    return _STAMP.sub("\0", line) if _has_a_sign(line) else line
+
+
+def _has_a_sign(line: str) -> bool:
+    """Searching for a long word from each of its letters is slow, and splitting is not."""
+    return bool(_DOTTED.search(line)) or any(
+        len(word) >= 32 and _LONG_WORD.search(word) for word in line.split()
+    )
 
 
 def is_a_stamp(line: str) -> bool:
     """Whether the line does nothing but give a version or a checksum."""
-    if "(" in line or not _SIGN_OF_A_STAMP.search(line):
+    if "(" in line or not _has_a_sign(line):
         return False
     if re.search(_CHECKSUM, line) or re.search(_OWN_VERSION, line):
         return True

@@ -21,10 +21,10 @@ _CONTINUES = frozenset([*".+-*/%|&?", "and", "or"])
 Places = dict[int, range]  # a line of the old version, and the lines that hold it in the new
 
 
-def follow(old: Code, new: Code, wanted: Set[int] | None = None, *, moves: bool = True) -> Places:
+def follow(old: Code, new: Code, wanted: Set[int] | None = None) -> Places:
     """Where the lines of `old` are in `new`. Only for the `wanted` is no effort spared."""
     wanted = set(range(len(old.keys))) if wanted is None else wanted
-    return _followed(old, new, align(old.keys, new.keys), wanted, moves)
+    return _followed(old, new, align(old.keys, new.keys), wanted)
 
 
 def locate(old: Code, new: Code, wanted: Set[int]) -> Places:
@@ -37,7 +37,7 @@ def locate(old: Code, new: Code, wanted: Set[int]) -> Places:
         pairs = {i: i if i < head else i + growth for i in wanted}
     if wanted <= pairs.keys():
         return {i: range(pairs[i], pairs[i] + 1) for i in wanted}
-    places = _followed(old, new, pairs, wanted, moves=True)
+    places = _followed(old, new, pairs, wanted)
     return {i: places[i] for i in wanted if i in places}
 
 
@@ -68,7 +68,15 @@ def gained(old: Code, new: Code) -> set[int]:
     tail = max(tail - _FIRM_RUN, 0)
     head = max(head - 1, 0)
     old, new = (code.part(head, len(code.keys) - tail) for code in (old, new))
-    return {head + index for index in arrivals(new, follow(old, new, moves=False))}
+    pairs = align(old.keys, new.keys)
+    came = set(range(len(new.keys))).difference(pairs.values())
+    for olds, news in _unsettled(old, new, pairs) if len(pairs) < len(old.keys) else ():
+        if sought := {i for i in olds if i not in pairs}:
+            places = {i: range(pairs[i], pairs[i] + 1) for i in olds if i in pairs}
+            places |= _rewrapped(old, olds, new, news, sought)
+            came.update(news)
+            came.difference_update(*places.values())
+    return {head + index for index in came}
 
 
 def _shared_ends(old: Code, new: Code) -> tuple[int, int]:
@@ -77,19 +85,22 @@ def _shared_ends(old: Code, new: Code) -> tuple[int, int]:
     return head, leading(old.keys[head:][::-1], new.keys[head:][::-1])
 
 
-def _followed(old: Code, new: Code, pairs: dict[int, int], wanted: Set[int], moves: bool) -> Places:
+def _followed(old: Code, new: Code, pairs: dict[int, int], wanted: Set[int]) -> Places:
     places = {i: range(j, j + 1) for i, j in pairs.items()}
     if wanted <= places.keys():
         return places
     for olds, news in _unsettled(old, new, pairs):
         if sought := {i for i in olds if i in wanted and i not in places}:
             places.update(_rewrapped(old, olds, new, news, sought))
-    if moves and not wanted <= places.keys():
-        places.update(_moved(old, new, places))
-        _pair_the_displaced(old, new, places)
-        left = _departures(old, places)
+    if not wanted <= places.keys():
+        left, came = _departures(old, places), arrivals(new, places)
+        for settle in (_moved, _displaced):
+            found = settle(old, left, new, came, places)
+            places.update(found)
+            left = list(filterfalse(found.__contains__, left))
+            came = list(filterfalse(set(chain.from_iterable(found.values())).__contains__, came))
         if sought := {i for i in left if i in wanted and len(old.keys[i]) >= DISTINCTIVE // 2}:
-            found = _rewrapped(old, left, new, arrivals(new, places), sought)
+            found = _rewrapped(old, left, new, came, sought)
             for run in runs(sorted(found)):
                 if sum(len(old.keys[i]) for i in run) >= 2 * DISTINCTIVE:
                     places.update({i: found[i] for i in run})
@@ -123,7 +134,7 @@ def _unsettled(old: Code, new: Code, pairs: dict[int, int]) -> Iterator[tuple[ra
     if not old.streams_as(new):
         for i in sorted(pairs):
             j = pairs[i]
-            if (i, j) == (a, b) or all(pairs.get(i + n) == j + n for n in range(1, _FIRM_RUN)):
+            if (i == a and j == b) or all(pairs.get(i + n) == j + n for n in range(1, _FIRM_RUN)):
                 if i > a and j > b:
                     yield range(a, i), range(b, j)
                 a, b = i + 1, j + 1
@@ -196,28 +207,35 @@ def _rewrapped(
     return places
 
 
-def _pair_the_displaced(old: Code, new: Code, places: Places) -> None:
+def _by_key(old: Code, left: list[int], new: Code, came: list[int]) -> dict[str, list[int]]:
+    """The lines that came, if one like them left."""
+    keys = {old.keys[i] for i in left}
+    found: dict[str, list[int]] = {}
+    for j in came:
+        if new.keys[j] in keys:
+            found.setdefault(new.keys[j], []).append(j)
+    return found
+
+
+def _displaced(old: Code, left: list[int], new: Code, came: list[int], places: Places) -> Places:
     """When two blocks change places, one's `}` may have been paired with the other's."""
-    spare: dict[str, list[int]] = {}
-    for j in arrivals(new, places):
-        spare.setdefault(new.keys[j], []).append(j)
-    for i in _departures(old, places):
+    spare = _by_key(old, left, new, came)
+    found: Places = {}
+    for i in left:
         if not spare.get(key := old.keys[i]):
             continue
-        above, below = places.get(i - 1), places.get(i + 1)
+        above, below = places.get(i - 1) or found.get(i - 1), places.get(i + 1)
         beside = ([above[-1] + 1] if above else []) + ([below[0] - 1] if below else [])
         if any(0 <= j < len(new.keys) and new.keys[j] == key for j in beside):
             j = spare[key].pop(0)
-            places[i] = range(j, j + 1)
+            found[i] = range(j, j + 1)
+    return found
 
 
-def _moved(old: Code, new: Code, places: Places) -> Places:
+def _moved(old: Code, left: list[int], new: Code, came: list[int], places: Places) -> Places:
     """Runs of lines that left one place and arrived at another."""
-    free = set(arrivals(new, places))
-    candidates: dict[str, list[int]] = {}
-    for j in sorted(free):
-        candidates.setdefault(new.keys[j], []).append(j)
-    returning = [i for i in _departures(old, places) if old.keys[i] in candidates]
+    free, candidates = set(came), _by_key(old, left, new, came)
+    returning = [i for i in left if old.keys[i] in candidates]
     if not returning:
         return {}
     keys = {old.keys[i] for i in returning}

@@ -20,6 +20,7 @@ from neuro_decisions.source.names import declared
 
 _MOST_STEPS_UP = 12
 _MOST_NAMES = 100  # of one statement: each has all its text
+_FUNCTION_SIGN = re.compile("=>|function")  # quicker to look for than a field
 _ITEM_NAME = r"- +name: +(\S+)"
 
 
@@ -32,7 +33,7 @@ def walk(language: str, text: str, strict: bool) -> list[Found] | None:
     if strict and len(sound) < len(nodes):
         return None
     if language not in SETTINGS:
-        return _in_code(sound, grammars.GRAMMARS[language])
+        return _in_code(sound, grammars.GRAMMARS[language], text)
     named = ((_key(node), node.range()) for node in sound)
     return [(name, VALUE, at.start.index, at.end.index) for name, at in named if name]
 
@@ -49,45 +50,47 @@ def _key(node: SgNode) -> str:
     return key.text() if key else ""
 
 
-def _in_code(nodes: list[SgNode], grammar: grammars.Grammar) -> list[Found]:
+def _in_code(nodes: list[SgNode], grammar: grammars.Grammar, text: str) -> list[Found]:
     found: list[Found] = []
     around: list[Found] = []
     for node in nodes:
-        start = node.range().start.index
+        place = node.range()
+        start = place.start.index
         while around and around[-1][3] <= start:
             around.pop()
         outer, outer_kind = around[-1][:2] if around else ("", "")
-        kind = _kind(node, grammar, outer_kind) if len(around) < DEEPEST else None
-        if kind is None or not (names := declared(node)):
+        kind = grammar.kinds[node.kind()]
+        if kind == VALUE:
+            if _FUNCTION_SIGN.search(text, start, place.end.index) and _holds_a_function(node):
+                kind = FUNCTION
+            elif outer_kind == FUNCTION or _is_local(node, grammar):
+                continue
+        if len(around) >= DEEPEST or not (names := declared(node)):
             continue
         if node.kind() == "assignment" and outer_kind == VALUE:  # `a = b = 1`
             outer = around[-2][0] if len(around) > 1 else ""
         extent = _extent(node, grammar)
-        for name in filter(None, names[:_MOST_NAMES]):
+        for name in filter(None, dict.fromkeys(names[:_MOST_NAMES])):
             qualified = ".".join([outer, *name] if outer else name)
             found.append((qualified[:LONGEST_NAME], kind, *extent))
         around += found[-1:]
     return found
 
 
-def _kind(node: SgNode, grammar: grammars.Grammar, outer: str) -> str | None:
-    """None for a local variable."""
-    kind = grammar.kinds[node.kind()]
-    if kind != VALUE:
-        return kind
+def _holds_a_function(node: SgNode) -> bool:
     value = node.field("value") or node.field("right")
-    if value and value.kind() in grammars.FUNCTION_VALUES:
-        return FUNCTION
-    if outer == FUNCTION:
-        return None
+    return value is not None and value.kind() in grammars.FUNCTION_VALUES
+
+
+def _is_local(node: SgNode, grammar: grammars.Grammar) -> bool:
     for _ in range(_MOST_STEPS_UP):
         parent = node.parent()
         if parent is None or parent.kind() in grammar.kinds:
-            return VALUE
+            return False
         if parent.kind() in grammars.ANONYMOUS and not _is_a_namespace_body(parent, grammar):
-            break
+            return True
         node = parent
-    return None
+    return True
 
 
 def _is_a_namespace_body(node: SgNode, grammar: grammars.Grammar) -> bool:
