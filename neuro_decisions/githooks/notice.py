@@ -131,12 +131,13 @@ def _graded(ws: Workspace, sides: list[Side], changed: _Changed) -> list[str]:
     from neuro_decisions.drift.grading import grade
 
     allowance = Allowance()
-    ws = ws._replace(affords=allowance.take)
     worth, hit = (
         (changed, None) if len(changed) <= _FEW else _suspects(ws, sides, changed, allowance)
     )
     fit = [now for now, *_ in worth if allowance.refused.isdisjoint(f.path for f in now.watched)]
-    graded = {decision.id: decision for decision in grade(ws, fit, deadline=ws.deadline)}
+    graded = {
+        d.id: d for d in grade(ws._replace(affords=allowance.take), fit, deadline=ws.deadline)
+    }
     changed = [(graded.get(now.id, now), was, tree) for now, was, tree in changed]
     demanded = ws.settings.stale_when
     floor = DRIFTS.index(demanded) if demanded in DRIFTS else 0
@@ -148,9 +149,13 @@ def _graded(ws: Workspace, sides: list[Side], changed: _Changed) -> list[str]:
         hit = _suspects(ws, sides, left, Allowance())[1] if hit is None else hit
         unsure = (each for each in left if each[0].id in hit and not floor)
         worse += (now for now, was, tree in unsure if (_earlier(ws, was, tree, 0) or 0) <= 0)
-    worse.sort(key=lambda decision: -(_severity(decision) or 0))
-    named, ids = worse[:_MOST_NAMED], {decision.id for decision in worse}
+    ids = {decision.id for decision in worse}
     rest = [now for now, was, _ in changed if not (floor or was.stale or now.id in ids)]
+    return _worded(worse, rest)
+
+
+def _worded(worse: list[Decision], rest: list[Decision]) -> list[str]:
+    named = sorted(worse, key=lambda decision: -(_severity(decision) or 0))[:_MOST_NAMED]
     unnamed = len(worse) - len(named) + len(rest)
     intact = len(worse) == len(named) and all(_severity(decision) == 0 for decision in rest)
     why = f", with {'its' if unnamed == 1 else 'their'} own code intact" if intact else ""

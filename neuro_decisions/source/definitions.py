@@ -49,7 +49,7 @@ class Definition(NamedTuple):
 
 
 def definitions(path: str, source: bytes, refusals: Refusals | None = None) -> list[Definition]:
-    """In the file's order, each before those inside it. None in a file that cannot be parsed."""
+    """In the file's order, each before those inside it. Empty if the file cannot be parsed."""
     try:
         text = _text(path, source)
         return _placed(text, _found(path, text, refusals))
@@ -210,7 +210,8 @@ def _where_they_differ(
         if (found := _parsed(path, excerpt.text, refusals)) is None:
             return None
         sides.append(_placed(excerpt.text, found))
-        homes.append([[f[:2] for f in found if f[2] < cut <= f[3]] for cut in excerpt.cuts])
+        held = ((*each[:2], excerpt.cuts_within(*each[2:])) for each in found)
+        homes.append([each for each in held if each[2]])
     # What was left out has changed all the same if its class, say, has another name.
     return sides if sides and homes[0] == homes[1] else None
 

@@ -7,11 +7,12 @@ from heapq import nlargest
 from itertools import accumulate, chain, count, filterfalse
 
 from neuro_decisions.source.alignment import align, leading
-from neuro_decisions.source.canonical import Code
+from neuro_decisions.source.canonical import LARGEST_READ_AS_CODE, Code
 
 DISTINCTIVE = 20  # characters; less than this turns up elsewhere by chance
 _FIRM_RUN = 3  # equal lines in a row; fewer may be a coincidence of wrapping
 _MOST_LINES_AS_TOKENS = 20_000
+_MOST_SEARCHED = 200_000_000  # lines times the characters that each is sought in
 _FEW_AS_TOKENS = 40  # lines
 _MOST_CANDIDATES = 8
 _MOST_RUNS_SOUGHT = 30
@@ -181,7 +182,10 @@ def _rewrapped(
     # Far cheaper than aligning tokens, and settles every stretch that was simply rewritten.
     stream = new.stream(news)
     lines = [i for i in olds if i in sought]
-    present = [i for i, text in zip(lines, old.streams(lines), strict=True) if text in stream]
+    if len(lines) * len(stream) <= _MOST_SEARCHED:
+        present = [i for i, text in zip(lines, old.streams(lines), strict=True) if text in stream]
+    else:  # aligning takes a time that is only linear
+        present = lines if len(stream) <= LARGEST_READ_AS_CODE else []
     if not present:
         return {}
     if len(present) < len(sought) and len(olds) + len(news) > _FEW_AS_TOKENS:

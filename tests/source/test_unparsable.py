@@ -1,6 +1,7 @@
 """No file ends the process: what the parser cannot take is graded by its lines."""
 
 import json
+import shutil
 
 import pytest
 from hypothesis import given, settings
@@ -11,6 +12,8 @@ from neuro_decisions.source.grammars import GRAMMARS, SETTINGS
 from neuro_decisions.source.languages import language_of, settings_form
 from support.agent_events import prompt
 from support.drifting import DECIDE, after
+from support.mcp_client import connected
+from support.site_fixtures import listed, serving
 
 MESSAGE = f"{DECIDE}Subjects: `fee`\n"
 FILES = "py sh c cpp cs go java js kt lua php rb rs scala swift tsx ts yaml json tf toml ini"
@@ -55,6 +58,17 @@ def test_the_hooks_and_the_drafting_commands_outlive_it(repo):
     assert "total" in json.dumps(repo.json("suggest"))
     assert "now STALE" in repo.run("git", "commit", "-qm", "edit").stderr
     repo.cli("lint", "HEAD~2..", check=False)
+
+
+def test_the_servers_outlive_it(repo):
+    repo.commit(MESSAGE, {"deep.py": nested(1)})
+    repo.commit("edit", {"deep.py": nested(2)})
+    with connected(repo.path) as agent:
+        assert agent.call("review_queue")["waiting"] == {"partial": 1}
+    shutil.rmtree(repo.path / ".git/neuro-decisions")
+    with serving(repo) as site:
+        assert "1 of its lines is gone" in site.page(f"/decisions/{listed(site.graded())[0]}")
+    assert "deep.py" in parser_check(repo)["detail"]
 
 
 def test_a_subject_is_not_gone_because_its_file_became_unparsable(repo):

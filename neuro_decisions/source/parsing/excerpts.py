@@ -38,6 +38,9 @@ class Abridged(NamedTuple):
             end + self.shifts[bisect_left(self.cuts, end)],
         )
 
+    def cuts_within(self, start: int, end: int) -> range:
+        return range(bisect_right(self.cuts, start), bisect_right(self.cuts, end))
+
 
 class _Split(NamedTuple):
     passages: list[str]
