@@ -134,7 +134,7 @@ def _graded(ws: Workspace, sides: list[Side], changed: _Changed) -> list[str]:
     worth, hit = (
         (changed, None) if len(changed) <= _FEW else _suspects(ws, sides, changed, allowance)
     )
-    fit = [now for now, *_ in worth if allowance.refused.isdisjoint(f.path for f in now.watched)]
+    fit = [now for now, *_ in worth if all(allowance.has_room_for(f.path) for f in now.watched)]
     graded = {
         d.id: d for d in grade(ws._replace(affords=allowance.take), fit, deadline=ws.deadline)
     }

@@ -40,10 +40,10 @@ class _Reader:
         """The earlier text, the marks of the lines that it has lost, and the telling ones."""
         old, new = map(self._read, blobs)
         if not self._blobs.too_large.isdisjoint(blobs):
-            self._allowance.rule_out(path, _LARGEST_FILE)
+            self._allowance.note(path, _LARGEST_FILE)
         if old is None or new is None:
             return None
-        self._allowance.rule_out(path, len(new))
+        self._allowance.note(path, len(new))
         lost = line_marks.marks_of(line_marks.fingerprint(new, old))
         return old, lost, line_marks.telling_marks(old, new, _SHORTEST_TELLING)
 
