@@ -63,6 +63,8 @@ def diffs(
             continue
         seen.add((path, base))
         diff = FileDiff(path, file.origin, _NOTES.get(drift.kind, "") if drift else _UNREADABLE)
+        if drift and drift.kind == OPAQUE and drift.huge:
+            diff = diff._replace(note="too large to compare")
         if (
             drift
             and drift.kind != OPAQUE

@@ -59,6 +59,8 @@ def test_a_file_with_too_many_lines_is_never_compared(repo):
     repo.commit(DECIDE, {"table.txt": "1\n" * 2_000_001})
     repo.commit("edit", {"table.txt": "2\n" * 2_000_001})
     assert drift(repo) == ("direct", "table.txt changed, and is too large to compare")
+    assert "not text" not in repo.cli("show", repo.only()["id"]).stdout
+    assert "too large to read by lines" in repo.cli("why", "table.txt:1", check=False).stderr
 
 
 def test_in_a_long_file_it_names_whose_line_changed_and_leaves_the_grade(repo):

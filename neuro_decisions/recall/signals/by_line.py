@@ -5,6 +5,7 @@ import os
 
 from neuro_decisions.drift.measurer import Measurer, MissingBlob
 from neuro_decisions.drift.origins import likely_origins
+from neuro_decisions.drift.versions import TooLarge
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import blame as git_lines
 from neuro_decisions.index.workspace import Workspace
@@ -48,6 +49,8 @@ def line_signals(ws: Workspace, path: str, first: int, last: int) -> list[Signal
     with Measurer(ws) as measurer:
         try:
             committed = measurer.version(path, ws.tree.blob(path))
+        except TooLarge:
+            raise DecisionsError(f"{path} is too large to read by lines; ask without one") from None
         except MissingBlob:
             raise DecisionsError(f"this clone lacks the contents of {path}") from None
         version = _as_edited(ws, path, committed)
