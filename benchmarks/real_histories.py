@@ -97,6 +97,7 @@ class Clone:
 
     def commit(self, path, seed, *options):
         """Renames a word on one line. No edit repeats, so none finds its grade cached."""
+        self.git("write-tree", "--missing-ok")  # so that the commit looks into no other folder
         text = (self.path / path).read_bytes()
         end = random.Random(seed).choice([*re.finditer(rb"(?m)^\W*[a-z]+\W+[a-z]\w+", text)]).end()
         (self.path / path).write_bytes(b"%s%d%s" % (text[:end], next(SERIAL), text[end:]))
