@@ -84,9 +84,9 @@ def _children() -> list[int]:
 
 
 def _memory() -> int:
-    """On Linux, in bytes: ours less the libraries that we have mapped, and our children's."""
+    """On Linux, in bytes: ours and our children's, less the libraries and packs that are mapped."""
     if not (own := _numbers("/proc/self/statm")):
         return 0
     others = (_numbers(f"/proc/{child}/statm") for child in _children())
-    pages = own[1] - own[2] + sum(sizes[1] for sizes in others if sizes)
+    pages = sum(sizes[1] - sizes[2] for sizes in (own, *others) if sizes)
     return pages * os.sysconf("SC_PAGE_SIZE")

@@ -42,6 +42,17 @@ def test_the_limit_interrupts(repo, kind):
     assert (done.returncode, done.stdout) == (3, "cut\n")
 
 
+def test_a_pack_that_a_child_has_mapped_is_not_counted(repo):
+    with (repo.path / "pack").open("wb") as pack:
+        pack.truncate(200 << 20)
+    reader = (
+        "import mmap, time; file = open('pack', 'r+b'); mapped = mmap.mmap(file.fileno(), 0); "
+        "mapped[::4096]; time.sleep(0.2)"
+    )
+    script = HOOK.format(seconds=600, work=f"subprocess.run([sys.executable, '-c', {reader!r}])")
+    assert repo.run(sys.executable, "-c", script).stdout == "finished\n"
+
+
 def test_an_answer_that_has_begun_is_not_interrupted(repo):
     script = HOOK.format(seconds=0.5, work="hook_limits.lift(); time.sleep(0.6)")
     assert repo.run(sys.executable, "-c", script).stdout == "finished\n"
