@@ -32,6 +32,10 @@ def name_of(file, function):
     return f"{VERBS[file % 10]}{NOUNS[file // 10 % 10]}{file}Step{function}"
 
 
+def date_of(commit):
+    return 1_500_000_000 + commit * 600
+
+
 def first_path(file):
     return f"src/area{file % 20}/part{file // 20 % 15}/module{file}.py"
 
@@ -60,7 +64,7 @@ class _Stream:
 
     def commit(self, message, files, parents, branch="main"):
         self.count += 1
-        who = f"Dev {self.count % 7} <dev@example.com> {1_500_000_000 + self.count * 600} +0000"
+        who = f"Dev {self.count % 7} <dev@example.com> {date_of(self.count)} +0000"
         parts = [f"commit refs/heads/{branch}\nmark :{self.count}\ncommitter {who}\n"]
         parts.append(_data(message))
         parts += [f"{word} :{n}\n" for word, n in zip(("from", "merge"), parents, strict=False)]

@@ -225,6 +225,11 @@ def main():
     (folder / "home").mkdir(parents=True, exist_ok=True)
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     os.environ.update(HOME=str(folder / "home"), NEURO_DECISIONS_BACKGROUND="0")
+    # A long history ends in the future, and git would walk it back to today's date at each commit.
+    if (next_date := histories.date_of(options.commits + 1)) > time.time():
+        os.environ.update(GIT_COMMITTER_DATE=f"{next_date} +0000")
+    if IN_CPU_TIME:  # no hook may give up because the machine is busy
+        os.environ.update(NEURO_DECISIONS_HOOK_SECONDS="60")
 
     cases = {("python", "pass"): lambda: run(folder, sys.executable, "-c", "pass")[0]}
     clones = {}
