@@ -20,6 +20,10 @@ _TICKET = (
     r"|(?<![\w&/.-])(?:[\w.-]{1,100}/[\w.-]{1,100})?#\d{1,7}(?!\w)"
     r"|(?<![\w./-])[A-Z][A-Z0-9]{1,9}-\d{1,7}(?![\w-]|\.\d)"
 )
+_DECISION = (
+    r"(?i)decision://([\w-]{1,60})"
+    r"|(?<![\w-])(ADR[-_ ]?\d{1,7}|[0-9a-f]{12}|r-[0-9a-z]{4,60})(?!\w)"
+)
 _STANDARDS = "ADR AES CRC CVE CWE ECMA GPL GPT HTTP IEEE ISO MD PEP RFC RSA SHA TLS UCS UTC UTF"
 _TEST = (
     r"(?:^|/)(?:tests?|__tests__|e2e|t)/|(?:^|/)(?:tests?|conftest)[_.-][^/]*$"
@@ -32,6 +36,11 @@ def looks_like_decision(target: str, *, strictly: bool = False) -> bool:
     bare = bare_reference(target)
     named = target.lower().startswith(SCHEME) or (bare[:4] == "adr-" and bare[4:].isdigit())
     return named or (not strictly and len(bare) == 12 and not bare.strip("0123456789abcdef"))
+
+
+def decisions(text: str) -> tuple[str, ...]:
+    """What prose may mean for a decision: a whole id, `decision://ID`, `ADR-7` or a Record-Id."""
+    return unique(bare_reference(a or b) for a, b in re.findall(_DECISION, text))
 
 
 def pull_requests(message: str) -> tuple[str, ...]:
