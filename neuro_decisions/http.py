@@ -1,4 +1,4 @@
-"""One bounded HTTP GET, for the source documents that a user names."""
+"""Our HTTP client, and one bounded GET for the source documents that a user names."""
 
 import ssl
 from collections.abc import Mapping
@@ -29,40 +29,48 @@ class Reply(NamedTuple):
     body: bytes
 
 
-def _client(url: httpx.URL, retry: bool) -> httpx.Client:
+def client(*, proxied: bool = True, retrying: httpx.URL | None = None) -> httpx.Client:
+    """It follows no redirect. With `retrying`, it is for that address and tries it again."""
     trusted = ssl.create_default_context()  # the system's authorities, a company's among them
     transport = None
-    if retry:  # a client that is given a transport no longer looks for a proxy itself
-        proxy = None if proxy_bypass(url.host) else getproxies().get(url.scheme)
+    if retrying:  # a client that is given a transport no longer looks for a proxy itself
+        proxy = None if proxy_bypass(retrying.host) else getproxies().get(retrying.scheme)
         transport = RetryTransport(httpx.HTTPTransport(trusted, proxy=proxy), _RETRY)
     return httpx.Client(
         headers={"User-Agent": f"neuro-decisions/{__version__}"},
         verify=trusted,
         timeout=_TIMEOUT,
-        follow_redirects=True,
         transport=transport,
+        trust_env=proxied,
     )
+
+
+def body_within(reply: httpx.Response, limit: int) -> bytes | None:
+    """None as soon as it is over `limit` bytes."""
+    body = bytearray()
+    for chunk in reply.iter_bytes():
+        body += chunk
+        if len(body) > limit:
+            return None
+    return bytes(body)
 
 
 def download(
     url: str, limit: int, headers: Mapping[str, str] | None = None, *, retry: bool = False
 ) -> Reply:
     """The reply, whatever its status. A redirect to another site does not get `Authorization`."""
-    body = bytearray()
     try:
         with (
-            _client(httpx.URL(url), retry) as client,
-            client.stream("GET", url, headers=headers) as reply,
+            client(retrying=httpx.URL(url) if retry else None) as session,
+            session.stream("GET", url, headers=headers, follow_redirects=True) as reply,
         ):
-            for chunk in reply.iter_bytes():
-                body += chunk
-                if len(body) > limit:
-                    raise DecisionsError(
-                        f"{url} is over {limit:,} bytes; pass a file with the part that matters"
-                    )
+            if (body := body_within(reply, limit)) is None:
+                raise DecisionsError(
+                    f"{url} is over {limit:,} bytes; pass a file with the part that matters"
+                )
     except (httpx.HTTPError, httpx.InvalidURL, ValueError) as error:
         raise DecisionsError(
             f"cannot fetch {url}: {error}; check the address, or save it and pass the file"
         ) from None
     kind = reply.headers.get("Content-Type", "").partition(";")[0].lower()
-    return Reply(reply.status_code, kind, reply.charset_encoding, bytes(body))
+    return Reply(reply.status_code, kind, reply.charset_encoding, body)

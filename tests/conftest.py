@@ -5,7 +5,7 @@ import os
 import pytest
 from hypothesis import settings
 
-from support import skips
+from support import forge_fixtures, skips
 from support.repos import FEES, SCRIPTS, STORY, Repo
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -14,6 +14,7 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.pluginmanager.register(skips)
+    config.pluginmanager.register(forge_fixtures)
 
 
 @pytest.fixture(autouse=True)
@@ -21,7 +22,9 @@ def sealed(tmp_path_factory, monkeypatch):
     """No test sees the developer's home, git config, hooks or agents."""
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(("GIT_", "XDG_", "NEURO_", "NEURALMIND_", "CLAUDE", "CODEX", "NOTION")):
+        if name.startswith(
+            ("GIT_", "XDG_", "NEURO_", "NEURALMIND_", "CLAUDE", "CODEX", "NOTION")
+        ) or name.startswith(("GITHUB_", "GH_", "GITLAB_", "CI_", "GITEA_", "FORGEJO_")):
             monkeypatch.delenv(name)
     for name in ("NO_COLOR", "FORCE_COLOR", "PAGER", "EDITOR", "VISUAL"):
         monkeypatch.delenv(name, raising=False)

@@ -28,6 +28,7 @@ GROUPS = {
         "restore": "Say that a decision holds, for the code now at HEAD.",
         "undo": "Take back the last verdict on a decision.",
         "share": "Commit this clone's verdicts, for the whole team.",
+        "pr": "Keep decisions through a pull request's squash, or get them back.",
     },
     "Set up": {
         "init": "Set up the git hooks and every coding agent found.",

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from neuro_decisions.model.tuples import NamedTuple
 
 FILE_NAME = ".decisions.toml"
+FORGE = "forge"  # says where a token goes, so it is not among those that a commit can change
 
 
 class Settings(NamedTuple):
@@ -59,7 +60,9 @@ def read_settings(*layers: Iterable[tuple[str, str]]) -> tuple[Settings, list[st
         lists: dict[str, tuple[str, ...]] = {}
         for name, text in layer:
             field = _FIELDS.get(name.lower().replace("_", "").replace("-", ""))
-            if field is None:
+            if name == FORGE:
+                complaints.append(f"{FORGE} in {FILE_NAME} is ignored: only git config may set it")
+            elif field is None:
                 complaints.append(f"decisions.{name} is not a setting that this version knows")
             elif isinstance(values[field], tuple):
                 lists[field] = (*lists.get(field, ()), *([text] if text else []))

@@ -1,0 +1,1 @@
+"""Thin clients for GitHub, GitLab and Gitea. They know nothing of decisions."""

@@ -1,0 +1,1 @@
+"""What the `pr` commands do."""

@@ -1,0 +1,113 @@
+"""One behaviour on every forge."""
+
+from datetime import timedelta
+
+import pytest
+
+from neuro_decisions.forges.failures import NotOnForge, ReadOnlyToken, TooLong
+from neuro_decisions.forges.finding import open_forge, pull_at_hand
+from neuro_decisions.git.worktree import locate
+from support.repos import FEES, STORY
+
+
+@pytest.fixture
+def forge(hosted):
+    with open_forge(locate(str(hosted.repo.path))) as forge:
+        yield forge
+
+
+def proposed(hosted, branch="fees", description="Why\r\nnot"):
+    hosted.repo.git("switch", "-qc", branch, "main")
+    hosted.repo.commit(STORY, {f"src/{branch}.ts": FEES})
+    return hosted.propose(branch, f"Round {branch}", description)
+
+
+def test_a_request_and_its_commits_are_read_before_and_after_a_squash(hosted, forge):
+    repo = hosted.repo
+    base = repo.git("rev-parse", "HEAD")
+    number = proposed(hosted)
+    first = repo.git("rev-parse", "HEAD")
+    repo.git("mv", "README.md", "READ ME.md")
+    head = repo.commit("Rename\n")
+    hosted.push(number, "fees")
+
+    pull = pull_at_hand(forge, locate(str(repo.path)))
+    assert pull[:10] == (
+        *(number, "Round fees", "Why\nnot", "dev", "open"),
+        *(head, base, "fees", "main", False),
+    )
+    assert (pull.merged_at, pull.merge_commit) == (None, None)
+    assert pull.url.startswith(forge.address.server) and pull.url.endswith(f"/{number}")
+    assert list(forge.merged_since()) == []
+
+    squash = hosted.merge(number)
+    assert "Decision" not in repo.git("log", "--format=%B")
+    (pull,) = forge.merged_since()
+    assert (pull.state, pull.merge_commit, pull.head) == ("merged", squash, head)
+    assert (pull.head_branch, pull.from_fork) == ("fees", False)
+    one, two = forge.commits(pull)
+    assert (one.hash, one.message.strip(), one.parents) == (first, STORY.strip(), (base,))
+    assert (two.hash, two.author, two.email) == (head, "A. Dev", "dev@example.com")
+    assert two.date.timestamp() == int(repo.git("log", "-1", "--format=%at", head))
+    files = forge.files(number)
+    assert files.complete and sorted(files.paths) == ["READ ME.md", "README.md", "src/fees.ts"]
+    assert repo.git("ls-remote", "origin", forge.head_ref(number)).startswith(head)
+    assert [found.number for found in forge.merged_since(pull.merged_at)] == [number]
+    assert list(forge.merged_since(pull.merged_at + timedelta(seconds=1))) == []
+
+
+def test_it_writes_and_knows_its_own_comments(hosted, forge):
+    number = proposed(hosted)
+    hosted.comment(number, "theirs")
+    added = forge.add_comment(number, "ours")
+    forge.edit_comment(number, added.id, "ours — édité")
+    forge.set_description(number, "New ✓")
+    assert [c[1:] for c in forge.comments(number)] == [
+        ("theirs", "dev", False),
+        ("ours — édité", "bot", True),
+    ]
+    with pytest.raises(TooLong, match=forge.name):
+        forge.set_description(number, "x" * (forge.limits.description + 1))
+    with pytest.raises(TooLong):
+        forge.add_comment(number, "x" * (forge.limits.comment + 1))
+    assert hosted.description(number) == "New ✓"
+    assert hosted.comments(number) == ["theirs", "ours — édité"]
+    with pytest.raises(NotOnForge, match="99 does not exist"):
+        forge.pull(99)
+
+
+def test_a_read_only_token_reads_and_is_told_apart_when_it_writes(hosted, monkeypatch):
+    number = proposed(hosted, description="Why")
+    monkeypatch.setenv(hosted.variable, hosted.read_only_token)
+    with open_forge(locate(str(hosted.repo.path))) as forge:
+        assert (forge.pull(number).description, forge.comments(number)) == ("Why", [])
+        for write in (forge.set_description, forge.add_comment):
+            with pytest.raises(ReadOnlyToken, match=f"{hosted.variable} may not write"):
+                write(number, "text")
+    assert (hosted.description(number), hosted.comments(number)) == ("Why", [])
+
+
+def test_tickets_have_a_state_and_a_milestone(hosted, forge):
+    done = hosted.issue("Done", milestone="v2", closed=True)
+    hosted.issue("To do", "See ADR-7")
+    proposed(hosted, description="")
+    hosted.close(proposed(hosted, "dropped"))
+    assert forge.ticket(done)[:5] == (done, "Done", "", "closed", "v2")
+    assert forge.ticket(99) is None
+    assert sorted((t.title, t.description, t.is_pull) for t in forge.open_tickets()) == [
+        ("Round fees", "", True),
+        ("To do", "See ADR-7", False),
+    ]
+    assert [pull.head_branch for pull in forge.open_pulls()] == ["fees"]
+    assert list(forge.merged_since()) == []
+
+
+def test_the_squash_setting_is_read(hosted, forge):
+    assert forge.squash_setting()[:3] == (True, False, False)
+    hosted.squashes("description")
+    assert forge.squash_setting()[:3] == (True, False, True)
+    if hosted.kind != "gitea":
+        hosted.squashes("commits")
+        assert forge.squash_setting()[:3] == (True, True, False)
+    hosted.squashes(None)
+    assert not forge.squash_setting().allowed
