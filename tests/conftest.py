@@ -8,6 +8,9 @@ from hypothesis import settings
 from support import forge_fixtures, skips
 from support.repos import FEES, SCRIPTS, STORY, Repo
 
+OF_PROGRAMS = ("GIT_", "XDG_", "NEURO_", "NEURALMIND_", "CLAUDE", "CODEX", "NOTION")
+OF_FORGES = ("GITHUB_", "GH_", "GITLAB_", "CI_", "GITEA_", "FORGEJO_")
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 
@@ -19,12 +22,10 @@ def pytest_configure(config):
 
 @pytest.fixture(autouse=True)
 def sealed(tmp_path_factory, monkeypatch):
-    """No test sees the developer's home, git config, hooks or agents."""
+    """No test sees the developer's home, git config, hooks, agents or tokens."""
     home = tmp_path_factory.mktemp("home")
     for name in list(os.environ):
-        if name.startswith(
-            ("GIT_", "XDG_", "NEURO_", "NEURALMIND_", "CLAUDE", "CODEX", "NOTION")
-        ) or name.startswith(("GITHUB_", "GH_", "GITLAB_", "CI_", "GITEA_", "FORGEJO_")):
+        if name.startswith((*OF_PROGRAMS, *OF_FORGES)):
             monkeypatch.delenv(name)
     for name in ("NO_COLOR", "FORCE_COLOR", "PAGER", "EDITOR", "VISUAL"):
         monkeypatch.delenv(name, raising=False)
