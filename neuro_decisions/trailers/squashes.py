@@ -3,6 +3,7 @@
 import re
 
 from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.trailers import fenced
 from neuro_decisions.trailers.paragraphs import read_paragraph
 from neuro_decisions.trailers.subject_line import plain_title, reverted_title
 from neuro_decisions.trailers.vocabulary import DECISION, KEYS, REASON_KEYS, Trailer, known_key
@@ -61,14 +62,25 @@ def _dedented(lines: list[str]) -> list[str]:
     return [lines[0], *(line[depth:] for line in lines[1:])]
 
 
-def _without_code_and_comments(lines: list[str]) -> list[str]:
-    """A fence that is never closed hides nothing: the trailers after it are real.
+def _without_code_and_comments(lines: list[str]) -> tuple[list[str], list[list[str]]]:
+    """The lines that are left, and those of each block of our own.
 
-    A forge copies the HTML comments of a request's template, examples and all, into the squash.
+    A fence that is never closed hides nothing: the trailers after it are real. A forge copies the
+    HTML comments of a request's template, examples and all, into the squash.
     """
     kept = list(lines)
+    blocks: list[range] = []
     opened_at, fence = 0, ""
+    ours_at = 0
     for number, line in enumerate(lines):
+        if line.strip() == fenced.OPENING:
+            ours_at = number + 1
+        elif ours_at and line.strip() == fenced.FENCE:
+            blocks.append(range(ours_at, number))
+            if fence == fenced.FENCE:  # left open before the block, or the block's own
+                opened_at = ours_at - 1
+            kept[ours_at - 1 : number + 1] = [""] * (number + 2 - ours_at)
+            ours_at = 0
         if not fence:
             if match := _FENCE.match(line):
                 opened_at, fence = number, match[1]
@@ -82,8 +94,10 @@ def _without_code_and_comments(lines: list[str]) -> list[str]:
             closed = closed and not line.strip().strip(fence[0])
         if closed:
             kept[opened_at : number + 1] = [""] * (number + 1 - opened_at)
+            while fence != fenced.FENCE and blocks and blocks[-1].start > opened_at:
+                blocks.pop()  # it was only quoted
             fence = ""
-    return kept
+    return kept, [lines[block.start : block.stop] for block in blocks]
 
 
 def _paragraphs(lines: list[str]) -> list[Paragraph]:
@@ -223,8 +237,51 @@ def _sections(lines: list[str], depth: int) -> list[MessageSection]:
     return sections
 
 
+def _fenced_section(entries: list[fenced.Entry]) -> MessageSection:
+    trailers = fenced.trailers_among(entries)
+    reverts = (f"{start} {text}" for start, text in entries if start == fenced.REVERT)
+    prose = "\n".join(text for start, text in entries if start == fenced.PROSE)
+    return MessageSection(entries[0][1], trailers, tuple(reverts), prose)
+
+
+def _gist(section: MessageSection, *, marks: bool = False) -> str:
+    """What a message has in common with a block's copy of it, which may have gained `[code: …]`."""
+    said = "".join("".join(word for trailer in section.trailers for word in trailer).split())
+    return (said if marks else re.sub(r"\[code:[\w-]*\]", "", said)) or section.title
+
+
+def _with_blocks(sections: list[MessageSection], blocks: list[list[str]]) -> list[MessageSection]:
+    """What a block says is said once, though the squash kept the commits' own messages too.
+
+    Any message that it lacks was committed after it was written, and so comes after it.
+    """
+    own, *squashed = sections
+    listed: list[MessageSection] = []
+    seen: set[MessageSection] = set()
+    for block in blocks:
+        new = [s for s in map(_fenced_section, fenced.read_fenced(block)) if s not in seen]
+        listed += new
+        seen.update(new)
+    copies: dict[str, list[int]] = {}
+    for at, section in enumerate(listed):
+        copies.setdefault(_gist(section), []).append(at)
+    later = []
+    for section in squashed:
+        if places := copies.get(_gist(section)):
+            at = places.pop(0)
+            listed[at] = listed[at]._replace(prose=listed[at].prose or section.prose)
+        else:
+            later.append(section)
+    # A forge starts the description of a single commit from its message.
+    if own.trailers and _gist(own, marks=True) in (_gist(s, marks=True) for s in listed):
+        own = own._replace(trailers=())
+    return [own, *(s._replace(prose=s.prose or own.prose) for s in listed), *later]
+
+
 def split_sections(message: str) -> list[MessageSection]:
     """The commit's own section first, then those squashed into it, oldest first."""
     lines = _dedented(message_lines(message))
-    hides = "```" in message or "~~~" in message or "<!--" in message
-    return _sections(_without_code_and_comments(lines) if hides else lines, 0)
+    if not ("```" in message or "~~~" in message or "<!--" in message):
+        return _sections(lines, 0)
+    lines, blocks = _without_code_and_comments(lines)
+    return _with_blocks(_sections(lines, 0), blocks) if blocks else _sections(lines, 0)
