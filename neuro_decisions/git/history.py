@@ -58,6 +58,12 @@ def signatures(repository: Worktree, commits: Sequence[str]) -> dict[str, tuple[
     return {commit: split_text(text)[:2] for commit, text in texts.items()}
 
 
+def headings(repository: Worktree, commits: Sequence[str]) -> dict[str, tuple[str, str, str]]:
+    """The author date, author and subject line of each commit."""
+    texts = _formatted(repository, commits, "%ai%n%an%n%s")
+    return {commit: split_text(text) for commit, text in texts.items()}
+
+
 def authored(repository: Worktree, commits: Sequence[str]) -> dict[str, tuple[str, str, str]]:
     """The author date (seconds since 1970), author and message of each commit."""
     texts = _formatted(repository, commits, "%at%n%an%n%B")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 import zlib
+from collections.abc import Collection
 
 from neuro_decisions.git import diffs, history
 from neuro_decisions.git.worktree import Worktree
@@ -15,7 +16,13 @@ from neuro_decisions.store.index.key_rows import add_unparsed
 from neuro_decisions.store.index.revert_rows import add_titles
 from neuro_decisions.store.sql import Connection
 from neuro_decisions.trailers.subject_line import title_checksum
-from neuro_decisions.trailers.vocabulary import DECISION, LINK_KEYS, REASON_KEYS, VERDICT_KEYS
+from neuro_decisions.trailers.vocabulary import (
+    DECIDED_IN,
+    DECISION,
+    LINK_KEYS,
+    REASON_KEYS,
+    VERDICT_KEYS,
+)
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,7 +30,8 @@ if TYPE_CHECKING:
 
     from neuro_decisions.trailers.message import Message
 
-_KEYS = "|".join((DECISION, *REASON_KEYS, *VERDICT_KEYS, *LINK_KEYS)).lower().replace("-", ".")
+_SAYING = (DECISION, DECIDED_IN, *REASON_KEYS, *VERDICT_KEYS, *LINK_KEYS)
+_KEYS = "|".join(_SAYING).lower().replace("-", ".")
 # A cheap look that spares nearly every message the parser. It may only err towards yes.
 _MAY_SAY_SOMETHING = re.compile(
     rb'\n[ \t*]*(?:\xef\xbb\xbf)?(?:(?:%s)[ \t\xc2\xa0]*[:\xef]|revert|reapply ")' % _KEYS.encode()
@@ -36,19 +44,25 @@ _BATCH = 2500
 class Harvest:
     """The commits that HEAD has gained, and what their messages say."""
 
-    def __init__(self) -> None:
+    def __init__(self, boundary: Collection[str] = ()) -> None:
         self.commits: NewCommits = {}
         self.messages: dict[str, Message] = {}
         self.requests: dict[str, int] = {}  # a merge, and the checksum of its request's title
         self.paths: set[str] = set()  # that the new records watch
-        self.merges: dict[str, str] = {}  # the subjects of those that carry a record
+        self.merges: dict[str, tuple[str, str]] = {}  # with a record: subject, second parent
+        self.anchoring: list[str] = []  # those that have a `Decided-in:`
+        self._boundary = boundary
         self._undiffed: list[tuple[str, str | None]] = []
         self._diffs: list[Future[bytes]] = []
         self._pool: ThreadPoolExecutor | None = None
 
-    def diff(self, repository: Worktree, commit: str) -> None:
+    def diff(self, repository: Worktree, commit: str, parents: list[str], title: str) -> None:
         """Asks for a commit's changed files. Git works on each full batch while we parse on."""
-        self._undiffed.append((commit, next(iter(self.commits[commit][0]), None)))
+        if commit in self._boundary and not history.is_root(repository, commit):
+            return  # a shallow clone's first commit would seem to add every file
+        if len(parents) > 1:
+            self.merges[commit] = title, parents[1]
+        self._undiffed.append((commit, next(iter(parents), None)))
         if len(self._undiffed) == _BATCH:
             from concurrent.futures import ThreadPoolExecutor
 
@@ -78,11 +92,10 @@ def read_history(
     repository: Worktree, graph: CommitGraph, known: str | None, fresh: bool, progress: Progress
 ) -> Harvest:
     """The commits that HEAD adds to `known`, less any that the graph holds unless it is `fresh`."""
-    harvest = Harvest()
+    harvest = Harvest(set(repository.shallow_boundary()))
     if repository.head is None:
         return harvest
     commits = harvest.commits
-    boundary = set(repository.shallow_boundary())
     for commit, parents, time, text in history.read_commits(repository, repository.head, known):
         if not fresh and commit in graph:
             continue
@@ -103,11 +116,10 @@ def read_history(
         odd = said.count(b"evert") or _BACKSLASH in said or _RETURN in said
         if (promising or odd) and (message := _read(text)):
             harvest.messages[commit] = message
-            # A shallow clone's first commit would seem to add every file.
-            if message.records and (commit not in boundary or history.is_root(repository, commit)):
-                harvest.diff(repository, commit)
-                if len(parents) > 1:
-                    harvest.merges[commit] = history.decode_message(title)
+            if message.names_earlier:
+                harvest.anchoring.append(commit)  # whether it keeps a record is not known yet
+            elif message.records:
+                harvest.diff(repository, commit, parents, history.decode_message(title))
     return harvest
 
 
@@ -117,9 +129,8 @@ def _narrow_back_merges(
     """A merge of the trunk into a branch keeps only the files that it changed for both sides."""
     from neuro_decisions.trailers.chores import takes_in_the_trunk
 
-    others = {commit: harvest.commits[commit][0][1] for commit in harvest.merges}
-    merged = history.messages(repository, list(set(others.values())))
-    back = {c: p for c, p in others.items() if takes_in_the_trunk(harvest.merges[c], merged[p])}
+    merged = history.messages(repository, list({other for _, other in harvest.merges.values()}))
+    back = {c: p for c, (said, p) in harvest.merges.items() if takes_in_the_trunk(said, merged[p])}
     against_trunk = diffs.commit_changes(repository, list(back.items()))
     for commit in back:
         own = {change.path for change in against_trunk.get(commit, ())}

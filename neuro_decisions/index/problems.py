@@ -4,13 +4,16 @@ from neuro_decisions.adr import locations
 from neuro_decisions.git.checkout import unignored_files
 from neuro_decisions.index.adr_files.discovery import survey
 from neuro_decisions.index.adr_files.reader import AdrReader
+from neuro_decisions.index.anchoring import why_unnamed
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.citations import CLOSED_LINKS
 from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS, TAKES_BACK
 from neuro_decisions.model.text import shorten
+from neuro_decisions.store.index.anchors import unanchored
 from neuro_decisions.store.index.mentions import unresolved
 from neuro_decisions.store.index.records import read_records, unread
 from neuro_decisions.store.index.schema import FILE_OWNER
+from neuro_decisions.trailers.vocabulary import DECIDED_IN
 
 # The other links may name a ticket, a component or a document.
 _MUST_NAME_A_DECISION = (*CLOSED_LINKS, "superseded_by", INVALIDATES, REAFFIRMS, TAKES_BACK)
@@ -28,6 +31,9 @@ def problems(ws: Workspace) -> list[str]:
         outcome = f"is ambiguous: it names {matches} decisions" if matches else "names no decision"
         key = kind.capitalize().replace("_", "-")
         found.append(f"{place}: '{key}: {shorten(target, 80)}' {outcome}")
+    for commit, written in unanchored(ws.index):
+        cause = why_unnamed(ws.graph, commit, written, shallow=ws.shallow)
+        found.append(f"commit {commit[:7]}: '{DECIDED_IN}: {written}' {cause}")
     return found
 
 

@@ -10,6 +10,7 @@ from neuro_decisions.git import history
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.model.statements import REQUEST, WHOLE_COMMIT, Place, Revert
 from neuro_decisions.store.index import revert_rows
+from neuro_decisions.store.index.anchors import pass_on_reverts
 from neuro_decisions.store.index.commits import CommitGraph
 from neuro_decisions.store.index.records import opens_with_a_record
 from neuro_decisions.store.sql import Connection
@@ -170,4 +171,5 @@ def store_reverts(
 
 def settle_reverts(db: Connection) -> None:
     """Works out afresh what is left reverted. Call it once reverts have come or gone."""
+    pass_on_reverts(db)
     revert_rows.replace_reverted(db, reverted_places(revert_rows.all_reverts(db)))

@@ -74,6 +74,10 @@ def sync(
     new_decisions = stated - present(db, stated) if old else stated
     graph.remove(removed)
     forgot = remove_owners(db, removed)
+    if harvest.anchoring:
+        from neuro_decisions.index.anchoring import anchor
+
+        anchor(repository, db, graph, harvest, levels)
     if harvest.messages:
         store_messages(repository, db, harvest, levels, progress)
     add_titles(db, ((commit, REQUEST, title) for commit, title in harvest.requests.items()))

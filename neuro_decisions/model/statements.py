@@ -41,6 +41,7 @@ class Record(NamedTuple):
     # Only a commit has these.
     context: str = ""  # the prose of its message, a paragraph to a line
     chore: bool = False  # a release, a version bump, or a merge of the trunk into a branch
+    decided_in: tuple[str, ...] = ()  # the earlier commits that it is said of, as written
 
 
 class Reference(NamedTuple):
@@ -51,6 +52,7 @@ class Reference(NamedTuple):
     holder: str | None = None  # the id of the decision that it goes with
     reason: str = ""
     section: int = 0
+    decided_in: tuple[str, ...] = ()
 
 
 class Revert(NamedTuple):
@@ -62,6 +64,8 @@ class Revert(NamedTuple):
     title: str | None
     request: str | None = None  # `#12`, or GitLab's `!12`
     hints: tuple[str, ...] = ()  # requests that it may mean, which only tell like titles apart
+    decided_in: tuple[str, ...] = ()
 
 
+Statement = Record | Reference | Revert
 Place = tuple[str, int]  # a commit and a section of its message

@@ -9,6 +9,7 @@ from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS, SUPERSEDES
 from neuro_decisions.status.sightings import arrivals
 from neuro_decisions.status.standing import UNREMARKED, standings
+from neuro_decisions.store.index.anchors import recorded_in
 
 DECIDED = "decided"
 _NAMES = {
@@ -60,7 +61,12 @@ def history(ws: Workspace, decision: Decision) -> list[Moment]:
         name = _name(event.kind)
         return Moment(name, describe(event), date, author, event.commit, event.path, reason)
 
-    moments = [moment_of(rulings.Ruling(DECIDED, c)) for c in ws.graph.newest_first(carriers)[::-1]]
+    def decided(commit: str) -> Moment:
+        moment = moment_of(rulings.Ruling(DECIDED, commit))
+        later = ", ".join(one[:7] for one in recorded_in(ws.index, decision.id, commit))
+        return moment._replace(text=f"{moment.text}, recorded in {later}") if later else moment
+
+    moments = [decided(commit) for commit in ws.graph.newest_first(carriers)[::-1]]
     if decision.path:
         written = moment_of(rulings.Ruling(DECIDED, path=decision.path))
         moments.append(written._replace(date=decision.date, author=decision.author))

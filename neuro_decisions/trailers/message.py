@@ -4,7 +4,15 @@ import re
 
 from neuro_decisions.model.identity import ID_LENGTH, bare_reference, decision_id
 from neuro_decisions.model.marks import CODE, split_marks
-from neuro_decisions.model.statements import INVALIDATES, Record, Reference, Revert
+from neuro_decisions.model.statements import (
+    INVALIDATES,
+    REAFFIRMS,
+    TAKES_BACK,
+    Record,
+    Reference,
+    Revert,
+    Statement,
+)
 from neuro_decisions.model.subjects import (
     LONGEST_SUBJECT,
     backticked_symbols,
@@ -13,12 +21,14 @@ from neuro_decisions.model.subjects import (
 )
 from neuro_decisions.model.text import shorten
 from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.trailers import decided_in
 from neuro_decisions.trailers.chores import is_release
 from neuro_decisions.trailers.reverts import read_reverts
 from neuro_decisions.trailers.squashes import MessageSection, split_sections
 from neuro_decisions.trailers.subject_line import plain_title
 from neuro_decisions.trailers.vocabulary import (
     CONSTRAINT_KEYS,
+    DECIDED_IN,
     DECISION,
     DETAIL_KEYS,
     LINK_KEYS,
@@ -49,6 +59,7 @@ class Message(NamedTuple):
     references: tuple[Reference, ...]
     reverts: tuple[Revert, ...]
     warnings: tuple[str, ...]
+    names_earlier: bool = False  # something in it has a `Decided-in:`
 
 
 def _share_out(trailers: tuple[Trailer, ...]) -> list[list[Trailer]]:
@@ -112,6 +123,7 @@ def _record(
         section=number,
         context=shorten(section.prose, LONGEST_CONTEXT),
         chore=not decided and is_release(section.title),
+        decided_in=decided_in.of_record(group) if DECIDED_IN in given else (),
     )
 
 
@@ -139,14 +151,24 @@ def _cut_before_marks(value: str) -> str:
     return shorten(words, LONGEST_VALUE) + (f" [{CODE}: {marks}]" if marks else "")
 
 
-def _references(number: int, group: list[Trailer], holder: str | None) -> list[Reference]:
+def _references(number: int, group: list[Trailer], record: Record | None) -> list[Reference]:
     found = []
-    for key, value in group:
+    holder = record.id if record else None
+    for (key, value), named in zip(group, decided_in.below(group), strict=True):
         if key in VERDICT_KEYS or key in LINK_KEYS:
             kind = key.lower().replace("-", "_")
             targets, reason = _targets(kind, _cut_before_marks(value))
-            found += [Reference(kind, target, holder, reason, number) for target in targets]
+            if record and kind not in (INVALIDATES, REAFFIRMS, TAKES_BACK):
+                named = record.decided_in  # it is part of the decision
+            found += [Reference(kind, target, holder, reason, number, named) for target in targets]
     return found
+
+
+def _placed(revert: Revert, section: MessageSection) -> Revert:
+    """A `Decided-in:` speaks for a revert only where it has nothing else to speak for."""
+    if {trailer.key for trailer in section.trailers} != {DECIDED_IN}:
+        return revert
+    return revert._replace(decided_in=decided_in.below(section.trailers)[0])
 
 
 def read_sections(sections: list[MessageSection]) -> Message:
@@ -161,11 +183,20 @@ def read_sections(sections: list[MessageSection]) -> Message:
             record = _record(section, number, group, warnings)
             if record:
                 records.append(record)
-            references += _references(number, group, record.id if record else None)
+            references += _references(number, group, record)
     titles = [plain_title(section.title) for section in sections]
-    reverts = read_reverts(sections, titles)
+    reverts = [_placed(one, sections[one.section]) for one in read_reverts(sections, titles)]
+    said: list[Statement] = [*records, *references, *reverts]
+    meant = {one.section for one in said if one.decided_in}
+    if any(DECIDED_IN in dict(s.trailers) for n, s in enumerate(sections) if n not in meant):
+        warnings.append(f"a '{DECIDED_IN}:' has no decision or verdict above it")
     return Message(
-        tuple(titles), tuple(records), tuple(references), tuple(reverts), unique(warnings)
+        tuple(titles),
+        tuple(records),
+        tuple(references),
+        tuple(reverts),
+        unique(warnings),
+        bool(meant),
     )
 
 

@@ -6,6 +6,7 @@ from neuro_decisions.model.tuples import NamedTuple
 
 DECISION = "Decision"
 SUBJECTS = "Subjects"
+DECIDED_IN = "Decided-in"
 REJECTED_KEYS = ("Rejected", "Ruled-out")
 CONSTRAINT_KEYS = ("Constraint", "Directive", "Limit", "Warn")
 REASON_KEYS = (*REJECTED_KEYS, *CONSTRAINT_KEYS)
@@ -19,7 +20,7 @@ LINK_KEYS = (
     *("Overrides", "Constrains", "Relates-to", "Motivates", "Implements", "Affects"),
     "Derives-from",
 )
-KEYS = (DECISION, SUBJECTS, *REASON_KEYS, *DETAIL_KEYS, *VERDICT_KEYS, *LINK_KEYS)
+KEYS = (DECISION, SUBJECTS, DECIDED_IN, *REASON_KEYS, *DETAIL_KEYS, *VERDICT_KEYS, *LINK_KEYS)
 
 _CANONICAL = {key.lower(): key for key in KEYS}
 KEYED = re.compile(r"([A-Za-z][\w-]{0,40}|BREAKING CHANGE)[ \t\xa0]{0,3}[:：](?!:)(.*)")

@@ -43,9 +43,8 @@ def add_contributions(db: Connection, entries: Sequence[Contribution]) -> None:
     insert(db, "keys", ((k, n, kind) for n, _, r in rows for k, kind in record_keys(r).items()))
     texts = ((n, *search_columns(r)) for n, _, r in rows)
     insert(db, "search (rowid, rationale, subjects, rejected, rest, context)", texts)
-    insert(
-        db, "aliases", ((bare_reference(a), r.id, e.owner) for e, r in stated for a in r.aliases)
-    )
+    aliases = ((bare_reference(a), r.id, e.owner, r.section) for e, r in stated for a in r.aliases)
+    insert(db, "aliases", aliases)
     insert(db, "areas", ((e.owner, r.id, glob) for e, r in stated for glob in r.areas))
     references = (
         (e.owner, r.section, r.type, r.target, bare_reference(r.target), r.holder, r.reason)
@@ -59,6 +58,10 @@ def add_contributions(db: Connection, entries: Sequence[Contribution]) -> None:
 def remove_owners(db: Connection, owners: Sequence[str]) -> bool:
     """Forgets all that these commits or files said. Returns whether that was anything."""
     before = db.total_changes
+    if owners and db.execute("SELECT 1 FROM anchors LIMIT 1").fetchone():
+        from neuro_decisions.store.index.anchors import remove_anchored
+
+        remove_anchored(db, owners)
     numbers = column(each(db, "SELECT number FROM records WHERE owner IN (*)", owners))
     list(each(db, "DELETE FROM keys WHERE record IN (*)", numbers))
     list(each(db, "DELETE FROM search WHERE rowid IN (*)", numbers))
@@ -87,7 +90,7 @@ def replace_file_aliases(db: Connection, aliases: Iterable[tuple[str, str]]) -> 
     """Each is a name, and the decision file that answers to it."""
     db.execute(f"DELETE FROM aliases WHERE {_OF_FILES}")
     rows = ((alias, decision, FILE_OWNER + decision) for alias, decision in aliases)
-    insert(db, "aliases", rows)
+    insert(db, "aliases (alias, decision, owner)", rows)
 
 
 def redirect_reference(db: Connection, number: int, bare: str) -> None:

@@ -32,7 +32,7 @@ def on_subject(db: Connection, key: str, most: int, *, rejecting: bool) -> list[
 
 
 def add_unparsed(db: Connection, levels: Mapping[str, int]) -> None:
-    insert(db, "unparsed", levels.items())
+    insert(db, "unparsed", levels.items(), "OR IGNORE")
 
 
 def unparsed(db: Connection, most: int = -1) -> list[str]:

@@ -6,7 +6,7 @@ A path is a BLOB, as git allows bytes in one that are not text.
 from neuro_decisions.model.statements import WHOLE_COMMIT
 
 # Raise this whenever a table, or what is harvested into one, changes: the index is then rebuilt.
-VERSION = 8
+VERSION = 9
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -51,7 +51,9 @@ CREATE INDEX keys_record ON keys (record);
 CREATE TABLE unparsed (owner TEXT PRIMARY KEY, level INTEGER NOT NULL) WITHOUT ROWID;
 CREATE INDEX unparsed_level ON unparsed (level);
 
-CREATE TABLE aliases (alias TEXT NOT NULL, decision TEXT NOT NULL, owner TEXT NOT NULL);
+CREATE TABLE aliases (
+    alias TEXT NOT NULL, decision TEXT NOT NULL, owner TEXT NOT NULL, section INTEGER DEFAULT 0
+);
 CREATE INDEX aliases_alias ON aliases (alias);
 
 -- Links and verdicts. `resolved` is set when `bare` names exactly one decision.
@@ -64,6 +66,12 @@ CREATE INDEX refs_resolved ON refs (resolved);
 
 CREATE TABLE sections (owner TEXT NOT NULL, section INTEGER NOT NULL, title INTEGER NOT NULL);
 CREATE INDEX sections_title ON sections (title);
+
+-- Each `Decided-in:`. What it speaks for has `anchor` for its owner, and `place` for its section.
+-- Both are NULL where the hash names no ancestor, or several.
+CREATE TABLE anchors (
+    owner TEXT NOT NULL, section INTEGER NOT NULL, written TEXT NOT NULL, anchor TEXT, place INTEGER
+);
 
 -- What each revert undoes, and what is left undone once reverts of reverts are counted.
 CREATE TABLE reverts (
@@ -102,5 +110,5 @@ REVERTED_BY = (
 OTHERS = ("meta", "commits", "tree", "keys", "reverted", "departures", "search")
 OWNED = (
     *("records", "changes", "areas", "unparsed", "aliases", "refs", "sections", "reverts"),
-    "warnings",
+    *("warnings", "anchors"),
 )
