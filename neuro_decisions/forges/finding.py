@@ -11,18 +11,23 @@ from neuro_decisions.forges.address import find_address
 from neuro_decisions.forges.failures import ForgeError, NotOnForge
 from neuro_decisions.forges.forge import Forge
 from neuro_decisions.forges.gitea import Gitea
+from neuro_decisions.forges.github import GitHub
+from neuro_decisions.forges.gitlab import GitLab
 from neuro_decisions.forges.records import PullRequest
 from neuro_decisions.git import remotes
 from neuro_decisions.git.worktree import Worktree
 
-_CLIENTS: dict[str, type[Forge]] = {"gitea": Gitea}
+_CLIENTS: dict[str, type[Forge]] = {"github": GitHub, "gitlab": GitLab, "gitea": Gitea}
 
 
 @contextlib.contextmanager
-def open_forge(repository: Worktree) -> Iterator[Forge]:
-    """Raises NoForge when none is known. No request is made until something is asked."""
+def open_forge(repository: Worktree, *, brief: bool = False) -> Iterator[Forge]:
+    """Raises NoForge when none is known. No request is made until something is asked.
+
+    With `brief`, a request gets a few seconds and one try, and no rate limit is waited out.
+    """
     address = find_address(repository)
-    with contextlib.closing(_CLIENTS[address.kind](address)) as forge:
+    with contextlib.closing(_CLIENTS[address.kind](address, brief=brief)) as forge:
         yield forge
 
 

@@ -25,9 +25,14 @@ from neuro_decisions.model.text import storable
 _Record = TypeVar("_Record")
 
 
+def verbatim(value: str | None) -> str:
+    """An empty field may come as null."""
+    return storable(value or "")
+
+
 def text(value: str | None) -> str:
-    """A browser's form sends CRLF, and an empty field may come as null."""
-    return storable((value or "").replace("\r\n", "\n"))
+    """A browser's form sends CRLF."""
+    return verbatim(value).replace("\r\n", "\n")
 
 
 def moment(value: str) -> datetime:
@@ -49,9 +54,9 @@ class Forge(ABC):
     sign: ClassVar[str] = "#"  # before a pull request's number
     headers: ClassVar[dict[str, str]] = {}
 
-    def __init__(self, address: ForgeAddress) -> None:
+    def __init__(self, address: ForgeAddress, *, brief: bool = False) -> None:
         self.address = address
-        self._api = ApiSession(self._api_root(), self.token_variables, self.headers)
+        self._api = ApiSession(self.api_root(), self.token_variables, self.headers, brief)
 
     def close(self) -> None:
         self._api.close()
@@ -108,8 +113,10 @@ class Forge(ABC):
 
     def add_comment(self, number: int, body: str) -> Comment:
         """Never sent twice: when no answer comes, it looks whether the comment is there."""
+        body = self._fitting(body, "comment", self.limits.comment)
+        _ = self._login  # a token that cannot know its own comments would add one on every run
         try:
-            return self._add_comment(number, self._fitting(body, "comment", self.limits.comment))
+            return self._add_comment(number, body)
         except Unconfirmed as error:
             with contextlib.suppress(ForgeError):
                 for comment in reversed(self.comments(number)):
@@ -133,7 +140,7 @@ class Forge(ABC):
         """What `#number` names, if anything."""
 
     @abstractmethod
-    def _api_root(self) -> str: ...
+    def api_root(self) -> str: ...
 
     @abstractmethod
     def _closed_pulls(self) -> Iterator[PullRequest]:

@@ -21,7 +21,7 @@ class Gitea(GitHubStyle):
     _full_page: ClassVar = {"limit": 50}
     _last_updated_first: ClassVar = {"sort": "recentupdate"}
 
-    def _api_root(self) -> str:
+    def api_root(self) -> str:
         return f"{self.address.server}/api/v1"
 
     def commits(self, pull: PullRequest) -> list[PullCommit]:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import ClassVar
 
 from neuro_decisions.forges.failures import NotOnForge
-from neuro_decisions.forges.forge import Forge, commit_hash, moment, text
+from neuro_decisions.forges.forge import Forge, commit_hash, moment, text, verbatim
 from neuro_decisions.forges.records import (
     Comment,
     PullCommit,
@@ -29,7 +29,7 @@ def _pull(item: Json) -> PullRequest:
     return PullRequest(
         number=int(item["number"]),
         title=text(item["title"]),
-        description=text(item["body"]),
+        description=verbatim(item["body"]),
         author=_author(item),
         state=_state(item, merged_at),
         head=commit_hash(head["sha"]),
@@ -112,7 +112,6 @@ class GitHubStyle(Forge):
         return list(self._each(self._comment, self._list(f"issues/{number}/comments")))
 
     def _add_comment(self, number: int, body: str) -> Comment:
-        _ = self._login  # a token that cannot know its own comments would add one on every run
         path = f"{self._repo}/issues/{number}/comments"
         return self._one(self._comment, self._api.write("POST", path, {"body": body}))
 

@@ -1,4 +1,4 @@
-"""What a forge says, in one form for all. Every text in it is untrusted; lines end in LF."""
+"""What a forge says, in one form for all. Every text in it is untrusted."""
 
 from datetime import datetime
 from typing import Literal, NamedTuple
@@ -9,7 +9,7 @@ State = Literal["open", "closed", "merged"]
 class PullRequest(NamedTuple):
     number: int
     title: str
-    description: str
+    description: str  # as it is, with any CRLF; in every other text a line ends in LF
     author: str  # a login
     state: State
     head: str  # a hash
@@ -21,6 +21,7 @@ class PullRequest(NamedTuple):
     merged_at: datetime | None
     merge_commit: str | None  # once merged: the merge, the squash, or the last commit of a rebase
     url: str
+    squash_commit: str | None = None  # GitLab alone says so, and may put a merge on top of it
 
 
 class PullCommit(NamedTuple):
@@ -29,7 +30,7 @@ class PullCommit(NamedTuple):
     author: str
     email: str
     date: datetime  # the author's
-    parents: tuple[str, ...]
+    parents: tuple[str, ...]  # an older GitLab gives none
 
 
 class PullFiles(NamedTuple):

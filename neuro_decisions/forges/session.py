@@ -32,6 +32,7 @@ PATIENCE = 90  # seconds of waiting for rate limits, in all
 _UNSAID_WAIT = 60  # what GitHub asks for when a limit names no time
 _PAUSES = (0.25, 1.0)  # before each new try
 _MOST_TRIES = 8
+_BRIEF_TIMEOUT = 3
 _PASSING = (500, 502, 503, 504)
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout)
 
@@ -69,16 +70,21 @@ def _asked_wait(reply: _ApiReply) -> float | None:
 
 
 class ApiSession:
-    def __init__(self, root: str, variables: tuple[str, ...], headers: dict[str, str]) -> None:
+    def __init__(
+        self, root: str, variables: tuple[str, ...], headers: dict[str, str], brief: bool
+    ) -> None:
         self.variable, self._token = _token(variables)
         try:
             self._root = httpx.URL(f"{root}/")
         except httpx.InvalidURL as error:
             raise ForgeError(f"{root} is no address: {error}") from None
         self._host = self._root.netloc.decode()
-        self._waited = 0.0
+        self._patience: float = 0 if brief else PATIENCE
+        self._pauses = () if brief else _PAUSES
         # A proxy would be handed the token in clear.
         self._client = http.client(proxied=not is_loopback(self._root.host))
+        if brief:
+            self._client.timeout = httpx.Timeout(_BRIEF_TIMEOUT)
         self._client.headers.update({"Accept": "application/json", **headers})
         if self._token:
             self._client.headers["Authorization"] = f"Bearer {self._token}"
@@ -111,7 +117,7 @@ class ApiSession:
             if not items or not (link := reply.head.links.get("next")):
                 return
             # Only its query is taken: behind a proxy, a forge often links to another name for it.
-            url = url.copy_with(query=url.join(link["url"]).query)
+            url = reply.head.url.copy_with(params=link["url"].partition("?")[2])
         raise ForgeError(f"{self._host} lists {url.path} without end; gave up at page {len(seen)}")
 
     def write(self, method: str, path: str, content: Json) -> Json:
@@ -131,7 +137,7 @@ class ApiSession:
     def _request(
         self, method: str, url: httpx.URL, content: Json = None, *, writing: bool = False
     ) -> _ApiReply:
-        pauses = list(_PAUSES)
+        pauses = list(self._pauses)
         for _ in range(_MOST_TRIES):
             try:
                 reply = self._send(method, url, content)
@@ -173,14 +179,14 @@ class ApiSession:
         return target
 
     def _wait(self, seconds: float) -> None:
-        if self._waited + seconds > PATIENCE:
+        if seconds > self._patience:
             until = datetime.fromtimestamp(time.time() + min(seconds, 1e9), UTC)
             hint = "" if self._token else f", or set {self.variable} for a higher limit"
             raise RateLimited(
                 f"the rate limit of {self._host} is reached; "
                 f"try again after {until:%Y-%m-%d %H:%M:%S} UTC{hint}"
             )
-        self._waited += seconds
+        self._patience -= seconds
         time.sleep(seconds)
 
     def _refusal(self, url: httpx.URL, reply: _ApiReply, writing: bool) -> ForgeError:

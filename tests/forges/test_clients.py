@@ -33,7 +33,7 @@ def test_a_request_and_its_commits_are_read_before_and_after_a_squash(hosted, fo
 
     pull = pull_at_hand(forge, locate(str(repo.path)))
     assert pull[:10] == (
-        *(number, "Round fees", "Why\nnot", "dev", "open"),
+        *(number, "Round fees", "Why\r\nnot", "dev", "open"),
         *(head, base, "fees", "main", False),
     )
     assert (pull.merged_at, pull.merge_commit) == (None, None)
