@@ -13,7 +13,7 @@ from neuro_decisions.facade import Facade
 from neuro_decisions.git.worktree import locate
 from neuro_decisions.graph.conflict_rules import Conflict
 from neuro_decisions.graph.conflicts import conflicts
-from neuro_decisions.graph.impact import impact
+from neuro_decisions.graph.impact import MOST_TESTS
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import IN_FORCE, SOURCES, STATUSES, Decision, Link, Staleness
 from neuro_decisions.model.journal import one_of
@@ -24,6 +24,7 @@ from neuro_decisions.review.evidence import with_evidence
 from neuro_decisions.review.pending import Pending
 from neuro_decisions.review.touch import Touch
 from neuro_decisions.search.query import MODES, Filters, query
+from neuro_decisions.search.revisit import revisit
 from neuro_decisions.status import lookup, sharing, verdicts
 
 __all__ = [
@@ -111,9 +112,9 @@ class Repository:
         """What a range, the staged change or else all uncommitted edits touch, the worst first."""
         return self._facade.ask(lambda ws: check(ws, Pending(ws.repo, range, staged=staged)))
 
-    def impact(self, id: str, *, depth: int = 3) -> dict[str, object]:
-        """What revisiting a decision would touch, as `impact --json` prints it."""
-        return self._facade.graded(impact, id, depth=depth).to_json()
+    def impact(self, id: str, *, depth: int = 3, tests: int = MOST_TESTS) -> dict[str, object]:
+        """What revisiting a decision, named by id or in words, would touch: `impact --json`."""
+        return self._facade.graded(revisit, id, depth=depth, tests=tests).to_json()
 
     def conflicts(self) -> list[Conflict]:
         """Decisions that contradict each other, and links that lead nowhere."""

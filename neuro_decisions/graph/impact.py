@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 from neuro_decisions.git.history import messages
 from neuro_decisions.graph import implementation, traversal
+from neuro_decisions.graph.tied_tests import tests_of
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model import citations
 from neuro_decisions.model.decision import Decision, cite, title_of
 from neuro_decisions.model.links import Edge
-from neuro_decisions.source.generated import is_generated_path
 from neuro_decisions.status import lookup
 
+MOST_TESTS = 10
 # The decision at the far end leans on the one at the near end.
 _DOWNSTREAM = {
     "constrains": "constrained by",
@@ -43,6 +44,8 @@ class Impact(NamedTuple):
     depth: int
     findings: dict[str, dict[str, Reach]]  # by section, then by name
     truncated: bool  # more decisions lie beyond `depth`
+    more_tests: int  # less surely tied than those given
+    words: str | None = None  # those that chose the decision, unless an id did
 
     def to_json(self) -> dict[str, object]:
         sections = {
@@ -52,8 +55,8 @@ class Impact(NamedTuple):
             ]
             for section, (_, key) in SECTIONS.items()
         }
-        bounds = {"depth": self.depth, "truncated": self.truncated}
-        return {"decision": self.decision.to_json(), **sections, **bounds}
+        bounds = {"depth": self.depth, "truncated": self.truncated, "more_tests": self.more_tests}
+        return {"decision": self.decision.to_json(), "words": self.words, **sections, **bounds}
 
 
 def _dependants(ws: Workspace, root: str, depth: int) -> Iterator[tuple[int, str, str, Edge]]:
@@ -92,18 +95,14 @@ def _from_commits(ws: Workspace, commits: dict[str, str]) -> Iterator[tuple[str,
         yield from (("tickets", Reach(name, cited)) for name in citations.tickets(said[commit]))
         for path in files[commit]:
             gone = ws.tree.blob(path) is None
-            found = Reach(path, cited, "(no longer here)" if gone else "", (("exists", not gone),))
-            yield "files", found
-            if citations.is_test(path):
-                yield "tests", found
-    code = [
-        path
-        for path in dict.fromkeys(path for paths in files.values() for path in paths)
-        if not citations.is_test(path) and not is_generated_path(path, ws.settings.generated)
-    ]
-    for test, beside, commit in implementation.tests_changed_with(ws, code):
+            note = "(no longer here)" if gone else ""
+            yield "files", Reach(path, cited, note, (("exists", not gone),))
+
+
+def _tests(ws: Workspace, files: dict[str, Reach]) -> Iterator[Reach]:
+    for test, beside, commit in tests_of(ws, list(files)):
         how = f"changed with {beside} in {cite(commit, None)}"
-        yield "tests", Reach(test, how, more=(("exists", True),))
+        yield Reach(test, how, more=(("exists", True),)) if beside else files[test]
 
 
 def _from_edges(decision: Decision, edges: Sequence[Edge]) -> Iterator[tuple[str, Reach]]:
@@ -116,7 +115,7 @@ def _from_edges(decision: Decision, edges: Sequence[Edge]) -> Iterator[tuple[str
                 yield "tickets", Reach(name, edge.citation)
 
 
-def impact(ws: Workspace, reference: str, *, depth: int = 3) -> Impact:
+def impact(ws: Workspace, reference: str, *, depth: int = 3, tests: int = MOST_TESTS) -> Impact:
     decision = lookup.get(ws, reference)
     commits = dict.fromkeys(decision.carriers, "states the decision")
     for commit in ws.graph.newest_first(traversal.implementing_commits(ws, decision.id)):
@@ -143,4 +142,6 @@ def impact(ws: Workspace, reference: str, *, depth: int = 3) -> Impact:
     findings: dict[str, dict[str, Reach]] = {section: {} for section in SECTIONS}
     for section, finding in found:
         findings[section].setdefault(finding.name, finding)
-    return Impact(decision, depth, findings, len(reached) > len(within))
+    tied = list(_tests(ws, findings["files"]))
+    findings["tests"] = {test.name: test for test in tied[:tests]}
+    return Impact(decision, depth, findings, len(reached) > len(within), len(tied[tests:]))

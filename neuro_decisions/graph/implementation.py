@@ -1,15 +1,10 @@
-"""What carried a decision out: its commits, their pull requests, files, tests and tickets."""
+"""What carried a decision out: the merges of its commits, and the files that they changed."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from neuro_decisions.git import diffs, history
+from neuro_decisions.git import diffs
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.citations import is_test
-
-RECENT_COMMITS = 200
-# A sweeping commit changes tests and files together that have nothing to do with each other.
-WIDEST_COMMIT = 30
 
 
 def merges_of(ws: Workspace, commit: str) -> list[str]:
@@ -44,15 +39,3 @@ def changed_files(ws: Workspace, commits: Sequence[str]) -> dict[str, list[str]]
     changes = diffs.commit_changes(ws.repo, pairs)
     ws.tree.prefetch(change.path for changed in changes.values() for change in changed)
     return {c: [ws.tree.trail(change.path)[-1] for change in changes.get(c, ())] for c in commits}
-
-
-def tests_changed_with(ws: Workspace, paths: Sequence[str]) -> Iterator[tuple[str, str, str]]:
-    """Each test, a file of these that it was changed with, and the commit that did it."""
-    wanted = {path for path in paths[:500] if "\n" not in path}
-    if not wanted:
-        return
-    commits = history.latest_touching(ws.repo, sorted(wanted), RECENT_COMMITS)
-    for commit, changed in changed_files(ws, commits).items():
-        beside = next((path for path in changed if path in wanted), None)
-        if beside and len(changed) <= WIDEST_COMMIT and ws.graph[commit].parents:
-            yield from ((p, beside, commit) for p in changed if is_test(p) and ws.tree.blob(p))

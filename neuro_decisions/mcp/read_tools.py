@@ -7,7 +7,6 @@ from pydantic import Field
 from neuro_decisions.authoring import promote
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.facade import Facade, with_drift
-from neuro_decisions.graph import impact as impacts
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.mcp.arguments import Id, Limit, Strings
 from neuro_decisions.mcp.results import Result, brief, whole
@@ -20,6 +19,7 @@ from neuro_decisions.review import check as checking
 from neuro_decisions.review import show
 from neuro_decisions.review.pending import Pending
 from neuro_decisions.search import query as search
+from neuro_decisions.search.revisit import revisit
 
 Status = Literal[
     "IN_FORCE", "ALL", "ACTIVE", "STALE", "INVALIDATED", "SUPERSEDED", "DEPRECATED", "PROPOSED"
@@ -117,13 +117,13 @@ def governed_by(
 
 def impact(
     facade: Facade,
-    id: Id,
+    id: Annotated[str, Field(description='An id, ADR-7, or words such as "move off Supabase".')],
     depth: Annotated[int, Field(ge=0, description="How far to follow links.")] = 3,
 ) -> Result:
     """What revisiting a decision would touch: its commits, pull requests, files, tests and tickets,
     and the decisions that lean on it, each with a citation. Call it before you reverse or replace
     one."""
-    found = facade.graded(impacts.impact, id, depth=depth)
+    found = facade.graded(revisit, id, depth=depth)
     return found.to_json() | {"decision": brief(found.decision)}
 
 

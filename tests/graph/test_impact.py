@@ -96,3 +96,28 @@ def test_a_test_is_known_by_its_path():
     tests = ["tests/a.py", "a/b_test.go", "a.spec.ts", "src/FeeTest.java", "test_a.py", "spec/a.rb"]
     others = ["src/latest.py", "contest/a.c", "Attest.java", "spec/PROTOCOL.md"]
     assert list(filter(citations.is_test, tests + others)) == tests
+
+
+def test_the_tests_are_those_that_can_be_run_and_are_surely_tied_to_its_files(ledger):
+    def edit(message, *paths):
+        return ledger.commit(message, dict.fromkeys(paths, message))
+
+    unrunnable = ("dist/post.test.js", "tests/fixtures/a.py", "tests/conftest.py", "tests/a.json")
+    own = ("src/post.py", "README.md", "tests/test_own.py", "tests/test_gone.py")
+    edit("post\n\nImplements: ADR-1", *own, *unrunnable)
+    ledger.commit("drop", {"tests/test_gone.py": None})
+    edit("only its prose", "README.md", "tests/test_readme.py")
+    edit("alone with it", "src/post.py", "tests/test_cents.py")
+    mixed = ("src/post.py", "src/mail.py", "tests/test_mail.py", "tests/test_post.py")
+    named = edit("with other work", *mixed)
+    tests = cited(ledger.json("impact", "ADR-1"), "tests", "path")
+    assert list(tests) == ["tests/test_own.py", "tests/test_post.py", "tests/test_cents.py"]
+    assert tests["tests/test_post.py"] == f"changed with src/post.py in commit {named[:7]}"
+
+
+def test_tests_past_the_tenth_are_counted(ledger):
+    ledger.commit("post\n\nImplements: ADR-1", {f"tests/test_{n}.py": "" for n in range(13)})
+    for options, counts in (((), (10, 3)), (("--tests", 20), (13, 0))):
+        report = ledger.json("impact", "ADR-1", *options)
+        assert (len(report["tests"]), report["more_tests"]) == counts
+    assert "  and 3 more; raise --tests\n" in ledger.cli("impact", "ADR-1").stdout

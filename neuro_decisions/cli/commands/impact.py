@@ -7,9 +7,10 @@ from neuro_decisions.cli.options import count_option
 from neuro_decisions.cli.printing.blocks import BLANK, Block, grid, line, print_blocks
 from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.repository import opened
-from neuro_decisions.graph.impact import SECTIONS, Impact, Reach, impact
+from neuro_decisions.graph.impact import MOST_TESTS, SECTIONS, Impact, Reach
 from neuro_decisions.model.decision import title_of
-from neuro_decisions.model.text import printable
+from neuro_decisions.model.text import printable, shorten
+from neuro_decisions.search.revisit import revisit
 
 
 def _section(section: str, findings: Iterable[Reach]) -> Block:
@@ -26,11 +27,15 @@ def _section(section: str, findings: Iterable[Reach]) -> Block:
 
 def _report(found: Impact) -> Iterator[Block]:
     decision = found.decision
+    if found.words:
+        yield line(printable(f"Took '{shorten(found.words, 80)}' to mean:"))
     yield line((decision.id, "bold"), printable(f"  {decision.status}  {title_of(decision)}"))
     for section, (heading, _) in SECTIONS.items():
         if findings := found.findings[section].values():
             yield from (BLANK, line((f"{heading} ({len(findings)})", "bold")))
             yield _section(section, findings)
+            if section == "tests" and found.more_tests:
+                yield line(f"  and {found.more_tests:,} more; raise --tests")
     if not any(found.findings.values()):
         yield BLANK
         yield line(f"Nothing links to it. A commit can, with `Implements: {decision.id}`.")
@@ -39,21 +44,26 @@ def _report(found: Impact) -> Iterator[Block]:
 
 
 @click.command("impact")
-@click.argument("reference", metavar="ID")
+@click.argument("reference", metavar="ID|WORDS")
 @count_option("--depth", 3, "Follow links between decisions this far.")
+@count_option("--tests", MOST_TESTS, "List this many tests, the most surely tied first.")
 @json_option
-def command(reference: str, depth: int, as_json: bool) -> None:
+def command(reference: str, depth: int, tests: int, as_json: bool) -> None:
     """Show what revisiting a decision would touch.
 
     Its commits and pull requests, their files, tests and tickets, the components that it affects
-    and the decisions that lean on it. Each line cites the commit or file that says so.
+    and the decisions that lean on it. Each line cites the commit or file that says so. Words choose
+    the decision by search, and list the candidates if several fit.
 
     \b
     Example:
       neuro-decisions impact ADR-7
+      neuro-decisions impact "move off Supabase"
     """
     with opened() as facade:
-        found = (facade.graded if as_json else facade.ask)(impact, reference, depth=depth)
+        found = (facade.graded if as_json else facade.ask)(
+            revisit, reference, depth=depth, tests=tests
+        )
     if as_json:
         print_json(found.to_json())
     else:

@@ -1,0 +1,75 @@
+"""From an id, or words such as "move off Supabase", to the impact of the one decision meant."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from neuro_decisions.errors import UnknownDecision
+from neuro_decisions.graph.impact import MOST_TESTS, Impact, impact
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import IN_FORCE, STATUSES, Decision, title_of
+from neuro_decisions.model.statements import Record
+from neuro_decisions.model.text import printable, shorten
+from neuro_decisions.search.query import admitted
+from neuro_decisions.status import lookup
+from neuro_decisions.store.index.fulltext import ranked_ids, search_among
+
+# What one would do to a decision, which the decision itself does not say.
+_INTENT = (
+    r"(?i)^(?:(?:what|happens|if|should|can|could|we|i|to|impact|of|the|away|off|from|out|back"
+    r"|(?:mov|migrat|replac|remov|retir|revers|chang|leav|us)(?:e|ed|ing)|get|rid"
+    r"|(?:drop|stop|switch|revisit|reconsider|revert|undo|abandon|ditch)(?:p?ed|p?ing)?)\s+)+"
+)
+_MOST_READ = 200
+_MOST_LISTED = 8
+
+
+def _is_meant_for_an_id(text: str) -> bool:
+    """Even a mistyped one. `facade` and `base64` are words."""
+    if re.fullmatch(r"(?i)decision:/.*|adr\W?_?\d\S*|r-\w+|[0-9a-f]{0,3}|(?=.*\d)[0-9a-f]+", text):
+        return True
+    return len(text) >= 8 and text.isalnum() and len(re.sub("(?i)[0-9a-f]", "", text)) <= 2
+
+
+def _matches(ws: Workspace, phrasings: Sequence[str]) -> Iterator[list[Decision]]:
+    """Those that have every word in their titles, and then those that have them anywhere."""
+    anywhere = [admitted(ws, ranked_ids(ws.index, p), STATUSES, _MOST_READ) for p in phrasings]
+    for words, found in zip(phrasings, anywhere, strict=True):
+        titles = [Record(d.id, d.source, title_of(d) if d.path else d.rationale) for d in found]
+        yield [found[at] for at in search_among(titles, words, any_word=False)]
+    yield from anywhere
+
+
+def _unclear(fault: str, candidates: Sequence[Decision]) -> UnknownDecision:
+    ordered = sorted(candidates, key=lambda decision: decision.status not in IN_FORCE)
+    lines = [f"  {d.id}  {d.status}  {shorten(title_of(d), 70)}" for d in ordered[:_MOST_LISTED]]
+    if ordered[_MOST_LISTED:]:
+        lines.append("  and more, which `neuro-decisions query` lists")
+    return UnknownDecision("\n".join(map(printable, [fault, *lines])))
+
+
+def _meant(ws: Workspace, words: str) -> str:
+    topic = re.sub(_INTENT, "", words)
+    typed = shorten(words, 80)
+    for found in filter(None, _matches(ws, list(dict.fromkeys((words, topic))))):
+        standing = [decision for decision in found if decision.status in IN_FORCE] or found
+        if len(standing) > 1:
+            raise _unclear(f"'{typed}' fits several decisions; give the id of one:", found)
+        return standing[0].id
+    if near := admitted(ws, ranked_ids(ws.index, topic, any_word=True), STATUSES, _MOST_LISTED + 1):
+        raise _unclear(f"no decision has every word of '{typed}'; give an id, perhaps:", near)
+    raise UnknownDecision(
+        f"no decision has the id or the words '{printable(typed)}'; "
+        "`neuro-decisions list --status ALL` lists them"
+    )
+
+
+def revisit(ws: Workspace, text: str, *, depth: int = 3, tests: int = MOST_TESTS) -> Impact:
+    """Words only choose the decision. Its impact is that of its id."""
+    try:
+        chosen, words = lookup.resolve(ws, text), None
+    except UnknownDecision:
+        words = " ".join(text.split())
+        if _is_meant_for_an_id(words.strip("`")):
+            raise
+        chosen = _meant(ws, words)
+    return impact(ws, chosen, depth=depth, tests=tests)._replace(words=words)
