@@ -14,7 +14,8 @@ from neuro_decisions.source.languages import extension
 RECENT_COMMITS = 200
 # A sweeping commit changes tests and files together that have nothing to do with each other.
 WIDEST_COMMIT = 30
-LEAST_TIE = 0.5
+# In thousandths: one commit must say this much of a test, and all of them together that much.
+_LEAST_TIE, _LEAST_TOTAL = 500, 1000
 
 _PROSE = ("md", "mdx", "markdown", "rst", "txt", "adoc")
 _SUPPORT = (
@@ -45,8 +46,8 @@ def _name(path: str) -> str:
     return stem
 
 
-def _ties(ws: Workspace, code: set[str]) -> Iterator[tuple[str, str, str, float]]:
-    """A test, a file that it was changed with, the commit, and how much that says, up to 1."""
+def _ties(ws: Workspace, code: set[str]) -> Iterator[tuple[str, str, str, int]]:
+    """A test, a file that it was changed with, the commit, and how much that says, up to 1000."""
     commits = history.latest_touching(ws.repo, sorted(code), RECENT_COMMITS)
     for commit, changed in changed_files(ws, commits).items():
         tests, others = [p for p in changed if _can_be_run(ws, p)], _code(ws, changed)
@@ -54,21 +55,21 @@ def _ties(ws: Workspace, code: set[str]) -> Iterator[tuple[str, str, str, float]
         if ours and len(tests) + len(others) <= WIDEST_COMMIT and ws.graph[commit].parents:
             for test in tests:
                 if namesake := next((p for p in ours if _name(p) == _name(test)), None):
-                    yield test, namesake, commit, 1
+                    yield test, namesake, commit, 1000
                 else:
-                    yield test, ours[0], commit, len(ours) / len(others) / len(tests)
+                    yield test, ours[0], commit, 1000 * len(ours) // (len(others) * len(tests))
 
 
 def tests_of(ws: Workspace, paths: Sequence[str]) -> list[tuple[str, str | None, str]]:
     """The tests among these files, then the rest: each with a file and a commit that tie it."""
     code = {path for path in _code(ws, paths)[:500] if "\n" not in path}
-    total, firmest = Counter[str](), dict[str, tuple[float, str, str]]()
+    total, firmest = Counter[str](), dict[str, tuple[int, str, str]]()
     for test, beside, commit, tie in _ties(ws, code) if code else ():
-        total[test] += round(tie * 1000)
+        total[test] += tie
         if test not in firmest or tie > firmest[test][0]:
             firmest[test] = tie, beside, commit
     own = sorted((path for path in paths if _can_be_run(ws, path)), key=lambda path: -total[path])
-    tied = [test for test, _ in total.most_common() if firmest[test][0] >= LEAST_TIE]
+    tied = [t for t, n in total.most_common() if n >= _LEAST_TOTAL and firmest[t][0] >= _LEAST_TIE]
     tied.sort(key=lambda test: _name(test) != _name(firmest[test][1]))
     return [
         *((test, None, "") for test in own),

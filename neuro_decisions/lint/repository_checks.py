@@ -17,7 +17,7 @@ from neuro_decisions.model.identity import bare_reference, is_id_prefix
 from neuro_decisions.model.statements import TAKES_BACK, VERDICT_TYPES
 from neuro_decisions.model.text import shorten
 from neuro_decisions.store.index.records import decisions_named, stated_by_prefix
-from neuro_decisions.trailers.drafts import comment_mark, draft_lines
+from neuro_decisions.trailers.drafts import comment_mark, draft_lines, numbered
 from neuro_decisions.trailers.vocabulary import DECISION
 
 TYPE_CHECKING = False
@@ -28,7 +28,8 @@ _MOST_COMPARED = 20  # decisions of one message
 
 
 def read_draft(repo: Worktree, written: str) -> MessageText:
-    return MessageText(draft_lines(written, comment_mark(comment_setting(repo), written)))
+    kept = draft_lines(written, comment_mark(comment_setting(repo), written))
+    return MessageText(kept, {n: line for n, line in numbered(written).items() if n not in kept})
 
 
 def _named(ws: Workspace, text: MessageText, target: str) -> set[str]:

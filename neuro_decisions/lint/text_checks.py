@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterator, Mapping
 
+from neuro_decisions.lint.markup import unread_markup
 from neuro_decisions.lint.misspellings import misspelt_keys
 from neuro_decisions.model.text import printable, shorten
 from neuro_decisions.model.tuples import NamedTuple
+from neuro_decisions.trailers.drafts import worth_checking
 from neuro_decisions.trailers.message import LONGEST_MESSAGE, read_message
 from neuro_decisions.trailers.reasons import may_give_reason
 from neuro_decisions.trailers.squashes import message_lines, split_sections
 from neuro_decisions.trailers.vocabulary import DECISION, SUBJECTS, VERDICT_KEYS, known_key
 
 MISSPELT_KEY = "misspelt-key"
+UNREAD_SECTION = "unread-section"
 EMPTY_TRAILER = "empty-trailer"
 NO_DECISION = "subjects-without-decision"
 NO_REASON = "no-reason"
@@ -37,8 +40,9 @@ class Finding(NamedTuple):
 class MessageText:
     """A message, what it will be read as, and where in it each thing is said."""
 
-    def __init__(self, lines: Mapping[int, str]) -> None:
+    def __init__(self, lines: Mapping[int, str], comments: Mapping[int, str] = {}) -> None:
         self.numbered = lines
+        self.comments = comments  # the lines of a draft that git will drop
         self.whole = "\n".join(lines.values())
         self.read = read_message(self.whole)
         self.sections = split_sections(self.whole) if len(self.whole) <= LONGEST_MESSAGE else []
@@ -70,6 +74,31 @@ def _misspelt(text: MessageText) -> Iterator[Finding]:
         yield Finding(MISSPELT_KEY, message, next(places, None))
 
 
+def _in_markup(text: MessageText) -> Iterator[Finding]:
+    if not text.sections or not worth_checking("\n".join((text.whole, *text.comments.values()))):
+        return
+    # A description's headings look like comments. A commit template's `# Decision: …` is one.
+    written = {
+        number: line if re.match(r"##|# [\w ]+$", line) else "#"
+        for number, line in text.comments.items()
+    }
+    numbers, lines = zip(*sorted({**written, **text.numbered}.items()), (0, ""), strict=True)
+    kept = {  # not fenced code, nor an HTML comment
+        line
+        for section in split_sections("\n".join(("title", "", *lines)))
+        for line in (*section.lines, section.title, f"* {section.title}")
+    }
+    shown = [line if line in kept else "" for line in map(str.rstrip, lines)]
+    rationales = [record.rationale for record in text.read.records]
+    for at, is_section, trailer in unread_markup(shown):
+        if not any(trailer.endswith(rationale) for rationale in rationales):
+            message = (
+                f"'{shorten(shown[at], 30)}' is not read as a trailer; "
+                f"on a line of its own, write '{shorten(trailer, 200)}'"
+            )
+            yield Finding(UNREAD_SECTION if is_section else MISSPELT_KEY, message, numbers[at])
+
+
 def _empty(text: MessageText) -> Iterator[Finding]:
     numbers, lines = list(text.numbered), [*text.numbered.values(), ""]
     for number, line, following in zip(numbers[1:], lines[1:], lines[2:], strict=False):
@@ -99,8 +128,10 @@ def _without_reason(text: MessageText) -> Iterator[Finding]:
 
 def text_findings(text: MessageText) -> list[Finding]:
     """All that can be said without the repository."""
+    unread = {finding.line: finding for finding in _in_markup(text)}
     return [
-        *_misspelt(text),
+        *unread.values(),
+        *(finding for finding in _misspelt(text) if finding.line not in unread),
         *_empty(text),
         *_orphaned_subjects(text),
         *_without_reason(text),

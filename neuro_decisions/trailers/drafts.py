@@ -4,9 +4,11 @@ import re
 
 _SCISSORS = re.compile(r"^(\S+) -{24} >8 -{24}\r?$", re.MULTILINE)
 _AUTOMATIC = "#;@!$%^&|:"  # what `core.commentChar = auto` chooses among
-# Only a line that starts like a trailer, other than `Signed-off-by` and its kind, can be wrong.
+# What can be wrong: a line that starts like a trailer, other than `Signed-off-by` and its kind, or
+# prose that speaks of a decision.
 _KEYED_LINE = re.compile(
-    r"(?:[\r\n]|\\n)[ \t*_-]*(?![\w-]*-[Bb]y:)[A-Za-z][\w -]{2,20}[*\s]{0,3}[:：]|^\s*Deci"
+    r"(?:[\r\n]|\\n)[ \t*_-]*(?![\w-]*-[Bb]y:)[A-Za-z][\w -]{2,20}[*\s]{0,3}[:：]"
+    r"|(?i:decision|supersedes|invalidates|reaffirms|takes-back|ADR.?\d|\b[0-9a-f]{12}\b)|^\s*Deci"
 )
 
 
@@ -30,7 +32,10 @@ def comment_mark(setting: str | None, text: str = "") -> str:
     return last if last and last in _AUTOMATIC else "#"
 
 
+def numbered(text: str) -> dict[int, str]:
+    return dict(enumerate(re.split(r"\r\n|\r|\n", above_scissors(text)), 1))
+
+
 def draft_lines(text: str, mark: str) -> dict[int, str]:
     """The lines that git will keep, by their numbers in the file."""
-    lines = enumerate(re.split(r"\r\n|\r|\n", above_scissors(text)), 1)
-    return {number: line for number, line in lines if not line.startswith(mark)}
+    return {number: line for number, line in numbered(text).items() if not line.startswith(mark)}

@@ -42,7 +42,7 @@ def commit(repo, message, *options, **more):
     ("typed", "meant"),
     [
         *[(typed, "Decision") for typed in ("Decison", "Descision", "Decisions", "decsion")],
-        *[(typed, "Decision") for typed in ("DECISON", "Decided", "**Decision**", "- Decision")],
+        *[(typed, "Decision") for typed in ("DECISON", "Decided", "**Decison**", "- Decison")],
         *[(typed, "Subjects") for typed in ("Subject", "Subjets")],
         *[(typed, "Supersedes") for typed in ("Supercedes", "Supersede", "Superseded")],
         *[("Ruled out", "Ruled-out"), ("Reafirms", "Reaffirms"), ("Relates to", "Relates-to")],
@@ -52,7 +52,7 @@ def commit(repo, message, *options, **more):
 def test_a_misspelt_key_is_named_with_the_right_one(typed, meant):
     (finding,) = from_text(f"Some prose.\n\n{typed}: some words")
     assert (finding.rule, finding.line) == ("misspelt-key", 5)
-    assert finding.message.endswith(f"write '{meant}:'")
+    assert f"write '{meant}:" in finding.message
     assert worth_checking(f"title\n\n{typed}: some words")
 
 
