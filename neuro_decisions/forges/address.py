@@ -100,7 +100,7 @@ def _address(kind: str, server: _Url, project: str) -> ForgeAddress:
 
 def _on_server(kind: str, server: _Url, origin: _Url | None) -> ForgeAddress:
     path = origin.path if origin else ""
-    if origin and kind != "gitlab" and f"/{server.path}".endswith(f"/{path}"):
+    if path and f"/{server.path}".endswith(f"/{path}"):
         server = server._replace(path=server.path.removesuffix(path))  # the repository's own page
     elif origin and origin.on_web:  # over ssh, the path leaves out the server's own
         path = path.removeprefix(f"{server.path}/")
@@ -123,6 +123,8 @@ def _at_origin(kind: str, origin: _Url) -> ForgeAddress:
 
 def _configured(setting: str, origin: _Url | None) -> ForgeAddress:
     word, *rest = setting.split()
+    if (named := _parsed(word)) and (public := _public_kind(named.host)):
+        word, rest = public, [word, *rest]
     kind, server = _KINDS.get(word.lower()), _parsed(rest[0]) if rest else None
     if not kind or len(rest) > 2 or (rest and not (server and server.on_web)):
         raise NoForge(f"{KEY} must be {_FORM}, and SERVER starts with https://")

@@ -33,6 +33,7 @@ _UNSAID_WAIT = 60  # what GitHub asks for when a limit names no time
 _PAUSES = (0.25, 1.0)  # before each new try
 _MOST_TRIES = 8
 _BRIEF_TIMEOUT = 3
+_CHECK = "check decisions.forge, and any proxy or login page in between"
 _PASSING = (500, 502, 503, 504)
 _NEVER_SENT = (httpx.ConnectError, httpx.ConnectTimeout)
 
@@ -112,7 +113,7 @@ class ApiSession:
             page = self._json(reply)
             items = page[key] if key else page
             if not isinstance(items, list | None):
-                raise ForgeError(f"{self._host} did not answer {url.path} with a list")
+                raise ForgeError(f"{self._host} did not answer {url.path} with a list; {_CHECK}")
             yield from items or ()
             if not items or not (link := reply.head.links.get("next")):
                 return
@@ -224,6 +225,5 @@ class ApiSession:
             return json.loads(reply.body)
         except (ValueError, RecursionError):
             raise ForgeError(
-                f"{self._host} did not answer {reply.head.url.path} with JSON; "
-                "check decisions.forge, and any proxy or login page in between"
+                f"{self._host} did not answer {reply.head.url.path} with JSON; {_CHECK}"
             ) from None

@@ -1,19 +1,19 @@
 """One behaviour on every forge."""
 
+from dataclasses import replace
 from datetime import timedelta
 
 import pytest
 
-from neuro_decisions.forges.failures import NotOnForge, ReadOnlyToken, TooLong
-from neuro_decisions.forges.finding import open_forge, pull_at_hand
+from neuro_decisions.forges.failures import ForgeError, NotOnForge, ReadOnlyToken, TooLong
+from neuro_decisions.forges.finding import pull_at_hand
 from neuro_decisions.git.worktree import locate
 from support.repos import FEES, STORY
 
 
 @pytest.fixture
-def forge(hosted):
-    with open_forge(locate(str(hosted.repo.path))) as forge:
-        yield forge
+def forge(hosted, client):
+    return client(hosted)
 
 
 def proposed(hosted, branch="fees", description="Why\r\nnot"):
@@ -76,14 +76,14 @@ def test_it_writes_and_knows_its_own_comments(hosted, forge):
         forge.pull(99)
 
 
-def test_a_read_only_token_reads_and_is_told_apart_when_it_writes(hosted, monkeypatch):
+def test_a_read_only_token_reads_and_is_told_apart_when_it_writes(hosted, client, monkeypatch):
     number = proposed(hosted, description="Why")
     monkeypatch.setenv(hosted.variable, hosted.read_only_token)
-    with open_forge(locate(str(hosted.repo.path))) as forge:
-        assert (forge.pull(number).description, forge.comments(number)) == ("Why", [])
-        for write in (forge.set_description, forge.add_comment):
-            with pytest.raises(ReadOnlyToken, match=f"{hosted.variable} may not write"):
-                write(number, "text")
+    forge = client(hosted)
+    assert (forge.pull(number).description, forge.comments(number)) == ("Why", [])
+    for write in (forge.set_description, forge.add_comment):
+        with pytest.raises(ReadOnlyToken, match=f"{hosted.variable} may not write"):
+            write(number, "text")
     assert (hosted.description(number), hosted.comments(number)) == ("Why", [])
 
 
@@ -111,3 +111,26 @@ def test_the_squash_setting_is_read(hosted, forge):
         assert forge.squash_setting()[:3] == (True, True, False)
     hosted.squashes(None)
     assert not forge.squash_setting().allowed
+
+
+def test_the_request_at_hand_is_never_a_strangers_or_one_of_several(local_forge, client):
+    number, repo = proposed(local_forge), local_forge.repo
+    ours = local_forge.pulls[number]
+
+    def at_hand():
+        return pull_at_hand(client(local_forge), locate(str(repo.path))).number
+
+    local_forge.pulls[7] = replace(ours, number=7, from_fork=True, head=ours.base)
+    assert at_hand() == number
+    repo.git("branch", "-m", "mine")
+    repo.git("config", "push.default", "upstream")
+    assert at_hand() == number
+    local_forge.pulls[8] = replace(ours, number=8, base_branch="release")
+    with pytest.raises(ForgeError, match="all open from fees"):
+        at_hand()
+    repo.git("switch", "-q", "main")
+    with pytest.raises(NotOnForge, match="no pull request is open from main"):
+        at_hand()
+    repo.git("switch", "-q", "--detach")
+    with pytest.raises(NotOnForge, match="on no branch"):
+        at_hand()

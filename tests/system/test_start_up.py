@@ -62,6 +62,18 @@ def test_every_start_up_trick_spares_some_hook_an_import(runs):
     assert [module for module in instead_of_typing if not spares(module, "typing")] == []
 
 
+def test_no_hook_can_reach_a_forge(runs):
+    online = ("httpx", f"{NAME}.forges", f"{NAME}.pulls")
+    assert [m for loaded in runs.values() for m in loaded if m.startswith(online)] == []
+
+    # Nor on any other run: this follows every import, however late it is made.
+    reached = {f"{NAME}.agents.entry", f"{NAME}.githooks.entry", f"{NAME}.upkeep.worker"}
+    while more := {f.target for f in IMPORTS if f.module in reached - {NAME}} - reached:
+        reached |= more
+    assert {f"{NAME}.index.sync", f"{NAME}.upkeep.chores"} <= reached
+    assert [module for module in reached if module.startswith(online[1:])] == []
+
+
 def test_a_hook_with_nothing_to_work_out_loads_no_library(runs):
     slow = {"click", "rich", "pygit2", "sqlite_utils", "ast_grep_py", "yaml", "markdown_it"}
     slow |= {"typing", "dataclasses", "subprocess", "hashlib", "tomllib"}
