@@ -1,17 +1,9 @@
 """Gitea and Forgejo."""
 
-import base64
 from typing import ClassVar
 
-from neuro_decisions.forges.failures import NotOnForge
 from neuro_decisions.forges.github_style import GitHubStyle, read_commit
 from neuro_decisions.forges.records import PullCommit, PullRequest, SizeLimits, SquashSetting
-from neuro_decisions.model.text import decoded
-
-_TEMPLATES = tuple(
-    f"{folder}/default_merge_message/SQUASH_TEMPLATE.md" for folder in (".gitea", ".forgejo")
-)
-_DESCRIPTION = "${PullRequestDescription}"
 
 
 class Gitea(GitHubStyle):
@@ -29,22 +21,16 @@ class Gitea(GitHubStyle):
         return list(self._each(read_commit, items))[::-1]
 
     def squash_setting(self) -> SquashSetting:
+        """No repository can change it: its merge form starts from the description, and its API
+        takes no more than the title from a SQUASH_TEMPLATE.md."""
         with self._understanding():
             allowed = bool(self._api.get(self._repo)["allow_squash_merge"])
-            path, template = self._template() if allowed else (_TEMPLATES[0], "")
         return SquashSetting(
             allowed,
             keeps_commits=False,
-            keeps_description=_DESCRIPTION in template,
-            name=f"the file {path} on the default branch",
-            remedy=f"put {_DESCRIPTION} in it, below a line for the title",
+            keeps_description=True,
+            name="Settings > Repository > Pull Requests > Merge Styles",
+            remedy='turn off "Create squash commit"',
+            caveat="a squash through Gitea's API keeps only the title, unless it is given the "
+            "description as MergeMessageField",
         )
-
-    def _template(self) -> tuple[str, str]:
-        for path in _TEMPLATES:
-            try:
-                content = self._api.get(f"{self._repo}/contents/{path}")["content"]
-            except NotOnForge:
-                continue
-            return path, decoded(base64.b64decode(content or ""))
-        return _TEMPLATES[0], ""

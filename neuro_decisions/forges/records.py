@@ -65,6 +65,7 @@ class SquashSetting(NamedTuple):
     keeps_description: bool
     name: str  # of the setting, and where it is
     remedy: str  # what to change it to, as a clause: "choose …"
+    caveat: str = ""  # a way of squashing that keeps less than the above, as a clause
 
 
 class SizeLimits(NamedTuple):

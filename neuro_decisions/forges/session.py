@@ -130,7 +130,10 @@ class ApiSession:
         return self._root.join(path).copy_merge_params(query)
 
     def _send(self, method: str, url: httpx.URL, content: Json) -> _ApiReply:
-        with self._client.stream(method, url, json=content) as head:
+        # In ASCII: Gitea 1.25 garbles a character that its buffer's end cuts in two.
+        sent = None if content is None else json.dumps(content, ensure_ascii=True)
+        headers = {"Content-Type": "application/json"} if sent else {}
+        with self._client.stream(method, url, content=sent, headers=headers) as head:
             if (body := http.body_within(head, LARGEST_REPLY)) is None:
                 raise ForgeError(f"{self._host} sent over {LARGEST_REPLY:,} bytes for {url.path}")
         return _ApiReply(head, body)

@@ -102,15 +102,31 @@ def test_tickets_have_a_state_and_a_milestone(hosted, forge):
     assert list(forge.merged_since()) == []
 
 
-def test_the_squash_setting_is_read(hosted, forge):
-    assert forge.squash_setting()[:3] == (True, False, False)
-    hosted.squashes("description")
-    assert forge.squash_setting()[:3] == (True, False, True)
-    if hosted.kind != "gitea":
-        hosted.squashes("commits")
-        assert forge.squash_setting()[:3] == (True, True, False)
-    hosted.squashes(None)
+def test_the_squash_setting_is_read(local_forge, client):
+    forge = client(local_forge)
+    for keep in ("title", "commits", "description"):
+        local_forge.squashes(keep)
+        assert forge.squash_setting()[:3] == (True, keep == "commits", keep == "description")
+    local_forge.squashes(None)
     assert not forge.squash_setting().allowed
+
+
+def test_giteas_form_keeps_the_description_and_its_api_does_not(gitea, client):
+    number, setting = proposed(gitea, description="The reason"), client(gitea).squash_setting()
+    assert setting[:3] == (True, False, True) and "keeps only the title" in setting.caveat
+    assert "The reason" in gitea.offered_for_a_squash(number)
+    gitea.merge(number)
+    assert "The reason" not in gitea.repo.git("log", "--format=%B")
+    gitea.squashes(None)
+    assert not client(gitea).squash_setting().allowed
+
+
+def test_a_long_text_in_any_script_arrives_as_it_was_sent(hosted, forge):
+    number = proposed(hosted)
+    for shift in range(4):
+        text = "a" * shift + "é—😀" * 3000
+        forge.set_description(number, text)
+        assert hosted.description(number) == text
 
 
 def test_the_request_at_hand_is_never_a_strangers_or_one_of_several(local_forge, client):

@@ -45,8 +45,8 @@ class Hosted(ABC):
     def merge(self, number, how="squash", message=None):
         """By `squash`, `merge` or `rebase`, and deletes the branch there.
 
-        A squash keeps only the title, unless given a whole `message` or, on the local servers,
-        set by `squashes`. `repo` is left on an up-to-date main, whose hash is returned.
+        A squash keeps only the title, unless given a whole `message` or set by `squashes`.
+        `repo` is left on an up-to-date main, whose hash is returned.
         """
         self._merge(number, how, message)
         self.repo.git("switch", "-q", "main")

@@ -1,9 +1,10 @@
 """A real Gitea on loopback."""
 
-import base64
 import contextlib
 import itertools
+import json
 import os
+import re
 import socket
 import subprocess
 import time
@@ -13,7 +14,6 @@ import httpx
 from support.hosted import Hosted
 
 PASSWORD = "not-a-secret-1"
-TEMPLATE = ".gitea/default_merge_message/SQUASH_TEMPLATE.md"
 CONFIG = """\
 I_AM_BEING_UNSAFE_RUNNING_AS_ROOT = true
 WORK_PATH = {folder}
@@ -62,8 +62,13 @@ class GiteaServer:
         with contextlib.suppress(httpx.TransportError):
             return self.http.get("version").is_success
 
+    def send(self, method, path, content):
+        """In ASCII, or Gitea would garble some characters."""
+        headers = {"Content-Type": "application/json"}
+        return self.http.request(method, path, content=json.dumps(content), headers=headers)
+
     def call(self, method, path, **content):
-        reply = self.http.request(method, path, json=content or None)
+        reply = self.send(method, path, content)
         assert reply.is_success, reply.text
         return reply.json() if reply.content else None
 
@@ -110,7 +115,7 @@ def serving_gitea(program, folder):
 
 class OnGitea(Hosted):
     kind = setting = "gitea"
-    variable = "GITEA_TOKEN"
+    variable, keep = "GITEA_TOKEN", "title"
 
     def __init__(self, server):
         self.server, name = server, next(server.names)
@@ -138,17 +143,26 @@ class OnGitea(Hosted):
 
     def _merge(self, number, how, message):
         title, _, body = (message or "").partition("\n")
+        if not message and (how, self.keep) == ("squash", "description"):
+            body = self.description(number)  # as its merge form does
         content = {"Do": how, "MergeTitleField": title, "MergeMessageField": body.strip()}
         content["delete_branch_after_merge"] = True
 
         def merged():
-            reply = self.server.http.post(
-                f"repos/{self.project}/pulls/{number}/merge", json=content
-            )
+            reply = self.server.send("POST", f"repos/{self.project}/pulls/{number}/merge", content)
             assert reply.is_success or "try again later" in reply.text, reply.text
             return reply.is_success
 
         until(merged, "merged")
+
+    def offered_for_a_squash(self, number):
+        """The line of the request's page that fills in the form's message."""
+        with httpx.Client(base_url=self.server.url, trust_env=False, timeout=120) as browser:
+            browser.get("user/login")
+            form = {"user_name": "dev", "password": PASSWORD, "_csrf": browser.cookies.get("_csrf")}
+            browser.post("user/login", data=form)
+            page, line = f"{self.project}/pulls/{number}", ".*defaultSquashMergeMessage,"
+            return until(lambda: re.search(line, browser.get(page).text), "offered a merge")[0]
 
     def description(self, number):
         return self.api("GET", f"pulls/{number}")["body"]
@@ -173,6 +187,4 @@ class OnGitea(Hosted):
     def squashes(self, keep):
         assert keep != "commits", "Gitea has no such setting for a repository"
         self.api("PATCH", has_pull_requests=True, allow_squash_merge=keep is not None)
-        if keep == "description":
-            template = b"${PullRequestTitle}\n\n${PullRequestDescription}\n"
-            self.api("POST", f"contents/{TEMPLATE}", content=base64.b64encode(template).decode())
+        self.keep = keep
