@@ -1,11 +1,12 @@
 """The commits that a person names by a range."""
 
+import os
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from neuro_decisions.errors import DecisionsError
-from neuro_decisions.git import refs
+from neuro_decisions.git import history, refs
 from neuro_decisions.git.worktree import Worktree
 
 
@@ -39,6 +40,28 @@ def resolve(repository: Worktree, spelling: str) -> CommitRange:
             cause += " in this shallow clone; run `git fetch --unshallow`"
         raise DecisionsError(f"the ends of {spelling} {cause}")
     return CommitRange(base, tip, repository.read("rev-list", tip, *hidden, "--").decode().split())
+
+
+def _is_trial_merge(repository: Worktree, span: CommitRange, base: str, head: str) -> bool:
+    """GitHub and GitLab run CI on a merge of their own, which is in no branch."""
+    by_github = re.fullmatch(r"refs/pull/\d+/merge", os.environ.get("GITHUB_REF", ""))
+    return (
+        bool(by_github and base == span.base)
+        or os.environ.get("CI_MERGE_REQUEST_SOURCE_BRANCH_SHA") == head
+        or history.messages(repository, [span.tip])[span.tip].strip() == f"Merge {head} into {base}"
+    )
+
+
+def proposed(repository: Worktree, spelling: str) -> CommitRange:
+    """As `resolve`, but a range that ends at a forge's trial merge ends at the request's head."""
+    if not spelling:  # an unset variable in a script must not pass for "nothing changed"
+        raise DecisionsError("an empty RANGE is not a range; give one such as main..HEAD")
+    span = resolve(repository, spelling)
+    parents = (repository.ask("rev-parse", f"{span.tip}^@") or "").split()
+    adds_a_merge = span.base and span.commits and len(parents) == 2
+    if adds_a_merge and _is_trial_merge(repository, span, *parents):
+        return resolve(repository, f"{span.base}..{parents[1]}")
+    return span
 
 
 def _commit(repo: Worktree, name: str) -> str:

@@ -16,6 +16,7 @@ from neuro_decisions.model.decision import (
     WatchedFile,
 )
 from neuro_decisions.model.identity import bare_reference
+from neuro_decisions.model.marks import CODE, split_marks, version_mark
 from neuro_decisions.model.rulings import Ruling
 from neuro_decisions.model.statements import REAFFIRMS, VERDICT_TYPES
 from neuro_decisions.model.text import counted
@@ -30,7 +31,7 @@ from neuro_decisions.trailers.message import read_message
 
 
 def _verdicts(
-    tip: Workspace, decisions: Mapping[str, Decision], pending: Pending, message: str
+    tip: Workspace, decisions: Mapping[str, Decision], pending: Pending
 ) -> dict[str, Ruling]:
     """The last thing that the change says of each decision. Stating one again reaffirms it."""
     inside = set(pending.commits)
@@ -38,13 +39,26 @@ def _verdicts(
     for decision, standing in standings(tip, decisions).items():
         if event := next((event for event in standing.events if event.commit in inside), None):
             said[decision] = event
+    return said
+
+
+def _drafted(tip: Workspace, message: str) -> dict[str, Ruling]:
+    """The same, for a message that is in no commit yet."""
     draft = read_message(message)
-    said.update({record.id: Ruling(REAFFIRMS) for record in draft.records})
+    said = {record.id: Ruling(REAFFIRMS) for record in draft.records}
     for reference in draft.references:
         named = decisions_named(tip.index, bare_reference(reference.target))
         if reference.type in VERDICT_TYPES and len(named) == 1:
-            said[named[0]] = Ruling(reference.type, text=reference.reason)
+            text, marks = split_marks(CODE, reference.reason)
+            said[named[0]] = Ruling(reference.type, text=text, marks=marks)
     return said
+
+
+def _covers(draft: Ruling, touch: Touch) -> bool:
+    """One that names the code it saw says nothing of any other."""
+    changed = (f for f in touch.decision.watched if f.changed and f.path in touch.change.files)
+    marks = draft.marks
+    return not marks or all(version_mark(file.path, file.current) in marks for file in changed)
 
 
 def _changed(file: WatchedFile, pending: Pending) -> WatchedFile:
@@ -149,8 +163,12 @@ def _since_reaffirmed(
     return measurer.grade(at_tip.subjects, files, bases).grade.drift if bases else None
 
 
-def check(ws: Workspace, pending: Pending, message: str = "") -> list[Touch]:
-    """The worst first. `message` is that of the commit which will hold what is uncommitted."""
+def check(ws: Workspace, pending: Pending, message: str = "", description: str = "") -> list[Touch]:
+    """The worst first.
+
+    `message` is that of the commit which will hold what is uncommitted, and `description` is the
+    pull request's. Their verdicts are on the whole change.
+    """
     if pending.base is None or not pending.changes:
         return []
     with Measurer(
@@ -163,10 +181,12 @@ def check(ws: Workspace, pending: Pending, message: str = "") -> list[Touch]:
         with as_of(ws, pending.tip) as tip:
             ids = [touch.decision.id for touch in touches]
             later = {decision.id: decision for decision in load_ungraded(tip, ids, tip.tree)}
-            verdicts = _verdicts(tip, later, pending, message)
+            verdicts = _verdicts(tip, later, pending)
+            drafts = _drafted(tip, f"title\n\n{description}") | _drafted(tip, message)
         for at, touch in enumerate(touches):
             at_tip = later[touch.decision.id]
-            if verdict := verdicts.get(at_tip.id):
+            draft = drafts.get(at_tip.id)
+            if verdict := draft if draft and _covers(draft, touch) else verdicts.get(at_tip.id):
                 partly = verdict.kind == REAFFIRMS and verdict.commit
                 left = _since_reaffirmed(measurer, touch, at_tip, pending) if partly else None
                 touch = touch._replace(verdict=verdict, unanswered=left)

@@ -16,14 +16,11 @@ class Pending:
         self._repo = repo
         if repo.root is None and (staged or not revisions):
             raise DecisionsError("a bare repository has nothing uncommitted; give a RANGE")
-        if revisions == "":  # an unset variable in a script must not pass for "nothing changed"
-            raise DecisionsError("an empty RANGE is not a range; give one such as main..HEAD")
         head = repo.head
-        span = (
-            ranges.resolve(repo, revisions)
-            if revisions
-            else ranges.CommitRange(head, head or "", [])
-        )
+        if revisions is None:
+            span = ranges.CommitRange(head, head or "", [])
+        else:
+            span = (ranges.resolve if staged and revisions else ranges.proposed)(repo, revisions)
         if staged and span.tip != (head or ""):
             raise DecisionsError(
                 f"what is staged goes on top of HEAD, where {revisions} does not end"

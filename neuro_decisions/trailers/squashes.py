@@ -18,6 +18,7 @@ _LOGGED_COMMIT = re.compile(r"commit [0-9a-f]{40,64}\b")
 _TAGGED = r"(\[[\w ./-]+\]|:\w+:) \w"  # `[core] subject`, `:bug: subject`
 _END_OF_COMMENT = "-->"
 _DEEPEST_SQUASH = 8
+_MOST_COMPARED = 1_000  # messages, with a block
 
 Paragraph = list[str]
 
@@ -245,9 +246,13 @@ def _fenced_section(entries: list[fenced.Entry]) -> MessageSection:
 
 
 def _gist(section: MessageSection, *, marks: bool = False) -> str:
-    """What a message has in common with a block's copy of it, which may have gained `[code: …]`."""
-    said = "".join("".join(word for trailer in section.trailers for word in trailer).split())
-    return (said if marks else re.sub(r"\[code:[\w-]*\]", "", said)) or section.title
+    """What a message has in common with a block's copy, wherever either was wrapped or split.
+
+    The copy may have gained a `[code: …]`.
+    """
+    said = "".join(f"{key}:{value}" for key, value in section.trailers) or f"\0{section.title}\0"
+    said = "".join(said.split()).casefold()
+    return said if marks else re.sub(r"\[code:[\w-]*\]", "", said)
 
 
 def _with_blocks(sections: list[MessageSection], blocks: list[list[str]]) -> list[MessageSection]:
@@ -256,26 +261,24 @@ def _with_blocks(sections: list[MessageSection], blocks: list[list[str]]) -> lis
     Any message that it lacks was committed after it was written, and so comes after it.
     """
     own, *squashed = sections
-    listed: list[MessageSection] = []
-    seen: set[MessageSection] = set()
-    for block in blocks:
-        new = [s for s in map(_fenced_section, fenced.read_fenced(block)) if s not in seen]
-        listed += new
-        seen.update(new)
-    copies: dict[str, list[int]] = {}
-    for at, section in enumerate(listed):
-        copies.setdefault(_gist(section), []).append(at)
-    later = []
-    for section in squashed:
-        if places := copies.get(_gist(section)):
-            at = places.pop(0)
-            listed[at] = listed[at]._replace(prose=listed[at].prose or section.prose)
+    listed = [
+        _fenced_section(entries)
+        for block in dict.fromkeys(map(tuple, blocks))
+        for entries in fenced.read_fenced(block)
+    ]
+    unmatched = "".join(map(_gist, listed))
+    later, prose = [], {}
+    for number, section in enumerate(squashed):
+        if number < _MOST_COMPARED and (gist := _gist(section)) in unmatched:
+            unmatched = unmatched.replace(gist, "\n", 1)
+            prose[gist] = section.prose
         else:
             later.append(section)
     # A forge starts the description of a single commit from its message.
     if own.trailers and _gist(own, marks=True) in (_gist(s, marks=True) for s in listed):
         own = own._replace(trailers=())
-    return [own, *(s._replace(prose=s.prose or own.prose) for s in listed), *later]
+    told = (s._replace(prose=s.prose or prose.get(_gist(s)) or own.prose) for s in listed)
+    return [own, *told, *later]
 
 
 def split_sections(message: str) -> list[MessageSection]:

@@ -1,18 +1,58 @@
-from typing import BinaryIO
+from collections.abc import Sequence
+from typing import BinaryIO, NamedTuple
 
 import click
 
 from neuro_decisions.cli.printing.check_formats import FORMATS, way_out
-from neuro_decisions.cli.printing.output import json_option, print_json, print_text
-from neuro_decisions.cli.repository import SHALLOW, opened
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text, warn
+from neuro_decisions.cli.repository import SHALLOW, located, opened
 from neuro_decisions.errors import DecisionsError
+from neuro_decisions.forges.records import SquashSetting
 from neuro_decisions.git.history import decode_message
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import DRIFTS
 from neuro_decisions.model.text import counted, printable
+from neuro_decisions.pulls.branch import said_in
+from neuro_decisions.pulls.description import own_words
+from neuro_decisions.pulls.losses import losses
 from neuro_decisions.review.check import check
+from neuro_decisions.review.implements import refusal, unnamed
 from neuro_decisions.review.pending import Pending
 from neuro_decisions.review.touch import Touch
+
+
+class Proposal(NamedTuple):
+    """The change, and what its pull request adds to it."""
+
+    revisions: str | None
+    description: str = ""
+    title: str = "title"
+    setting: SquashSetting | None = None
+
+
+def _from_the_forge(number: int | None, revisions: str | None, *, with_setting: bool) -> Proposal:
+    # A commit-msg hook runs `check`, and need not load httpx.
+    from neuro_decisions.forges.finding import open_forge, pull_at_hand
+    from neuro_decisions.pulls.request import UNSEEN_SETTING, range_of
+
+    repository = located()
+    with open_forge(repository) as forge:
+        pull = pull_at_hand(forge, repository, number)
+        setting = forge.squash_setting() if with_setting else None
+        if revisions is None:
+            revisions = range_of(repository, forge, pull)
+    if with_setting and setting is None:
+        warn(UNSEEN_SETTING)
+    return Proposal(revisions, pull.description, pull.title, setting)
+
+
+def _unanswered(touches: Sequence[Touch], fail_on: str | None) -> list[str]:
+    if not (failing := [touch.decision.id for touch in touches if touch.fails(fail_on)]):
+        return []
+    return [
+        f"this change gives no verdict on {counted(len(failing), 'decision')} that it drifts "
+        f"from (--fail-on {fail_on}).\n{way_out(failing[0] if len(failing) == 1 else 'ID')}"
+    ]
 
 
 @click.command("check")
@@ -37,6 +77,32 @@ from neuro_decisions.review.touch import Touch
     metavar="FILE",
     help="Count the verdicts in this commit message too; for a commit-msg hook.",
 )
+@click.option(
+    "--forge", "ask", is_flag=True, help="Count the verdicts in the pull request's description."
+)
+@click.option(
+    "--pr",
+    "number",
+    type=click.IntRange(1),
+    metavar="NUMBER",
+    help="As --forge, for this pull request.",
+)
+@click.option(
+    "--description-file",
+    type=click.File("rb"),
+    metavar="FILE",
+    help="Take the description from here, and ask no forge.",
+)
+@click.option(
+    "--fail-on-loss",
+    is_flag=True,
+    help="Exit 1 if a squash would lose a trailer. Needs a description, so implies --forge.",
+)
+@click.option(
+    "--require-implements",
+    is_flag=True,
+    help="Exit 1 if the change is inside an ADR's areas and names no decision.",
+)
 @json_option
 def command(
     revisions: str | None,
@@ -44,31 +110,56 @@ def command(
     fail_on: str | None,
     form: str,
     message_file: BinaryIO | None,
+    ask: bool,
+    number: int | None,
+    description_file: BinaryIO | None,
+    fail_on_loss: bool,
+    require_implements: bool,
     as_json: bool,
 ) -> None:
     """List the earlier decisions that a change touches, before it lands.
 
     Each has the drift that this change alone causes. RANGE is BASE..TIP, or BASE for BASE..HEAD,
-    and counts from where the two part. With neither RANGE nor --staged, checks all uncommitted
-    edits to tracked files.
+    and counts from where the two part. With neither RANGE nor --staged, checks the pull request
+    if the forge is asked, and otherwise all uncommitted edits to tracked files.
 
     \b
     Example:
       neuro-decisions check --staged
       neuro-decisions check origin/main --fail-on direct --format github
+      neuro-decisions check --pr 12 --fail-on direct --fail-on-loss
     """
     if as_json and form != "text":
         raise click.UsageError("give either --json or --format.")
+    if description_file and (ask or number):
+        raise click.UsageError("give either --description-file, or --forge or --pr.")
+    if description_file and fail_on_loss and revisions is None:
+        raise click.UsageError("--fail-on-loss with --description-file needs a RANGE.")
     message = decode_message(message_file.read()) if message_file else ""
+    proposal = Proposal(revisions)
+    if description_file:
+        proposal = Proposal(revisions, decode_message(description_file.read()))
+    elif ask or number or fail_on_loss:
+        proposal = _from_the_forge(number, revisions, with_setting=fail_on_loss)
+    revisions, description = proposal.revisions, own_words(proposal.description)
 
-    def work(ws: Workspace) -> tuple[Pending, list[Touch]]:
-        if fail_on and ws.shallow:
-            raise DecisionsError(f"--fail-on cannot vouch for this change: {SHALLOW}")
+    def work(ws: Workspace) -> tuple[Pending, list[Touch], list[str]]:
+        if ws.shallow and (fail_on or require_implements):
+            gate = "--fail-on" if fail_on else "--require-implements"
+            raise DecisionsError(f"{gate} cannot vouch for this change: {SHALLOW}")
         pending = Pending(ws.repo, revisions, staged=staged)
-        return pending, check(ws, pending, message)
+        touches = check(ws, pending, message, description)
+        failures = _unanswered(touches, fail_on)
+        if require_implements and (owed := unnamed(ws, pending, touches, [message, description])):
+            failures.append(refusal(owed))
+        if fail_on_loss:
+            said = said_in(ws, revisions or "")
+            lost = losses(said, proposal.title, proposal.description, proposal.setting)
+            failures += map(str, lost)
+        return pending, touches, failures
 
     with opened() as facade:
-        pending, touches = facade.ask(work)
+        pending, touches, failures = facade.ask(work)
     if as_json:
         print_json([touch.to_json(fail_on) for touch in touches])
     elif report := FORMATS[form](touches, fail_on):
@@ -79,8 +170,5 @@ def command(
         )
     elif revisions and not (staged or pending.commits):
         click.echo(f"{printable(revisions)} holds no commit; a RANGE is BASE..TIP.", err=True)
-    if failing := [touch.decision.id for touch in touches if touch.fails(fail_on)]:
-        raise click.ClickException(
-            f"this change gives no verdict on {counted(len(failing), 'decision')} that it drifts "
-            f"from (--fail-on {fail_on}).\n{way_out(failing[0] if len(failing) == 1 else 'ID')}"
-        )
+    if failures:
+        raise click.ClickException("\n".join(failures))

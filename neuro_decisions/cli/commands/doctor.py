@@ -10,7 +10,7 @@ from neuro_decisions.cli.printing.progress_bar import Bar
 from neuro_decisions.cli.repository import located
 from neuro_decisions.githooks.setup import hook_checks as githooks
 from neuro_decisions.model.text import counted, printable, shorten
-from neuro_decisions.upkeep import doctor, machine_checks
+from neuro_decisions.upkeep import doctor, machine_checks, squash_checks
 from neuro_decisions.upkeep.checkup import PROBLEM, Checkup
 from neuro_decisions.upkeep.doctor import Injection
 from neuro_decisions.upkeep.status_checks import mend_status_store
@@ -64,7 +64,8 @@ def command(fix: bool, as_json: bool) -> None:
 
     Says how to fix whatever is wrong, and shows the hooks' log and what agents were last told.
     Exits 1 if something that is set up does not work. --fix gives status.db and its backup
-    all that either of them holds, and keeps a damaged file beside them.
+    all that either of them holds, and keeps a damaged file beside them. With a token for the
+    forge, it asks whether a squash there keeps decisions.
 
     \b
     Example:
@@ -80,7 +81,8 @@ def command(fix: bool, as_json: bool) -> None:
         injections = doctor.last_injections(repository)
     logged, log = doctor.log(repository)
     if usable:
-        findings += [*githooks.findings(repository), *agents.findings(repository), logged]
+        findings += [*githooks.findings(repository), *agents.findings(repository)]
+        findings += [*squash_checks.findings(repository), logged]
     sound = all(finding.state != PROBLEM for finding in findings)
     if as_json:
         checks = [finding._asdict() for finding in findings]

@@ -1,5 +1,7 @@
 import click
 
+from neuro_decisions.cli.commands import pr_sync, pr_trailers
+
 
 @click.group("pr")
 def command() -> None:
@@ -11,3 +13,7 @@ def command() -> None:
       neuro-decisions pr sync
       neuro-decisions pr recover --commit
     """
+
+
+command.add_command(pr_trailers.command)
+command.add_command(pr_sync.command)

@@ -2,10 +2,11 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import click
 
+from neuro_decisions.drift.judge import severity
 from neuro_decisions.model.decision import DIRECT, DRIFTS, INCIDENTAL, PARTIAL
 from neuro_decisions.model.text import counted, printable, shorten
 from neuro_decisions.review.touch import Touch
@@ -16,6 +17,8 @@ _COLOURS = {DIRECT: "red", PARTIAL: "yellow", INCIDENTAL: "green"}
 _LONGEST_QUOTATION = 500
 _LONGEST_COMMENT = 60_000  # GitHub refuses one of more than 65,536 characters
 _MOST_REASONS = 3
+_MOST_ANNOTATIONS = 10  # of each level, that GitHub shows for a step
+_LEVELS = ("error", "warning", "notice")
 
 
 def _drift(touch: Touch) -> str:
@@ -82,6 +85,15 @@ def _inert(words: str) -> str:
     return "".join(f"`{piece}`" if at % 2 else piece for at, piece in enumerate(pieces))
 
 
+def _worst_first(touches: Sequence[Touch], fail_on: str | None) -> list[Touch]:
+    """By the drift that is left unanswered, for where not all are shown."""
+
+    def badness(touch: Touch) -> tuple[bool, int]:
+        return touch.fails(fail_on), severity(touch.unanswered) if touch.unanswered else -1
+
+    return sorted(touches, key=badness, reverse=True)
+
+
 def _row(touch: Touch, fail_on: str | None) -> str:
     said = [_inert(touch.decision.rationale)]
     said += [f"*{label}:* {_inert(reason)}" for label, reason in _reasons(touch)]
@@ -93,11 +105,11 @@ def _row(touch: Touch, fail_on: str | None) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def markdown(touches: Sequence[Touch], fail_on: str | None) -> str:
+def markdown(touches: Sequence[Touch], fail_on: str | None, room: int = _LONGEST_COMMENT) -> str:
     lines = ["### Decisions that this change touches", "", summary(touches) if touches else NOTHING]
     columns = ["", "| drift | decision | what this change does |", "|---|---|---|"]
-    room, told, folded = _LONGEST_COMMENT, list[str](), list[str]()
-    for touch in touches:
+    told, folded = list[str](), list[str]()
+    for touch in _worst_first(touches, fail_on):
         row = _row(touch, fail_on)
         if (room := room - len(row) - 1) < 0:
             break
@@ -115,13 +127,27 @@ def markdown(touches: Sequence[Touch], fail_on: str | None) -> str:
     return "\n".join(lines)
 
 
+def pull_request_comment(touches: Sequence[Touch], fail_on: str | None, lost: Sequence[str]) -> str:
+    """`lost` are warnings, each with a line for every statement that it is about."""
+    warnings = ""
+    for cause, *statements in (warning.split("\n  ") for warning in lost):
+        listed = "".join(f"- {_inert(statement)}\n" for statement in statements)
+        warnings += f"**Warning:** {_inert(cause)}\n\n{listed}\n"
+    return warnings + markdown(touches, fail_on, _LONGEST_COMMENT - len(warnings))
+
+
 def _escaped(words: str, also: str = "") -> str:
     return "".join(f"%{ord(c):02X}" if c in f"%\r\n{also}" else c for c in words)
 
 
+def _level(touch: Touch, fail_on: str | None) -> str:
+    if touch.fails(fail_on):
+        return "error"
+    return "notice" if touch.unanswered in (None, INCIDENTAL) else "warning"
+
+
 def _annotation(touch: Touch, fail_on: str | None) -> str:
     decision = touch.decision
-    level = "notice" if touch.unanswered in (None, INCIDENTAL) else "warning"
     properties = {
         "file": printable(touch.change.files[0]),
         "line": str(touch.line or ""),
@@ -130,15 +156,30 @@ def _annotation(touch: Touch, fail_on: str | None) -> str:
     said = [decision.rationale, *(f"{label}: {reason}" for label, reason in _reasons(touch))]
     body = [printable(shorten(line, _LONGEST_QUOTATION)) for line in (*said, _effect(touch))]
     if touch.fails(fail_on):
-        level, body = "error", [*body, way_out(decision.id)]
+        body.append(way_out(decision.id))
     listed = ",".join(
         f"{key}={_escaped(value, ':,')}" for key, value in properties.items() if value
     )
-    return f"::{level} {listed}::" + _escaped("\n".join(body))
+    return f"::{_level(touch, fail_on)} {listed}::" + _escaped("\n".join(body))
 
 
 def github(touches: Sequence[Touch], fail_on: str | None) -> str:
-    return "\n".join(_annotation(touch, fail_on) for touch in touches)
+    """Where there are more than GitHub shows, the last that it shows counts the rest."""
+    lines = []
+    for level in _LEVELS:
+        found = [t for t in _worst_first(touches, fail_on) if _level(t, fail_on) == level]
+        shown = found if len(found) <= _MOST_ANNOTATIONS else found[: _MOST_ANNOTATIONS - 1]
+        lines += [_annotation(touch, fail_on) for touch in shown]
+        if rest := found[len(shown) :]:
+            ids = shorten(" ".join(touch.decision.id for touch in rest), _LONGEST_QUOTATION)
+            more = f"{len(rest):,} more decisions"
+            said = f"{more}, which `neuro-decisions check` lists: {ids}"
+            lines.append(f"::{level} title={_escaped(more, ',')}::{said}")
+    return "\n".join(lines)
 
 
-FORMATS = {"text": text, "markdown": markdown, "github": github}
+FORMATS: dict[str, Callable[[Sequence[Touch], str | None], str]] = {
+    "text": text,
+    "markdown": markdown,
+    "github": github,
+}
