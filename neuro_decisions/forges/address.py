@@ -151,6 +151,15 @@ def _names_host(setting: str, origin: _Url | None) -> bool:
 
 def find_address(repository: Worktree) -> ForgeAddress:
     """Asks no server. Raises NoForge rather than guess, since the token follows the answer."""
+    address = _of_origin(repository)
+    # GitLab runs a fork's pipeline in the fork, and the request is in the project that it is for.
+    source, target = (os.environ.get(f"CI_MERGE_REQUEST_{s}PROJECT_PATH") for s in ("SOURCE_", ""))
+    if target and (address.kind, address.project) == ("gitlab", source):
+        return address._replace(project=target)
+    return address
+
+
+def _of_origin(repository: Worktree) -> ForgeAddress:
     fetched, written = (_parsed(url or "") for url in remotes.origin_urls(repository))
     # `insteadOf` may expand a shorthand, or lead from a public forge to a mirror of it.
     origin = written if written and _public_kind(written.host) else fetched or written

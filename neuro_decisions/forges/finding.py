@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from neuro_decisions.forges.address import find_address
+from neuro_decisions.forges.address import KEY, find_address
 from neuro_decisions.forges.failures import ForgeError, NotOnForge
 from neuro_decisions.forges.forge import Forge
 from neuro_decisions.forges.gitea import Gitea
@@ -42,9 +42,22 @@ def number_in_ci() -> int | None:
     return int(named) if re.fullmatch(r"[0-9]{1,18}", named) else None
 
 
+def _refuse_another_repository(forge: Forge, number: int) -> None:
+    """A job can check out a fork, or any other repository, where the number is another's."""
+    jobs = os.environ.get("CI_MERGE_REQUEST_PROJECT_PATH") or os.environ.get("GITHUB_REPOSITORY")
+    kind, server, project = forge.address
+    if jobs and jobs.lower() != project.lower():
+        raise ForgeError(
+            f"this job runs for {jobs}{forge.sign}{number}, but origin is {project}. Give a "
+            f"number, or run:\n  git config {KEY} '{kind} {server} {jobs}'"
+        )
+
+
 def pull_at_hand(forge: Forge, repository: Worktree, number: int | None = None) -> PullRequest:
     """That of `number`, or else of this CI job, or else the open one from this branch."""
-    if number := number or number_in_ci():
+    if number is None and (number := number_in_ci()):
+        _refuse_another_repository(forge, number)
+    if number is not None:
         return forge.pull(number)
     branch = remotes.pushed_branch(repository) or os.environ.get("CI_COMMIT_BRANCH")
     if not branch:

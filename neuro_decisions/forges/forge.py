@@ -82,7 +82,7 @@ class Forge(ABC):
         """The last updated first."""
 
     def pulls_from(self, branch: str) -> list[PullRequest]:
-        """The open requests from a branch of this name, here or in a fork."""
+        """The open requests from a branch of this name. Some may be from forks."""
         return [pull for pull in self.open_pulls() if pull.head_branch == branch]
 
     def merged_since(self, since: datetime | None = None) -> Iterator[PullRequest]:

@@ -4,7 +4,7 @@ from typing import ClassVar
 
 from neuro_decisions.forges.failures import Forbidden
 from neuro_decisions.forges.forge import text
-from neuro_decisions.forges.github_style import GitHubStyle, read_commit
+from neuro_decisions.forges.github_style import GitHubStyle, read_commit, read_pull
 from neuro_decisions.forges.records import PullCommit, PullRequest, SizeLimits, SquashSetting
 
 _MOST_COMMITS = 250  # that it lists for a pull request
@@ -29,6 +29,11 @@ class GitHub(GitHubStyle):
     def api_root(self) -> str:
         server = self.address.server
         return server.replace("//", "//api.", 1) if self._in_cloud else f"{server}/api/v3"
+
+    def pulls_from(self, branch: str) -> list[PullRequest]:
+        owner = self.address.project.partition("/")[0]
+        here = self._list("pulls", state="open", head=f"{owner}:{branch}")
+        return list(self._each(read_pull, here)) or super().pulls_from(branch)
 
     def commits(self, pull: PullRequest) -> list[PullCommit]:
         listed = list(self._each(read_commit, self._list(f"pulls/{pull.number}/commits")))

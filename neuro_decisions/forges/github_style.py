@@ -24,7 +24,7 @@ def _state(item: Json, merged_at: str | None) -> State:
     return "merged" if merged_at else "open" if item["state"] == "open" else "closed"
 
 
-def _pull(item: Json) -> PullRequest:
+def read_pull(item: Json) -> PullRequest:
     head, base, merged_at = item["head"], item["base"], item["merged_at"]
     return PullRequest(
         number=int(item["number"]),
@@ -47,7 +47,7 @@ def _pull(item: Json) -> PullRequest:
 
 
 def read_commit(item: Json) -> PullCommit:
-    author = item["commit"]["author"]
+    author = item["commit"]["author"] or item["commit"]["committer"]
     return PullCommit(
         hash=commit_hash(item["sha"]),
         message=text(item["commit"]["message"]),
@@ -88,13 +88,15 @@ class GitHubStyle(Forge):
         return self._api.pages(f"{self._repo}/{path}", **self._full_page, **query)
 
     def pull(self, number: int) -> PullRequest:
-        return self._one(_pull, self._api.get(f"{self._repo}/pulls/{number}"))
+        return self._one(read_pull, self._api.get(f"{self._repo}/pulls/{number}"))
 
     def open_pulls(self) -> Iterator[PullRequest]:
-        return self._each(_pull, self._list("pulls", state="open", **self._last_updated_first))
+        return self._each(read_pull, self._list("pulls", state="open", **self._last_updated_first))
 
     def _closed_pulls(self) -> Iterator[PullRequest]:
-        return self._each(_pull, self._list("pulls", state="closed", **self._last_updated_first))
+        return self._each(
+            read_pull, self._list("pulls", state="closed", **self._last_updated_first)
+        )
 
     def files(self, number: int) -> PullFiles:
         files = list(self._each(_names, self._list(f"pulls/{number}/files")))

@@ -161,7 +161,7 @@ class GitLab(Forge):
         try:
             yield from self._each(_ticket, self._list(f"{self._project}/issues", state="opened"))
         except Forbidden:
-            if self._one(dict, self._api.get(self._project)).get("issues_enabled", True):
+            if self._has_issues():
                 raise
         yield from self._each(_ticket, self._requests(state="opened"))
 
@@ -170,6 +170,15 @@ class GitLab(Forge):
             return self._one(_ticket, self._api.get(f"{self._project}/issues/{number}"))
         except NotOnForge:
             return None
+        except Forbidden:
+            if self._has_issues():
+                raise
+            return None
+
+    def _has_issues(self) -> bool:
+        """A team with another tracker turns them off."""
+        with self._understanding():
+            return bool(self._api.get(self._project).get("issues_enabled", True))
 
     def _ask_login(self) -> str:
         return text(self._api.get("user")["username"])

@@ -82,8 +82,13 @@ class ApiSession:
         self._host = self._root.netloc.decode()
         self._patience: float = 0 if brief else PATIENCE
         self._pauses = () if brief else _PAUSES
-        # A proxy would be handed the token in clear.
-        self._client = http.client(proxied=not is_loopback(self._root.host))
+        try:  # a proxy would be handed loopback's token in clear
+            self._client = http.client(proxied=not is_loopback(self._root.host))
+        except (ImportError, ValueError, httpx.InvalidURL):  # its words may hold a password
+            raise ForgeError(
+                "cannot use https_proxy, http_proxy, all_proxy or no_proxy as they are set; "
+                "a SOCKS proxy needs: pip install 'httpx[socks]'"
+            ) from None
         if brief:
             self._client.timeout = httpx.Timeout(_BRIEF_TIMEOUT)
         self._client.headers.update({"Accept": "application/json", **headers})

@@ -3,7 +3,7 @@
 import pytest
 
 from neuro_decisions.forges.address import find_address
-from neuro_decisions.forges.failures import NoForge
+from neuro_decisions.forges.failures import ForgeError, NoForge
 from neuro_decisions.forges.finding import number_in_ci, open_forge
 from neuro_decisions.git.worktree import locate
 
@@ -159,3 +159,14 @@ def test_the_request_that_a_ci_job_runs_for(monkeypatch, tmp_path):
     monkeypatch.delenv("GITHUB_EVENT_PATH")
     monkeypatch.setenv("CI_MERGE_REQUEST_IID", "9")
     assert number_in_ci() == 9
+
+
+def test_a_proxy_that_cannot_be_used_is_named_without_its_password(repo, monkeypatch):
+    repo.git("config", "decisions.forge", "gitea https://a.test o/r")
+    monkeypatch.setenv("https_proxy", "gopher://me:secret@127.0.0.1")
+    with (
+        pytest.raises(ForgeError, match="https_proxy") as raised,
+        open_forge(locate(str(repo.path))),
+    ):
+        pass
+    assert "secret" not in str(raised.value)

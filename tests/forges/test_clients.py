@@ -150,3 +150,29 @@ def test_the_request_at_hand_is_never_a_strangers_or_one_of_several(local_forge,
     repo.git("switch", "-q", "--detach")
     with pytest.raises(NotOnForge, match="on no branch"):
         at_hand()
+
+
+def test_a_jobs_number_is_used_only_in_the_jobs_repository(github, client, monkeypatch):
+    number, repository = proposed(github), locate(str(github.repo.path))
+    github.repo.git("switch", "-q", "--detach")
+    monkeypatch.setenv("GITHUB_REF", f"refs/pull/{number}/merge")
+    monkeypatch.setenv("GITHUB_REPOSITORY", "Dev/Billing")
+    assert pull_at_hand(client(github), repository).title == "Round fees"
+    monkeypatch.setenv("GITHUB_REPOSITORY", "acme/billing")
+    with pytest.raises(ForgeError, match="runs for acme/billing#1, but origin is dev/billing"):
+        pull_at_hand(client(github), repository)
+
+
+def test_a_forks_pipeline_on_gitlab_asks_the_project_that_it_is_for(gitlab, client, monkeypatch):
+    monkeypatch.setenv("CI_MERGE_REQUEST_IID", str(proposed(gitlab)))
+    monkeypatch.setenv("CI_MERGE_REQUEST_PROJECT_PATH", gitlab.project)
+    monkeypatch.setenv("CI_MERGE_REQUEST_SOURCE_PROJECT_PATH", "me/billing")
+    gitlab.repo.git("remote", "set-url", "origin", f"{gitlab.server}/me/billing.git")
+    assert pull_at_hand(client(gitlab), locate(str(gitlab.repo.path))).title == "Round fees"
+
+
+def test_a_gitlab_project_without_issues_still_has_requests(gitlab, client):
+    proposed(gitlab)
+    gitlab.has_issues = False
+    assert [ticket.title for ticket in client(gitlab).open_tickets()] == ["Round fees"]
+    assert client(gitlab).ticket(1) is None

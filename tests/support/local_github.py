@@ -111,7 +111,10 @@ class OnGitHub(LocalForge):
         return self._paged(request, [i for i in map(form, ordered) if state in ("all", i["state"])])
 
     def _list_pulls(self, request):
-        return self._listed(request, self.pulls.values(), self._pull)
+        pulls = self.pulls.values()
+        if head := request.query.get("head"):
+            pulls = [pull for pull in pulls if head == f"dev:{pull.branch}" and not pull.from_fork]
+        return self._listed(request, pulls, self._pull)
 
     def _get_pull(self, _, number):
         return self._pull(self._find(self.pulls, number))

@@ -16,6 +16,7 @@ class OnGitLab(LocalForge):
 
     kind, variable, project, prefix = "gitlab", "GITLAB_TOKEN", "team/money/billing", "/forge"
     ref, default_page, most_files = "refs/merge-requests/{}/head", 20, 1000
+    has_issues = True
     routes = (
         ("GET", "/forge/api/v4/user", "_user"),
         ("GET", PROJECT, "_project"),
@@ -39,6 +40,8 @@ class OnGitLab(LocalForge):
             raise Refused(404, message="404 Project Not Found")
         if request.token == self.read_only_token and request.method != "GET":
             raise Refused(403, error="insufficient_scope", scope="api")
+        if "/issues" in request.path and not self.has_issues:
+            raise Refused(403, message="403 Forbidden")
         for name, limit in (("description", 1_048_576), ("body", 1_000_000)):
             if name in request.content:
                 request.content[name] = request.content[name].replace("\r", "").rstrip()
@@ -58,7 +61,7 @@ class OnGitLab(LocalForge):
         settings = {
             "squash_option": "default_off" if self.keep else "never",
             "squash_commit_template": TEMPLATES.get(self.keep),
-            "issues_enabled": True,
+            "issues_enabled": self.has_issues,
         }
         return {"id": 1, "path_with_namespace": self.project} | (settings if request.token else {})
 
