@@ -1,7 +1,8 @@
 """A branch in this clone: where it starts, and the block that carries what its commits say."""
 
+import itertools
 import os
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import history, ranges, refs
@@ -16,9 +17,11 @@ from neuro_decisions.status.lookup import load_ungraded
 from neuro_decisions.status.precedence import blobs_at, trailer_event
 from neuro_decisions.status.standing import UNREMARKED, standings
 from neuro_decisions.store.index.records import decisions_named
-from neuro_decisions.trailers.message import read_sections
+from neuro_decisions.store.index.revert_rows import reverted_commits
+from neuro_decisions.trailers import decided_in
+from neuro_decisions.trailers.message import MOST_RECORDS, read_sections
 from neuro_decisions.trailers.squashes import MessageSection
-from neuro_decisions.trailers.vocabulary import Trailer
+from neuro_decisions.trailers.vocabulary import DECIDED_IN, DECISION, Trailer
 
 _TARGET_IN_CI = ("GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME")
 _TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
@@ -69,6 +72,31 @@ def _pinned(tip: Workspace, commit: str, section: MessageSection) -> MessageSect
     )
 
 
+def _unanchored(section: MessageSection, own: Set[str], reverted: Set[str]) -> MessageSection:
+    """Without the hashes of the branch's `own` commits in `Decided-in:`, which a squash kills.
+
+    A decision that only reverted commits carry goes with them.
+    """
+
+    def is_among(commits: Set[str], name: str) -> bool:
+        return any(commit.startswith(name) for commit in commits)
+
+    starts = [at for at, (key, _) in enumerate(section.trailers) if key == DECISION]
+    kept = []
+    for start, end in itertools.pairwise([0, *starts[1:], len(section.trailers)]):
+        group = section.trailers[start:end]
+        named = decided_in.of_record(group) if group else ()
+        if named and all(is_among(reverted, name) for name in named):
+            continue
+        for trailer in group:
+            names = decided_in.named_commits(trailer.value) if trailer.key == DECIDED_IN else ()
+            if not any(is_among(own, name) for name in names):
+                kept.append(trailer)
+            elif older := [name for name in names if not is_among(own, name)]:
+                kept.append(Trailer(DECIDED_IN, ", ".join(older)))
+    return section._replace(trailers=tuple(kept))
+
+
 def said_in(ws: Workspace, revisions: str) -> list[Carried]:
     """What the commits of a range say, the oldest first."""
     span = ranges.proposed(ws.repo, revisions)
@@ -79,10 +107,22 @@ def said_in(ws: Workspace, revisions: str) -> list[Carried]:
             {commit: tip.graph[commit].parents for commit in commits},
             lambda commit: bool(tip.graph.with_prefix(commit)),
         )
-        return [(commit, _pinned(tip, commit, section)) for commit, section in found]
+        own = set(commits)
+        reverted = own & reverted_commits(tip.index)
+        left = ((commit, _unanchored(section, own, reverted)) for commit, section in found)
+        return [
+            (commit, _pinned(tip, commit, section))
+            for commit, section in left
+            if section.trailers or read_sections([section]).reverts
+        ]
 
 
 def block_of(said: Sequence[Carried], *, prose: bool = True) -> str:
     """With its markers; empty when there is nothing to carry."""
     sections = [section if prose else section._replace(prose="") for _, section in said]
+    if sum(len(read_sections([section]).records) for section in sections) > MOST_RECORDS:
+        raise DecisionsError(
+            f"these commits hold over {MOST_RECORDS:,} decisions, which is more than one squash "
+            "can; check the range, or merge without squashing"
+        )
     return marked(written(sections)) if sections else ""

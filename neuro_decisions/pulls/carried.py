@@ -77,10 +77,12 @@ def carried(
     titles: list[tuple[Place, str]] = []
     for commit, message in messages.items():
         parts = split_sections(message[:LONGEST_MESSAGE])
-        reverts = read_reverts(parts, [plain_title(part.title) for part in parts])
+        stated: dict[int, list[Revert]] = {}
+        for revert in read_reverts(parts, [plain_title(part.title) for part in parts]):
+            stated.setdefault(revert.section, []).append(revert)
         for number, part in enumerate(parts):
             place = (commit, number)
-            for revert in (revert for revert in reverts if revert.section == number):
+            for revert in stated.get(number, ()):
                 if undone := _undone(revert, titles, parents or {}, has_landed):
                     edges += [(place, target) for target in undone]
                 else:

@@ -50,6 +50,18 @@ def setting_advice(setting: SquashSetting | None) -> str | None:
     return None
 
 
+def doubt_about(setting: SquashSetting | None) -> str | None:
+    """Why a squash might keep less than `losses` takes it to."""
+    if setting is None:
+        return "this token may not see the squash setting, which is taken to keep the description"
+    if setting.allowed and setting.caveat:
+        return (
+            f"{setting.caveat}. `neuro-decisions pr recover` gets back what is lost so; "
+            f"to rule it out, change {setting.name}: {setting.remedy}"
+        )
+    return None
+
+
 def losses(
     said: Sequence[Carried], title: str, description: str, setting: SquashSetting | None
 ) -> list[Loss]:

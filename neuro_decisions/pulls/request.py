@@ -6,10 +6,6 @@ from neuro_decisions.forges.records import PullRequest
 from neuro_decisions.git import history, refs
 from neuro_decisions.git.worktree import Worktree
 
-UNSEEN_SETTING = (
-    "this token may not see the repository's squash setting; taking it to keep the description"
-)
-
 
 def range_of(repo: Worktree, forge: Forge, pull: PullRequest) -> str:
     """From the later of the forge's base and this clone's, since either may lag behind."""

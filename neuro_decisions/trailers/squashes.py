@@ -6,7 +6,14 @@ from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.trailers import fenced
 from neuro_decisions.trailers.paragraphs import read_paragraph
 from neuro_decisions.trailers.subject_line import plain_title, reverted_title
-from neuro_decisions.trailers.vocabulary import DECISION, KEYS, REASON_KEYS, Trailer, known_key
+from neuro_decisions.trailers.vocabulary import (
+    DECIDED_IN,
+    DECISION,
+    KEYS,
+    REASON_KEYS,
+    Trailer,
+    known_key,
+)
 
 _ESCAPED_TRAILER = re.compile(
     rf"(?i)\\n(?:\\r)?(?:{'|'.join(KEYS)}|[a-z]{{1,20}}-(?:[a-z]{{1,20}}-)?by) ?:"
@@ -248,10 +255,10 @@ def _fenced_section(entries: list[fenced.Entry]) -> MessageSection:
 def _gist(section: MessageSection, *, marks: bool = False) -> str:
     """What a message has in common with a block's copy, wherever either was wrapped or split.
 
-    The copy may have gained a `[code: …]`.
+    The copy may have gained a `[code: …]`, or lost a `Decided-in:`.
     """
-    said = "".join(f"{key}:{value}" for key, value in section.trailers) or f"\0{section.title}\0"
-    said = "".join(said.split()).casefold()
+    said = "".join(f"{key}:{value}" for key, value in section.trailers if key != DECIDED_IN)
+    said = "".join((said or f"\0{section.title}\0").split()).casefold()
     return said if marks else re.sub(r"\[code:[\w-]*\]", "", said)
 
 

@@ -3,7 +3,7 @@
 from neuro_decisions.forges.failures import ForgeError, NoForge
 from neuro_decisions.forges.finding import open_forge
 from neuro_decisions.git.worktree import Worktree
-from neuro_decisions.pulls.losses import setting_advice
+from neuro_decisions.pulls.losses import doubt_about, setting_advice
 from neuro_decisions.upkeep.checkup import OFF, OK, WARNING, Checkup
 
 _CHECK = "squash"
@@ -30,4 +30,7 @@ def findings(repository: Worktree) -> list[Checkup]:
         return [Checkup(_CHECK, OK, "pull requests are not squashed")]
     if setting.keeps_commits:
         return [Checkup(_CHECK, OK, "a squash keeps the commits' messages")]
-    return [Checkup(_CHECK, OK, "a squash keeps the description, where `pr sync` puts decisions")]
+    detail = "a squash keeps the description, where `pr sync` puts decisions"
+    if doubt := doubt_about(setting):
+        return [Checkup(_CHECK, WARNING, f"{detail}; but {doubt}")]
+    return [Checkup(_CHECK, OK, detail)]

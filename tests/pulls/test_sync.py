@@ -60,14 +60,31 @@ def test_a_read_only_token_prints_what_it_would_write(hosted):
     assert (hosted.description(number), hosted.comments(number)) == (before, [])
 
 
-def test_a_setting_that_loses_them_is_named(hosted):
-    repo, number = proposing(hosted, keep="title")
+def test_a_setting_that_loses_them_is_named(local_forge):
+    repo, number = proposing(local_forge, keep="title")
     (finding,) = (one for one in repo.json("doctor")["checks"] if one["check"] == "squash")
     assert finding["state"] == "warning"
     assert finding["fix"] in repo.cli("pr", "sync").stderr
-    assert "a squash would lose" in hosted.comments(number)[0]
+    assert "a squash would lose" in local_forge.comments(number)[0]
     lost = gate(repo, "--fail-on-loss")
     assert lost.returncode == 1 and finding["fix"] in lost.stderr
+
+
+def test_a_synced_description_outlives_giteas_squash_and_its_api_is_warned_of(gitea, tmp_path):
+    repo, number = proposing(gitea, "Decision: down, which fixes #1 for @dev\nSupersedes: {}")
+    before = repo.statuses()
+    assert "API keeps only the title" in repo.cli("pr", "sync").stderr
+    assert "API keeps only the title" in repo.cli("doctor").stdout
+    gitea.merge(number)
+    assert gitea.clone(tmp_path / "fresh").statuses() == before
+
+
+def test_a_description_that_was_written_is_owned_up_to_when_the_comment_fails(github):
+    repo, number = proposing(github)
+    github.fail(r"POST .*/comments", 422)
+    done = repo.cli("pr", "sync", check=False)
+    assert done.returncode == 1 and "stands: wrote the description" in done.stderr
+    assert repo.cli("pr", "sync").stdout == f"Updated the comment of #{number}.\n"
 
 
 def test_a_request_with_nothing_to_say_gets_nothing(github):
@@ -110,7 +127,7 @@ def test_a_head_that_is_not_here_or_a_closed_request_writes_nothing(github, tmp_
 def test_doctor_asks_only_with_a_token_and_a_silent_forge_is_no_problem(billing, token):
     with socket.create_server(("127.0.0.1", 0)) as silent:
         silent.setblocking(False)
-        address = f"http://127.0.0.1:{silent.getsockname()[1]}/acme/shop"
+        address = f"http://127.0.0.1:{silent.getsockname()[1]} acme/shop"
         billing.git("config", "decisions.forge", f"gitea {address}")
         report = billing.json("doctor", env={"GITEA_TOKEN": token})
         (finding,) = (one for one in report["checks"] if one["check"] == "squash")

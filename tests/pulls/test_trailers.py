@@ -105,12 +105,31 @@ def test_a_revert_of_an_older_commit_is_carried_and_a_partial_one_stays_partial(
     assert topic.only()["status"] == "INVALIDATED"
 
 
+def test_a_decided_in_loses_the_hashes_that_the_squash_kills(topic):
+    old = topic.git("rev-parse", "main")
+    stays, goes = topic.commit("a", {"a": "1"}), topic.commit("b", {"b": "1"})
+    named = {"older": old, "stays": stays[:7], "goes": goes}
+    topic.commit("why\n" + "".join(f"\nDecision: {k}\nDecided-in: {v}" for k, v in named.items()))
+    topic.git("revert", "--no-edit", goes)
+    squash(topic)
+    commits = {one["rationale"]: one["commit"] for one in topic.decisions()}
+    assert commits["older"] == old and commits["stays"] == topic.git("rev-parse", "HEAD")
+    assert "goes" not in commits and topic.cli("scan", "--rebuild").stderr == ""
+
+
 def test_commits_after_the_block_was_written_have_the_last_word(topic):
     topic.commit("one\n\nDecision: withdrawn", {"a": "1"})
     block = topic.cli("pr", "trailers").stdout
     topic.git("revert", "--no-edit", "HEAD")
     squash(topic, own_messages=True, block=block)
     assert topic.statuses()["withdrawn"] == "INVALIDATED"
+
+
+def test_more_decisions_than_a_squash_can_hold_are_refused(topic):
+    for half in "ab":
+        topic.commit("many\n" + "".join(f"\nDecision: {half} {n}" for n in range(501)))
+    done = topic.cli("pr", "trailers", check=False)
+    assert (done.returncode, done.stdout) == (1, "") and "over 1,000 decisions" in done.stderr
 
 
 def test_nothing_to_carry_prints_nothing_and_a_bad_range_is_named(topic):

@@ -4,7 +4,7 @@ from typing import BinaryIO, NamedTuple
 import click
 
 from neuro_decisions.cli.printing.check_formats import FORMATS, way_out
-from neuro_decisions.cli.printing.output import json_option, print_json, print_text, warn
+from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import SHALLOW, located, opened
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.forges.records import SquashSetting
@@ -14,7 +14,7 @@ from neuro_decisions.model.decision import DRIFTS
 from neuro_decisions.model.text import counted, printable
 from neuro_decisions.pulls.branch import said_in
 from neuro_decisions.pulls.description import own_words
-from neuro_decisions.pulls.losses import losses
+from neuro_decisions.pulls.losses import doubt_about, losses
 from neuro_decisions.review.check import check
 from neuro_decisions.review.implements import refusal, unnamed
 from neuro_decisions.review.pending import Pending
@@ -33,7 +33,7 @@ class Proposal(NamedTuple):
 def _from_the_forge(number: int | None, revisions: str | None, *, with_setting: bool) -> Proposal:
     # A commit-msg hook runs `check`, and need not load httpx.
     from neuro_decisions.forges.finding import open_forge, pull_at_hand
-    from neuro_decisions.pulls.request import UNSEEN_SETTING, range_of
+    from neuro_decisions.pulls.request import range_of
 
     repository = located()
     with open_forge(repository) as forge:
@@ -41,8 +41,6 @@ def _from_the_forge(number: int | None, revisions: str | None, *, with_setting: 
         setting = forge.squash_setting() if with_setting else None
         if revisions is None:
             revisions = range_of(repository, forge, pull)
-    if with_setting and setting is None:
-        warn(UNSEEN_SETTING)
     return Proposal(revisions, pull.description, pull.title, setting)
 
 
@@ -150,12 +148,16 @@ def command(
         pending = Pending(ws.repo, revisions, staged=staged)
         touches = check(ws, pending, message, description)
         failures = _unanswered(touches, fail_on)
-        if require_implements and (owed := unnamed(ws, pending, touches, [message, description])):
+        if require_implements and (
+            owed := unnamed(ws, pending, touches, [message, proposal.title, description])
+        ):
             failures.append(refusal(owed))
         if fail_on_loss:
             said = said_in(ws, revisions or "")
             lost = losses(said, proposal.title, proposal.description, proposal.setting)
             failures += map(str, lost)
+            if said and not description_file and (doubt := doubt_about(proposal.setting)):
+                ws.warn(doubt)
         return pending, touches, failures
 
     with opened() as facade:

@@ -12,8 +12,8 @@ from neuro_decisions.pulls import sync
 from neuro_decisions.pulls.branch import said_in
 from neuro_decisions.pulls.carried import Carried
 from neuro_decisions.pulls.description import own_words
-from neuro_decisions.pulls.losses import Loss, losses
-from neuro_decisions.pulls.request import UNSEEN_SETTING, range_of
+from neuro_decisions.pulls.losses import Loss, doubt_about, losses
+from neuro_decisions.pulls.request import range_of
 from neuro_decisions.review.check import check
 from neuro_decisions.review.pending import Pending
 from neuro_decisions.review.touch import Touch
@@ -36,8 +36,6 @@ def _plan(
     with opened() as facade:
         said, touches = facade.ask(work)
     setting = forge.squash_setting()
-    if said and setting is None:
-        warn(UNSEEN_SETTING)
     lost = losses(said, pull.title, sync.described(forge, pull, said)[1], setting)
     report = pull_request_comment(touches, fail_on, [str(loss) for loss in lost])
     comment = sync.comment_write(forge, pull.number, report, has_news=bool(touches or lost))
@@ -46,7 +44,10 @@ def _plan(
     if now.head != pull.head:
         warn(f"{name} was pushed to meanwhile, and was left alone; run this again")
         return [], []
-    return sync.description_write(forge, now, said) + comment, lost
+    description = sync.description_write(forge, now, said)
+    if said and description and (doubt := doubt_about(setting)):
+        warn(doubt)
+    return description + comment, lost
 
 
 @click.command("sync")
