@@ -19,12 +19,13 @@ from neuro_decisions.trailers.message import Message
 _NOTHING = Message((), (), (), (), ())
 
 
-def ancestors_named(graph: CommitGraph, commit: str, written: str) -> list[str]:
+def ancestors_named(graph: CommitGraph, commit: str | None, written: str) -> list[str]:
+    """With no commit, those of one that is about to be made."""
     named = graph.with_prefix(written) if re.fullmatch("[0-9a-f]{4,}", written) else []
-    return [one for one in named if graph.is_ancestor(one, commit)]
+    return [one for one in named if not commit or graph.is_ancestor(one, commit)]
 
 
-def why_unnamed(graph: CommitGraph, commit: str, written: str, *, shallow: bool) -> str:
+def why_unnamed(graph: CommitGraph, commit: str | None, written: str, *, shallow: bool) -> str:
     """Of a hash that does not name exactly one ancestor."""
     if not re.fullmatch("[0-9a-f]{4,}", written):
         return "is not a commit's hash, of four digits or more"
@@ -50,10 +51,6 @@ def _only(message: Message, said: list[Statement]) -> Message:
     )
 
 
-def _all(message: Message) -> list[Statement]:
-    return [*message.records, *message.references, *message.reverts]
-
-
 def anchor(
     repository: Worktree,
     db: Connection,
@@ -66,7 +63,7 @@ def anchor(
     rows: set[AnchorRow] = set()
     moved: dict[str, list[Statement]] = {}
     for commit in harvest.anchoring:
-        said, kept = _all(harvest.messages[commit]), []
+        said, kept = harvest.messages[commit].statements, []
         sections = sorted({one.section for one in said if one.decided_in})
         places = {old: _place(commit, levels[commit], n) for n, old in enumerate(sections)}
         for one in said:
@@ -82,7 +79,11 @@ def anchor(
             # Each of several commits carries a decision, but a verdict is given once.
             for earlier in graph.newest_first(anchors)[: None if isinstance(one, Record) else 1]:
                 moved.setdefault(earlier, []).append(one._replace(section=places[one.section]))
-        harvest.messages[commit] = _only(harvest.messages[commit], kept)
+        # A revert that quotes the title of such a section means the commit that first had it.
+        gone = places.keys() - {one.section for one in kept}
+        message = harvest.messages[commit]
+        titles = tuple("" if n in gone else title for n, title in enumerate(message.titles))
+        harvest.messages[commit] = _only(message._replace(titles=titles), kept)
     add_anchors(db, rows)
 
     waiting = {*harvest.anchoring, *moved}
@@ -94,7 +95,7 @@ def anchor(
             for one in moved.get(commit, ())
         ]
         own = harvest.messages.get(commit, _NOTHING)
-        harvest.messages[commit] = _only(own, _all(own) + given)
+        harvest.messages[commit] = _only(own, own.statements + given)
         levels[commit] = graph[commit].level
         if harvest.messages[commit].records and (own.names_earlier or not own.records):
             harvest.diff(repository, commit, graph[commit].parents, title)

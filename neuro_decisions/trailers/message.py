@@ -61,8 +61,12 @@ class Message(NamedTuple):
     warnings: tuple[str, ...]
     names_earlier: bool = False  # something in it has a `Decided-in:`
 
+    @property
+    def statements(self) -> list[Statement]:
+        return [*self.records, *self.references, *self.reverts]
 
-def _share_out(trailers: tuple[Trailer, ...]) -> list[list[Trailer]]:
+
+def share_out(trailers: tuple[Trailer, ...]) -> list[list[Trailer]]:
     """Each `Decision:` with the lines that go with it; one group when there is none."""
     if [trailer.key for trailer in trailers].count(DECISION) < 2:
         return [list(trailers)]
@@ -176,7 +180,7 @@ def read_sections(sections: list[MessageSection]) -> Message:
     references: list[Reference] = []
     warnings: list[str] = []
     for number, section in enumerate(sections):
-        for group in _share_out(section.trailers):
+        for group in share_out(section.trailers):
             if len(records) == MOST_RECORDS:
                 warnings.append(f"only the first {MOST_RECORDS:,} decisions were kept")
                 break

@@ -1,6 +1,6 @@
 import click
 
-from neuro_decisions.cli.commands import pr_sync, pr_trailers
+from neuro_decisions.cli.commands import pr_recover, pr_sync, pr_trailers
 
 
 @click.group("pr")
@@ -17,3 +17,4 @@ def command() -> None:
 
 command.add_command(pr_trailers.command)
 command.add_command(pr_sync.command)
+command.add_command(pr_recover.command)

@@ -9,6 +9,7 @@ from neuro_decisions.model.statements import (
     SUPERSEDES,
     TAKES_BACK,
     VERDICT_TYPES,
+    Reference,
 )
 from neuro_decisions.store.index.schema import REVERTED_BY
 from neuro_decisions.store.sql import Connection, column, each
@@ -67,6 +68,20 @@ def held_by(db: Connection, ids: Iterable[str]) -> list[tuple[str, str, str, str
 def naming(db: Connection, ids: Iterable[str]) -> list[tuple[str, str, str]]:
     """The owner, type and written target of all that names these decisions, reverted or not."""
     return list(each(db, "SELECT owner, type, target FROM refs WHERE resolved IN (*)", ids))
+
+
+def written_about(db: Connection, names: Iterable[str]) -> list[tuple[str, Reference, bool]]:
+    """Each verdict on these names, whatever they mean: its owner, and whether it is reverted."""
+    sql = (
+        f"SELECT owner, {REVERTED_BY}, type, target, holder, reason FROM refs said "
+        f"WHERE bare IN (*) AND type IN {(*VERDICT_TYPES, TAKES_BACK)} ORDER BY section, rowid"
+    )
+    return [(owner, Reference(*said), bool(by)) for owner, by, *said in each(db, sql, names)]
+
+
+def any_verdict_in(db: Connection, commits: Iterable[str]) -> bool:
+    sql = f"SELECT 1 FROM refs WHERE owner IN (*) AND type IN {(*VERDICT_TYPES, TAKES_BACK)}"
+    return any(each(db, sql, commits))
 
 
 def would_retire(db: Connection, bare: str) -> bool:

@@ -1,0 +1,261 @@
+"""Which of the things that merged pull requests said history lacks, and which are to come back."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+
+from neuro_decisions.index.anchoring import ancestors_named
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.decision import INVALIDATED
+from neuro_decisions.model.identity import ID_LENGTH, SHORTEST_PREFIX, bare_reference
+from neuro_decisions.model.marks import taken_back
+from neuro_decisions.model.statements import (
+    INVALIDATES,
+    REAFFIRMS,
+    SUPERSEDES,
+    WHOLE_COMMIT,
+    Place,
+    Record,
+    Reference,
+    Revert,
+)
+from neuro_decisions.pulls.recover_findings import Finding, as_event, findings, key_of
+from neuro_decisions.pulls.recover_landings import Landing, landings, undone_on_branch
+from neuro_decisions.pulls.recover_requests import Merged
+from neuro_decisions.status.precedence import settle
+from neuro_decisions.status.standing import standings
+from neuro_decisions.store.index import revert_rows
+from neuro_decisions.store.index.mentions import any_verdict_in, written_about
+from neuro_decisions.store.index.records import decisions_named, places, stated_by
+from neuro_decisions.trailers.reverts import reverted_places
+
+REVERTED = "it was reverted"
+
+
+def _anchored(ws: Workspace, found: Finding, landing: Landing) -> Finding:
+    """With its own `Decided-in:` if that names a commit of the branch or of history."""
+    request = found.request
+    anchors: list[str] = []
+    for written in found.said.decided_in:
+        if own := [c.hash for c in request.commits if c.hash.startswith(written)]:
+            anchors += landing.of(own[0]) if own[0] not in undone_on_branch(request) else ()
+        elif len(named := ancestors_named(ws.graph, landing.whole[-1], written)) == 1:
+            anchors += named
+        else:
+            anchors += landing.whole
+    if landing.undone or (found.said.decided_in and not anchors):
+        found = found._replace(left_out=REVERTED)
+    ordered = ws.graph.newest_first(anchors or landing.of(found.source and found.source.hash))
+    return found._replace(anchors=tuple(ordered[: None if isinstance(found.said, Record) else 1]))
+
+
+def _brought(ws: Workspace, commit: str) -> list[str]:
+    parents = ws.graph[commit].parents
+    return [one.hash for one in ws.graph.walk(commit, parents[0])] if parents[1:] else [commit]
+
+
+def _said_since(ws: Workspace, owners: Iterable[str], found: Finding, landing: Landing) -> bool:
+    """Whether one of these commits is the request's own, or no older than it."""
+    own = {*found.anchors, *landing.whole, *landing.copies.values()}
+    own.update(_brought(ws, landing.whole[-1]))
+    return any(
+        owner in own or (owner in ws.graph and not ws.graph.is_ancestor(owner, found.anchors[0]))
+        for owner in owners
+    )
+
+
+def _sayers(ws: Workspace, verdict: Reference) -> list[str]:
+    stated = written_about(ws.index, [bare_reference(verdict.target)])
+    return [owner for owner, one, _ in stated if key_of(one) == key_of(verdict)]
+
+
+def _is_in_history(ws: Workspace, found: Finding, landing: Landing) -> bool:
+    """What was recovered and then reverted is, so that it is not recovered again."""
+    if isinstance(found.said, Reference):
+        return _said_since(ws, _sayers(ws, found.said), found, landing)
+    assert isinstance(found.said, Record)
+    stated = places(ws.index, [found.said.id])
+    if _said_since(ws, (owner for _, owner, _, by in stated if by), found, landing):
+        return True
+    is_carried = any(not by for *_, by in stated)
+    return is_carried and all(_sayers(ws, one) for one in found.verdicts)
+
+
+def _lacking(ws: Workspace, said: Sequence[Finding], landing: Landing) -> list[Finding]:
+    """Of one request. A verdict that it took back, or overruled by one that survived, is moot."""
+    lacking, settled = [], set()
+    for found in reversed(said):
+        about = bare_reference(found.said.target) if isinstance(found.said, Reference) else None
+        if _is_in_history(ws, found, landing):
+            settled.add(about)
+        elif not about or about not in settled:
+            lacking.append(found)
+    by_target: dict[str, list[tuple[int, Reference]]] = {}
+    for at, found in enumerate(lacking):
+        if isinstance(found.said, Reference):
+            by_target.setdefault(bare_reference(found.said.target), []).append((at, found.said))
+    moot = set()
+    for verdicts in by_target.values():
+        events = [as_event(verdict, str(at)) for at, verdict in verdicts]
+        counting, taken = taken_back(events, lambda older, newer: True)
+        if taken:
+            moot |= {int(str(event.commit)) for event in events if event not in counting}
+    return [found for at, found in enumerate(lacking) if at not in moot][::-1]
+
+
+def _lost_reverts(
+    ws: Workspace, found: Finding, landed: Mapping[str, Landing]
+) -> Iterable[Finding]:
+    """One for each commit that it reverts, unless history knows of that."""
+    revert, anchor = found.said, found.anchors[0]
+    assert isinstance(revert, Revert)
+    named = ancestors_named(ws.graph, anchor, revert.commit or "")
+    if len(named) != 1:
+        landing = landed.get(revert.request or "")
+        named = [*landing.whole] if landing else []
+    for commit in named:
+        known = (by for (by, _), _ in revert_rows.reverts_upon(ws.index, _brought(ws, commit)))
+        is_known = _said_since(ws, known, found, landed[found.request.name])
+        if not is_known and ws.graph.is_ancestor(commit, anchor):
+            mainline = revert.mainline if revert.commit else None
+            yield found._replace(said=Revert(0, commit, mainline, None))
+
+
+def _reverted(ws: Workspace, lost: Sequence[Finding]) -> set[str]:
+    """The commits that are reverted, once these are counted too."""
+    edges: list[tuple[Place, Place]] = revert_rows.all_reverts(ws.index) + [
+        ((found.anchors[0], WHOLE_COMMIT), (commit, WHOLE_COMMIT))
+        for found in lost
+        for commit in _brought(ws, _target(found))
+    ]
+    edges.sort(key=lambda edge: ws.graph[edge[0][0]].level, reverse=True)
+    return {commit for commit, section in reverted_places(edges) if section == WHOLE_COMMIT}
+
+
+def _target(found: Finding) -> str:
+    assert isinstance(found.said, Revert)
+    return str(found.said.commit)
+
+
+def _matters(ws: Workspace, revert: Finding) -> bool:
+    """Whether what it reverts gives a decision or a verdict, or reverts something that does."""
+    commits = set(_brought(ws, _target(revert)))
+    for (by, _), (target, _) in revert_rows.all_reverts(ws.index):
+        if by in commits:
+            commits.add(target)
+    return bool(stated_by(ws.index, commits)) or any_verdict_in(ws.index, commits)
+
+
+def names_of(record: Record) -> set[str]:
+    prefixes = (record.id[:length] for length in range(SHORTEST_PREFIX, ID_LENGTH + 1))
+    return {*prefixes, *map(bare_reference, record.aliases)}
+
+
+def _without_the_retracted(ws: Workspace, lacking: list[Finding]) -> list[Finding]:
+    """One that superseded another is written with its retraction, or that other would hold."""
+    about: dict[str, list[tuple[int, Reference]]] = {}
+    for at, found in enumerate(lacking):
+        for verdict in () if found.left_out else found.verdicts:
+            about.setdefault(bare_reference(verdict.target), []).append((at, verdict))
+    records = [(at, one.said) for at, one in enumerate(lacking) if isinstance(one.said, Record)]
+    local = ws.verdicts.about({record.id for _, record in records}, {})
+    chosen = list(lacking)
+    for at, record in records:
+        if lacking[at].left_out or lacking[at].verdicts:
+            continue
+        names = names_of(record)
+        stated = written_about(ws.index, names)
+        events = [as_event(one, by) for by, one, undone in stated if by in ws.graph and not undone]
+        lost = sorted(verdict for name in names for verdict in about.get(name, ()))
+        events += [as_event(verdict, lacking[n].anchors[0]) for n, verdict in lost]
+        if settle(ws, events, local.get(record.id, [])).retired == INVALIDATED:
+            chosen[at] = lacking[at]._replace(left_out="it was retracted")
+    return chosen
+
+
+def _with_a_decision_to_judge(ws: Workspace, chosen: list[Finding]) -> Iterable[Finding]:
+    """A verdict on a decision that is left out goes with it."""
+    coming: set[str] = set()
+    staying_away: set[str] = set()
+    for found in chosen:
+        if isinstance(found.said, Record):
+            (staying_away if found.left_out else coming).update(names_of(found.said))
+    for found in chosen:
+        if (
+            found.left_out
+            or not isinstance(found.said, Reference)
+            or (name := bare_reference(found.said.target)) in coming
+            or decisions_named(ws.index, name)
+        ):
+            yield found
+        elif name not in staying_away:
+            yield found._replace(left_out="it names no decision")
+
+
+def _held_for_a_local_verdict(ws: Workspace, found: Finding) -> Finding:
+    """That would yield to any trailer that arrives, however old."""
+    merged = found.request.merged_at.replace(microsecond=0)
+    for verdict in () if found.left_out else found.verdicts:
+        named = decisions_named(ws.index, bare_reference(verdict.target))
+        for standing in standings(ws, named).values():
+            if (
+                standing.verdicts
+                and not standing.arrived
+                and verdict.type
+                in ((REAFFIRMS,) if standing.retired else (INVALIDATES, SUPERSEDES))
+                and datetime.fromisoformat(standing.verdicts[-1].date).astimezone() >= merged
+            ):
+                why = "it would overrule this clone's later verdict; `share` or `undo` that first"
+                return found._replace(left_out=why)
+    return found
+
+
+def _not_landed(ws: Workspace, request: Merged) -> Iterable[Finding]:
+    why = (
+        f"it was merged into {request.pull.base_branch} as {request.tip[:7]}, which HEAD does not "
+        "reach; pull, or switch to that branch"
+    )
+    for found in findings(ws, request):
+        if isinstance(found.said, Record):
+            if not places(ws.index, [found.said.id]):
+                yield found._replace(left_out=why)
+        elif isinstance(found.said, Reference) and not _sayers(ws, found.said):
+            yield found._replace(left_out=why)
+
+
+def lost_findings(ws: Workspace, requests: Sequence[Merged]) -> list[Finding]:
+    """All that history lacks, the oldest first. What is not to be written says why."""
+    landed = landings(ws, requests)
+    here = [request for request in requests if request.name in landed]
+    here.sort(key=lambda request: ws.graph[landed[request.name].whole[-1]].level)
+    said = {r.name: [_anchored(ws, one, landed[r.name]) for one in findings(ws, r)] for r in here}
+    reverts = {
+        (one.anchors, _target(one)): one
+        for request in here
+        for found in said[request.name]
+        if isinstance(found.said, Revert) and not found.left_out
+        for one in _lost_reverts(ws, found, landed)
+    }
+    reverted = _reverted(ws, list(reverts.values()))
+    lacking: dict[object, Finding] = {}
+    brought: set[str] = set()  # a branch that lives on lists its commits in each request
+    for request in here:
+        landing = landed[request.name]
+        new = [
+            found
+            for found in said[request.name]
+            if not isinstance(found.said, Revert)
+            and not (found.source and found.source.hash in brought)
+        ]
+        for found in _lacking(ws, new, landing):
+            if reverted.issuperset(found.anchors):
+                found = found._replace(left_out=REVERTED)
+            key = found.anchors, key_of(found.said), found.section.trailers, found.left_out
+            lacking.pop(key, None)  # of a verdict that is given twice, the later counts
+            lacking[key] = _held_for_a_local_verdict(ws, found)
+        if not (landing.undone or reverted.issuperset(landing.whole)):
+            brought.update(commit.hash for commit in request.commits)
+    return [
+        *(one for one in reverts.values() if one.anchors[0] not in reverted and _matters(ws, one)),
+        *_with_a_decision_to_judge(ws, _without_the_retracted(ws, list(lacking.values()))),
+        *(one for r in requests if r.name not in landed for one in _not_landed(ws, r)),
+    ]
