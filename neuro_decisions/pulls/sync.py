@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from neuro_decisions.forges.failures import ReadOnlyToken, TooLong
+from neuro_decisions.forges.failures import Forbidden, ReadOnlyToken, TooLong
 from neuro_decisions.forges.forge import Forge
 from neuro_decisions.forges.records import PullRequest
 from neuro_decisions.model.deeds import did
@@ -44,14 +44,19 @@ def description_write(forge: Forge, pull: PullRequest, said: Sequence[Carried]) 
 def comment_write(forge: Forge, number: int, report: str, *, has_news: bool) -> list[ForgeWrite]:
     """Anyone can copy the mark, so only a comment of the token's own account is ours."""
     text = f"{COMMENT_MARK}\n{report}"
-    ours = next(
-        (c for c in forge.comments(number) if c.own and c.body.startswith(COMMENT_MARK)), None
-    )
-    if ours is None:
-        send: Callable[[], object] = partial(forge.add_comment, number, text)
+    send: Callable[[], object] = partial(forge.add_comment, number, text)
+    try:
+        ours = [c for c in forge.comments(number) if c.own and c.body.startswith(COMMENT_MARK)]
+    except Forbidden as error:  # one that cannot find its comment would add another on every run
+        ours, send = [], partial(_refuse, str(error))
+    if not ours:
         return [ForgeWrite("comment", text, send)] if has_news else []
-    send = partial(forge.edit_comment, number, ours.id, text)
-    return [ForgeWrite("comment", text, send)] if ours.body.strip() != text.strip() else []
+    send = partial(forge.edit_comment, number, ours[0].id, text)
+    return [ForgeWrite("comment", text, send)] if ours[0].body.strip() != text.strip() else []
+
+
+def _refuse(cause: str) -> None:
+    raise ReadOnlyToken(cause)
 
 
 def send_all(writes: Sequence[ForgeWrite]) -> dict[str, str]:

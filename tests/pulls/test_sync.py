@@ -60,6 +60,13 @@ def test_a_read_only_token_prints_what_it_would_write(hosted):
     assert (hosted.description(number), hosted.comments(number)) == (before, [])
 
 
+def test_a_token_that_cannot_find_its_comment_adds_none(gitlab):
+    repo, number = proposing(gitlab)
+    gitlab.fail(r"GET .*/notes", 403)
+    assert "Would write in the comment" in repo.cli("pr", "sync").stdout
+    assert gitlab.comments(number) == []
+
+
 def test_a_setting_that_loses_them_is_named(local_forge):
     repo, number = proposing(local_forge, keep="title")
     (finding,) = (one for one in repo.json("doctor")["checks"] if one["check"] == "squash")

@@ -22,6 +22,10 @@ EXCUSED = {
     "`check` runs as a pre-commit hook, and mostly has no diff to show": {
         ("drift.hunks", "pygit2")
     },
+    "`check` runs as a commit-msg hook, where it asks no forge": {
+        ("cli.commands.check", f"{NAME}.forges.finding"),
+        ("cli.commands.check", f"{NAME}.pulls.request"),
+    },
     "while the background process runs, every hook looks for it and none starts it": {
         ("index.later", "subprocess")
     },
