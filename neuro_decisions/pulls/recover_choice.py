@@ -1,6 +1,6 @@
 """Which of the things that merged pull requests said history lacks, and which are to come back."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 
 from neuro_decisions.index.anchoring import ancestors_named
@@ -12,21 +12,18 @@ from neuro_decisions.model.statements import (
     INVALIDATES,
     REAFFIRMS,
     SUPERSEDES,
-    WHOLE_COMMIT,
-    Place,
     Record,
     Reference,
     Revert,
 )
 from neuro_decisions.pulls.recover_findings import Finding, as_event, findings, key_of
-from neuro_decisions.pulls.recover_landings import Landing, landings, undone_on_branch
+from neuro_decisions.pulls.recover_landings import Landing, landings, said_since, undone_on_branch
 from neuro_decisions.pulls.recover_requests import Merged
+from neuro_decisions.pulls.recover_reverts import lost_reverts, matters, reverted_with, target_of
 from neuro_decisions.status.precedence import settle
 from neuro_decisions.status.standing import standings
-from neuro_decisions.store.index import revert_rows
-from neuro_decisions.store.index.mentions import any_verdict_in, written_about
-from neuro_decisions.store.index.records import decisions_named, places, stated_by
-from neuro_decisions.trailers.reverts import reverted_places
+from neuro_decisions.store.index.mentions import written_about
+from neuro_decisions.store.index.records import decisions_named, places
 
 REVERTED = "it was reverted"
 
@@ -48,21 +45,6 @@ def _anchored(ws: Workspace, found: Finding, landing: Landing) -> Finding:
     return found._replace(anchors=tuple(ordered[: None if isinstance(found.said, Record) else 1]))
 
 
-def _brought(ws: Workspace, commit: str) -> list[str]:
-    parents = ws.graph[commit].parents
-    return [one.hash for one in ws.graph.walk(commit, parents[0])] if parents[1:] else [commit]
-
-
-def _said_since(ws: Workspace, owners: Iterable[str], found: Finding, landing: Landing) -> bool:
-    """Whether one of these commits is the request's own, or no older than it."""
-    own = {*found.anchors, *landing.whole, *landing.copies.values()}
-    own.update(_brought(ws, landing.whole[-1]))
-    return any(
-        owner in own or (owner in ws.graph and not ws.graph.is_ancestor(owner, found.anchors[0]))
-        for owner in owners
-    )
-
-
 def _sayers(ws: Workspace, verdict: Reference) -> list[str]:
     stated = written_about(ws.index, [bare_reference(verdict.target)])
     return [owner for owner, one, _ in stated if key_of(one) == key_of(verdict)]
@@ -71,10 +53,10 @@ def _sayers(ws: Workspace, verdict: Reference) -> list[str]:
 def _is_in_history(ws: Workspace, found: Finding, landing: Landing) -> bool:
     """What was recovered and then reverted is, so that it is not recovered again."""
     if isinstance(found.said, Reference):
-        return _said_since(ws, _sayers(ws, found.said), found, landing)
+        return said_since(ws, _sayers(ws, found.said), found.anchors, landing)
     assert isinstance(found.said, Record)
     stated = places(ws.index, [found.said.id])
-    if _said_since(ws, (owner for _, owner, _, by in stated if by), found, landing):
+    if said_since(ws, (owner for _, owner, _, by in stated if by), found.anchors, landing):
         return True
     is_carried = any(not by for *_, by in stated)
     return is_carried and all(_sayers(ws, one) for one in found.verdicts)
@@ -100,49 +82,6 @@ def _lacking(ws: Workspace, said: Sequence[Finding], landing: Landing) -> list[F
         if taken:
             moot |= {int(str(event.commit)) for event in events if event not in counting}
     return [found for at, found in enumerate(lacking) if at not in moot][::-1]
-
-
-def _lost_reverts(
-    ws: Workspace, found: Finding, landed: Mapping[str, Landing]
-) -> Iterable[Finding]:
-    """One for each commit that it reverts, unless history knows of that."""
-    revert, anchor = found.said, found.anchors[0]
-    assert isinstance(revert, Revert)
-    named = ancestors_named(ws.graph, anchor, revert.commit or "")
-    if len(named) != 1:
-        landing = landed.get(revert.request or "")
-        named = [*landing.whole] if landing else []
-    for commit in named:
-        known = (by for (by, _), _ in revert_rows.reverts_upon(ws.index, _brought(ws, commit)))
-        is_known = _said_since(ws, known, found, landed[found.request.name])
-        if not is_known and ws.graph.is_ancestor(commit, anchor):
-            mainline = revert.mainline if revert.commit else None
-            yield found._replace(said=Revert(0, commit, mainline, None))
-
-
-def _reverted(ws: Workspace, lost: Sequence[Finding]) -> set[str]:
-    """The commits that are reverted, once these are counted too."""
-    edges: list[tuple[Place, Place]] = revert_rows.all_reverts(ws.index) + [
-        ((found.anchors[0], WHOLE_COMMIT), (commit, WHOLE_COMMIT))
-        for found in lost
-        for commit in _brought(ws, _target(found))
-    ]
-    edges.sort(key=lambda edge: ws.graph[edge[0][0]].level, reverse=True)
-    return {commit for commit, section in reverted_places(edges) if section == WHOLE_COMMIT}
-
-
-def _target(found: Finding) -> str:
-    assert isinstance(found.said, Revert)
-    return str(found.said.commit)
-
-
-def _matters(ws: Workspace, revert: Finding) -> bool:
-    """Whether what it reverts gives a decision or a verdict, or reverts something that does."""
-    commits = set(_brought(ws, _target(revert)))
-    for (by, _), (target, _) in revert_rows.all_reverts(ws.index):
-        if by in commits:
-            commits.add(target)
-    return bool(stated_by(ws.index, commits)) or any_verdict_in(ws.index, commits)
 
 
 def names_of(record: Record) -> set[str]:
@@ -229,13 +168,13 @@ def lost_findings(ws: Workspace, requests: Sequence[Merged]) -> list[Finding]:
     here.sort(key=lambda request: ws.graph[landed[request.name].whole[-1]].level)
     said = {r.name: [_anchored(ws, one, landed[r.name]) for one in findings(ws, r)] for r in here}
     reverts = {
-        (one.anchors, _target(one)): one
+        (one.anchors, target_of(one)): one
         for request in here
         for found in said[request.name]
         if isinstance(found.said, Revert) and not found.left_out
-        for one in _lost_reverts(ws, found, landed)
+        for one in lost_reverts(ws, found, landed)
     }
-    reverted = _reverted(ws, list(reverts.values()))
+    reverted = reverted_with(ws, list(reverts.values()))
     lacking: dict[object, Finding] = {}
     brought: set[str] = set()  # a branch that lives on lists its commits in each request
     for request in here:
@@ -255,7 +194,7 @@ def lost_findings(ws: Workspace, requests: Sequence[Merged]) -> list[Finding]:
         if not (landing.undone or reverted.issuperset(landing.whole)):
             brought.update(commit.hash for commit in request.commits)
     return [
-        *(one for one in reverts.values() if one.anchors[0] not in reverted and _matters(ws, one)),
+        *(one for one in reverts.values() if one.anchors[0] not in reverted and matters(ws, one)),
         *_with_a_decision_to_judge(ws, _without_the_retracted(ws, list(lacking.values()))),
         *(one for r in requests if r.name not in landed for one in _not_landed(ws, r)),
     ]

@@ -1,6 +1,6 @@
 """Where the commits of each merged pull request came to lie in HEAD's history."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from neuro_decisions.git import history
@@ -19,6 +19,24 @@ class Landing(NamedTuple):
 
     def of(self, commit: str | None) -> tuple[str, ...]:
         return (self.copies[commit],) if commit and commit in self.copies else self.whole
+
+
+def brought_by(ws: Workspace, commit: str) -> list[str]:
+    """The commit, and all that it took in if it is a merge."""
+    parents = ws.graph[commit].parents
+    return [one.hash for one in ws.graph.walk(commit, parents[0])] if parents[1:] else [commit]
+
+
+def said_since(
+    ws: Workspace, owners: Iterable[str], anchors: Sequence[str], landing: Landing
+) -> bool:
+    """Whether one of these commits is the request's own, or no older than it."""
+    own = {*anchors, *landing.whole, *landing.copies.values()}
+    own.update(brought_by(ws, landing.whole[-1]))
+    return any(
+        owner in own or (owner in ws.graph and not ws.graph.is_ancestor(owner, anchors[0]))
+        for owner in owners
+    )
 
 
 def undone_on_branch(request: Merged) -> set[str]:

@@ -104,6 +104,16 @@ def test_a_merge_and_a_rebase_lose_only_the_description(hosted):
         assert (files[f"kept by {how}"], files[f"described in {how}"]) == ([how], [how, f"{how}2"])
 
 
+def test_a_rebase_under_a_merge_loses_no_verdict(gitea):
+    repo = gitea.repo
+    pushed(gitea, STORY, SOURCE)
+    number = opened(gitea, f"no\n\nInvalidates: {ID} too slow", "more")
+    repo.git("switch", "-q", "main")
+    pushed(gitea, "meanwhile", {"other": "1"})
+    gitea.merge(number, "rebase-merge")
+    assert (repo.only()["status"], repo.json("pr", "recover")["found"]) == ("INVALIDATED", [])
+
+
 def test_what_the_request_took_back_stays_away(github):
     repo = github.repo
     pushed(github, STORY, SOURCE)
@@ -286,6 +296,18 @@ def test_a_description_gives_its_own_words_and_nothing_else(github):
     assert "\x1b" not in printed
     assert repo.statuses() == dict.fromkeys((RATIONALE, CENTS, words), "ACTIVE")
     assert repo.json("show", decision_id(words))["commit"] == squash
+
+
+def test_our_git_hooks_have_nothing_to_say_of_its_commit(github):
+    repo = github.repo
+    merged(github, (STORY, SOURCE))
+    pushed(github, "floor", FLOORED)
+    repo.cli("init-hook", "--lint")
+    repo.cli("pr", "recover", "--commit")
+    assert repo.only()["status"] == "STALE"
+    message = repo.git("log", "-1", "--format=%B")
+    repo.git("reset", "--hard", "HEAD~")
+    assert repo.run("git", "commit", "--allow-empty", "-qF-", input=message).stderr == ""
 
 
 def test_more_than_one_message_holds_takes_several_commits(github):
