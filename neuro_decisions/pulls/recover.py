@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.forges.forge import Forge
-from neuro_decisions.git import checkout, diffs, fetching, trees
+from neuro_decisions.git import checkout, diffs, refs, trees
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.identity import bare_reference
 from neuro_decisions.model.marks import AS_DECIDED, CODE, version_mark
 from neuro_decisions.model.statements import REAFFIRMS, Record, Reference
 from neuro_decisions.pulls.recover_choice import lost_findings, names_of
-from neuro_decisions.pulls.recover_findings import Finding, as_event
+from neuro_decisions.pulls.recover_findings import Salvage, as_event
 from neuro_decisions.pulls.recover_message import can_be_written, messages
 from neuro_decisions.pulls.recover_requests import merged_requests
 from neuro_decisions.status.lookup import load_ungraded
@@ -22,12 +22,12 @@ from neuro_decisions.store.index.records import decisions_named
 
 class Recovery(NamedTuple):
     requests: int  # how many were looked at
-    found: list[Finding]
-    left_out: list[Finding]
+    found: list[Salvage]
+    left_out: list[Salvage]
     commit: str | None  # the last that was made
 
 
-def _watched(ws: Workspace, name: str, found: Sequence[Finding]) -> set[str]:
+def _watched(ws: Workspace, name: str, found: Sequence[Salvage]) -> set[str]:
     """Every path that the files of a decision have had, be it in history or about to be."""
     known = load_ungraded(ws, decisions_named(ws.index, name), ws.tree)
     origins = {file.origin for decision in known for file in decision.watched}
@@ -42,7 +42,7 @@ def _watched(ws: Workspace, name: str, found: Sequence[Finding]) -> set[str]:
     return {path for origin in origins for path in ws.tree.trail(origin)}
 
 
-def _pinned(ws: Workspace, forge: Forge, one: Finding, found: Sequence[Finding]) -> Finding:
+def _pinned(ws: Workspace, forge: Forge, one: Salvage, found: Sequence[Salvage]) -> Salvage:
     """A `Reaffirms:` names the code that it saw, as the squash may hold later changes too."""
     said, pull = one.said, one.request.pull
     if not isinstance(said, Reference) or said.type != REAFFIRMS or as_event(said, "").marks:
@@ -52,7 +52,7 @@ def _pinned(ws: Workspace, forge: Forge, one: Finding, found: Sequence[Finding])
         seen = one.anchors[0]
     marks = []
     if paths := sorted(_watched(ws, bare_reference(said.target), found)):
-        if fetching.fetched(ws.repo, seen, forge.head_ref(pull.number)):
+        if refs.fetched(ws.repo, seen, forge.head_ref(pull.number)):
             blobs = trees.tree_files(ws.repo, seen, paths)
             marks = [version_mark(path, blobs.get(path)) for path in paths]
         else:

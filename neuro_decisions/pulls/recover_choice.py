@@ -16,7 +16,7 @@ from neuro_decisions.model.statements import (
     Reference,
     Revert,
 )
-from neuro_decisions.pulls.recover_findings import Finding, as_event, findings, key_of
+from neuro_decisions.pulls.recover_findings import Salvage, as_event, findings, key_of
 from neuro_decisions.pulls.recover_landings import Landing, landings, said_since, undone_on_branch
 from neuro_decisions.pulls.recover_requests import Merged
 from neuro_decisions.pulls.recover_reverts import lost_reverts, matters, reverted_with, target_of
@@ -28,7 +28,7 @@ from neuro_decisions.store.index.records import decisions_named, places
 REVERTED = "it was reverted"
 
 
-def _anchored(ws: Workspace, found: Finding, landing: Landing) -> Finding:
+def _anchored(ws: Workspace, found: Salvage, landing: Landing) -> Salvage:
     """With its own `Decided-in:` if that names a commit of the branch or of history."""
     request = found.request
     anchors: list[str] = []
@@ -50,7 +50,7 @@ def _sayers(ws: Workspace, verdict: Reference) -> list[str]:
     return [owner for owner, one, _ in stated if key_of(one) == key_of(verdict)]
 
 
-def _is_in_history(ws: Workspace, found: Finding, landing: Landing) -> bool:
+def _is_in_history(ws: Workspace, found: Salvage, landing: Landing) -> bool:
     """What was recovered and then reverted is, so that it is not recovered again."""
     if isinstance(found.said, Reference):
         return said_since(ws, _sayers(ws, found.said), found.anchors, landing)
@@ -62,7 +62,7 @@ def _is_in_history(ws: Workspace, found: Finding, landing: Landing) -> bool:
     return is_carried and all(_sayers(ws, one) for one in found.verdicts)
 
 
-def _lacking(ws: Workspace, said: Sequence[Finding], landing: Landing) -> list[Finding]:
+def _lacking(ws: Workspace, said: Sequence[Salvage], landing: Landing) -> list[Salvage]:
     """Of one request. A verdict that it took back, or overruled by one that survived, is moot."""
     lacking, settled = [], set()
     for found in reversed(said):
@@ -89,7 +89,7 @@ def names_of(record: Record) -> set[str]:
     return {*prefixes, *map(bare_reference, record.aliases)}
 
 
-def _without_the_retracted(ws: Workspace, lacking: list[Finding]) -> list[Finding]:
+def _without_the_retracted(ws: Workspace, lacking: list[Salvage]) -> list[Salvage]:
     """One that superseded another is written with its retraction, or that other would hold."""
     about: dict[str, list[tuple[int, Reference]]] = {}
     for at, found in enumerate(lacking):
@@ -111,7 +111,7 @@ def _without_the_retracted(ws: Workspace, lacking: list[Finding]) -> list[Findin
     return chosen
 
 
-def _with_a_decision_to_judge(ws: Workspace, chosen: list[Finding]) -> Iterable[Finding]:
+def _with_a_decision_to_judge(ws: Workspace, chosen: list[Salvage]) -> Iterable[Salvage]:
     """A verdict on a decision that is left out goes with it."""
     coming: set[str] = set()
     staying_away: set[str] = set()
@@ -130,7 +130,7 @@ def _with_a_decision_to_judge(ws: Workspace, chosen: list[Finding]) -> Iterable[
             yield found._replace(left_out="it names no decision")
 
 
-def _held_for_a_local_verdict(ws: Workspace, found: Finding) -> Finding:
+def _held_for_a_local_verdict(ws: Workspace, found: Salvage) -> Salvage:
     """That would yield to any trailer that arrives, however old."""
     merged = found.request.merged_at.replace(microsecond=0)
     for verdict in () if found.left_out else found.verdicts:
@@ -148,7 +148,7 @@ def _held_for_a_local_verdict(ws: Workspace, found: Finding) -> Finding:
     return found
 
 
-def _not_landed(ws: Workspace, request: Merged) -> Iterable[Finding]:
+def _not_landed(ws: Workspace, request: Merged) -> Iterable[Salvage]:
     why = (
         f"it was merged into {request.pull.base_branch} as {request.tip[:7]}, which HEAD does not "
         "reach; pull, or switch to that branch"
@@ -161,7 +161,7 @@ def _not_landed(ws: Workspace, request: Merged) -> Iterable[Finding]:
             yield found._replace(left_out=why)
 
 
-def lost_findings(ws: Workspace, requests: Sequence[Merged]) -> list[Finding]:
+def lost_findings(ws: Workspace, requests: Sequence[Merged]) -> list[Salvage]:
     """All that history lacks, the oldest first. What is not to be written says why."""
     landed = landings(ws, requests)
     here = [request for request in requests if request.name in landed]
@@ -175,7 +175,7 @@ def lost_findings(ws: Workspace, requests: Sequence[Merged]) -> list[Finding]:
         for one in lost_reverts(ws, found, landed)
     }
     reverted = reverted_with(ws, list(reverts.values()))
-    lacking: dict[object, Finding] = {}
+    lacking: dict[object, Salvage] = {}
     brought: set[str] = set()  # a branch that lives on lists its commits in each request
     for request in here:
         landing = landed[request.name]

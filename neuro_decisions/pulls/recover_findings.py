@@ -46,7 +46,7 @@ def key_of(said: Statement) -> Key:
     return said.type, bare_reference(said.target), " ".join(event.text.split()), marks or ""
 
 
-class Finding(NamedTuple):
+class Salvage(NamedTuple):
     request: Merged
     source: BranchCommit | None  # None for the description
     section: MessageSection  # with a decision's own lines, or else with none
@@ -78,7 +78,7 @@ def _split(section: MessageSection) -> Iterator[tuple[MessageSection, Statement]
         yield from ((bare, one) for one in read.references if one.type in kinds)
 
 
-def findings(ws: Workspace, request: Merged) -> list[Finding]:
+def findings(ws: Workspace, request: Merged) -> list[Salvage]:
     """The description first, as in a squash. What the branch itself reverted is not among them.
 
     The description may repeat the commits, or an earlier state of them. They are believed.
@@ -93,7 +93,7 @@ def findings(ws: Workspace, request: Merged) -> list[Finding]:
         *carried(messages, parents, lambda commit: bool(ws.graph.with_prefix(commit))),
     ]
     return [
-        Finding(request, commits.get(commit), part, said)
+        Salvage(request, commits.get(commit), part, said)
         for commit, section in sections
         for part, said in _split(section)
         if commit in commits or key_of(said) not in ever

@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from neuro_decisions.model.statements import Record, Reference, Revert
 from neuro_decisions.model.text import counted, printable, shorten
 from neuro_decisions.pulls.carried import written
-from neuro_decisions.pulls.recover_findings import Finding, key_of
+from neuro_decisions.pulls.recover_findings import Salvage, key_of
 from neuro_decisions.trailers.fenced import REVERT
 from neuro_decisions.trailers.message import (
     LONGEST_CONTEXT,
@@ -24,7 +24,7 @@ _ROOM = LONGEST_MESSAGE // 2  # the rest is for the subject and the authors
 _NOUNS = {Record: "decision", Reference: "verdict", Revert: "revert"}
 
 
-def _section(found: Finding) -> MessageSection:
+def _section(found: Salvage) -> MessageSection:
     said, section = found.said, found.section
     prose = shorten(section.prose, LONGEST_CONTEXT - 200) if isinstance(said, Record) else ""
     credit = f"From pull request {found.request.pull.number}, by {shorten(found.author, 100)}."
@@ -41,7 +41,7 @@ def _section(found: Finding) -> MessageSection:
     return section._replace(trailers=(*section.trailers, where), prose=f"{prose}\n{credit}")
 
 
-def can_be_written(found: Finding) -> bool:
+def can_be_written(found: Salvage) -> bool:
     """Whether it would be read back as itself, and nothing else."""
     if len(block := written([_section(found)])) > _ROOM:
         return False
@@ -52,7 +52,7 @@ def can_be_written(found: Finding) -> bool:
     return [(key_of(one), one.decided_in) for one in said] == [(key_of(found.said), found.anchors)]
 
 
-def summary(found: Sequence[Finding]) -> str:
+def summary(found: Sequence[Salvage]) -> str:
     """`2 decisions and 1 verdict from 2 pull requests`."""
     kinds = Counter(type(one.said) for one in found)
     *others, last = [counted(kinds[kind], noun) for kind, noun in _NOUNS.items() if kinds[kind]]
@@ -64,7 +64,7 @@ def _plain(text: str) -> str:
     return shorten(re.sub(r"[\\<>:`#]", "", printable(text)), 100)
 
 
-def _message(found: Sequence[Finding]) -> str:
+def _message(found: Sequence[Salvage]) -> str:
     names = ", ".join(dict.fromkeys(one.request.name for one in found))
     authors = dict.fromkeys(
         f"Co-authored-by: {_plain(one.author).replace('@', '')} <{_plain(one.source.email)}>"
@@ -80,9 +80,9 @@ def _message(found: Sequence[Finding]) -> str:
     return "\n\n".join(parts).rstrip() + "\n"
 
 
-def messages(found: Sequence[Finding]) -> Iterator[str]:
+def messages(found: Sequence[Salvage]) -> Iterator[str]:
     """One, unless there is more than a message can hold."""
-    batch: list[Finding] = []
+    batch: list[Salvage] = []
     size = 0
     for one in found:
         length = len(written([_section(one)]))

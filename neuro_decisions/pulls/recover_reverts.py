@@ -9,7 +9,7 @@ from neuro_decisions.model.statements import (
     Place,
     Revert,
 )
-from neuro_decisions.pulls.recover_findings import Finding
+from neuro_decisions.pulls.recover_findings import Salvage
 from neuro_decisions.pulls.recover_landings import (
     Landing,
     brought_by,
@@ -21,7 +21,7 @@ from neuro_decisions.store.index.records import stated_by
 from neuro_decisions.trailers.reverts import reverted_places
 
 
-def lost_reverts(ws: Workspace, found: Finding, landed: Mapping[str, Landing]) -> Iterable[Finding]:
+def lost_reverts(ws: Workspace, found: Salvage, landed: Mapping[str, Landing]) -> Iterable[Salvage]:
     """One for each commit that it reverts, unless history knows of that."""
     revert, anchor = found.said, found.anchors[0]
     assert isinstance(revert, Revert)
@@ -37,7 +37,7 @@ def lost_reverts(ws: Workspace, found: Finding, landed: Mapping[str, Landing]) -
             yield found._replace(said=Revert(0, commit, mainline, None))
 
 
-def reverted_with(ws: Workspace, lost: Sequence[Finding]) -> set[str]:
+def reverted_with(ws: Workspace, lost: Sequence[Salvage]) -> set[str]:
     """The commits that are reverted, once these are counted too."""
     edges: list[tuple[Place, Place]] = revert_rows.all_reverts(ws.index) + [
         ((found.anchors[0], WHOLE_COMMIT), (commit, WHOLE_COMMIT))
@@ -48,12 +48,12 @@ def reverted_with(ws: Workspace, lost: Sequence[Finding]) -> set[str]:
     return {commit for commit, section in reverted_places(edges) if section == WHOLE_COMMIT}
 
 
-def target_of(found: Finding) -> str:
+def target_of(found: Salvage) -> str:
     assert isinstance(found.said, Revert)
     return str(found.said.commit)
 
 
-def matters(ws: Workspace, revert: Finding) -> bool:
+def matters(ws: Workspace, revert: Salvage) -> bool:
     """Whether what it reverts gives a decision or a verdict, or reverts something that does."""
     commits = set(brought_by(ws, target_of(revert)))
     for (by, _), (target, _) in revert_rows.all_reverts(ws.index):

@@ -11,11 +11,11 @@ from neuro_decisions.forges.finding import open_forge
 from neuro_decisions.model.statements import Record, Revert
 from neuro_decisions.model.text import counted, printable, shorten
 from neuro_decisions.pulls.recover import Recovery, recover
-from neuro_decisions.pulls.recover_findings import Finding, as_event
+from neuro_decisions.pulls.recover_findings import Salvage, as_event
 from neuro_decisions.pulls.recover_message import summary
 
 
-def _gist(found: Finding) -> tuple[str, str, str]:
+def _gist(found: Salvage) -> tuple[str, str, str]:
     """Its kind, what it is about, and its words."""
     said = found.said
     if isinstance(said, Record):
@@ -25,11 +25,11 @@ def _gist(found: Finding) -> tuple[str, str, str]:
     return said.type, said.target, as_event(said, "").text
 
 
-def _superseded(found: Finding) -> list[str]:
+def _superseded(found: Salvage) -> list[str]:
     return [one.target for one in found.verdicts if one.holder]
 
 
-def _as_json(found: Finding) -> dict[str, object]:
+def _as_json(found: Salvage) -> dict[str, object]:
     pull = found.request.pull
     return dict(zip(("kind", "id", "text"), _gist(found), strict=True)) | {
         "supersedes": _superseded(found),
@@ -41,7 +41,7 @@ def _as_json(found: Finding) -> dict[str, object]:
     }
 
 
-def _lines(findings: Sequence[Finding]) -> Iterator[str]:
+def _lines(findings: Sequence[Salvage]) -> Iterator[str]:
     for request, group in itertools.groupby(findings, lambda found: found.request):
         yield click.style(
             f"{request.name} {shorten(printable(request.pull.title), 100)}", bold=True
