@@ -5,10 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from neuro_decisions.git import history
+from neuro_decisions.git.blobs import Blobs
 from neuro_decisions.graph.implementation import changed_files
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.citations import is_test
-from neuro_decisions.source.generated import is_generated_path
+from neuro_decisions.source.generated import is_generated_path, looks_generated
 from neuro_decisions.source.languages import extension
 
 RECENT_COMMITS = 200
@@ -37,6 +38,15 @@ def _code(ws: Workspace, paths: Sequence[str]) -> list[str]:
     return [path for path in paths if not is_test(path) and _is_written_code(ws, path)]
 
 
+def _by_hand(ws: Workspace, paths: Sequence[str]) -> Iterator[str]:
+    """Less those that only their contents show to be built: a bundle changes with every test."""
+    with Blobs(ws.repo) as blobs:
+        for path in paths:
+            source = blobs.read(blob) if (blob := ws.tree.blob(path)) else b""
+            if source is not None and "\n" not in path and not looks_generated(path, source):
+                yield path
+
+
 def _name(path: str) -> str:
     """`fees`, for `fees.ts`, `fees/index.ts`, `test_fees.py` and `FeesTest.java`."""
     *folders, name = path.split("/")
@@ -62,7 +72,7 @@ def _ties(ws: Workspace, code: set[str]) -> Iterator[tuple[str, str, str, int]]:
 
 def tests_of(ws: Workspace, paths: Sequence[str]) -> list[tuple[str, str | None, str]]:
     """The tests among these files, then the rest: each with a file and a commit that tie it."""
-    code = {path for path in _code(ws, paths)[:500] if "\n" not in path}
+    code = set(_by_hand(ws, _code(ws, paths)[:500]))
     total, firmest = Counter[str](), dict[str, tuple[int, str, str]]()
     for test, beside, commit, tie in _ties(ws, code) if code else ():
         total[test] += tie

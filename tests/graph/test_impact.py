@@ -104,8 +104,10 @@ def test_the_tests_are_those_that_can_be_run_and_are_surely_tied_to_its_files(le
 
     unrunnable = ("dist/post.test.js", "tests/fixtures/a.py", "tests/conftest.py", "tests/a.json")
     own = ("src/post.py", "README.md", "tests/test_own.py", "tests/test_gone.py")
+    ledger.write({"built.js": "// @generated"})
     edit("post\n\nImplements: ADR-1", *own, *unrunnable)
     ledger.commit("drop", {"tests/test_gone.py": None})
+    ledger.commit("rebuild", {"built.js": "// @generated again", "tests/test_any.py": ""})
     edit("only its prose", "README.md", "tests/test_readme.py")
     edit("alone with it", "src/post.py", "tests/test_cents.py")
     mixed = ("src/post.py", "src/mail.py", "tests/test_mail.py", "tests/test_post.py")
