@@ -8,7 +8,8 @@ from neuro_decisions.trailers import vocabulary
 _LINE = re.compile(r"([ \t]*(?:[-*] )?\**)([A-Za-z][A-Za-z_ -]{2,18}?)\** ?[:：]\**(.*)")
 # The others are short or everyday words, too near to `Limits:`, `Test:` and `Warning:`.
 _GUARDED = (
-    *(vocabulary.DECISION, vocabulary.SUBJECTS, *vocabulary.VERDICT_KEYS, *vocabulary.LINK_KEYS),
+    *(vocabulary.DECISION, vocabulary.SUBJECTS, vocabulary.DECIDED_IN),
+    *(*vocabulary.VERDICT_KEYS, *vocabulary.LINK_KEYS),
     *(key for key in vocabulary.REASON_KEYS if len(key) > 5),
 )
 _OTHER_FORMS = {
@@ -21,7 +22,7 @@ _OTHER_FORMS = {
 _WORDS_IN_THEIR_OWN_RIGHT = """
     precision revision division derision derivation direction directions objects effects affected
     defects contains rejects detected selected expected injected projected redacted reflected
-    ejected validates validated implemented overridden overwrites
+    decidedon ejected validates validated implemented overridden overwrites
 """
 _INNOCENT = frozenset(_WORDS_IN_THEIR_OWN_RIGHT.split())
 

@@ -14,11 +14,12 @@ from neuro_decisions.lint.text_checks import Finding, MessageText, quoted
 from neuro_decisions.model.citations import CLOSED_LINKS, looks_like_decision
 from neuro_decisions.model.decision import Decision, title_of
 from neuro_decisions.model.identity import bare_reference, is_id_prefix
-from neuro_decisions.model.statements import TAKES_BACK, VERDICT_TYPES
+from neuro_decisions.model.statements import TAKES_BACK, VERDICT_TYPES, Statement
 from neuro_decisions.model.text import shorten
+from neuro_decisions.store.index.anchors import recorded_in
 from neuro_decisions.store.index.records import decisions_named, stated_by_prefix
 from neuro_decisions.trailers.drafts import comment_mark, draft_lines, numbered
-from neuro_decisions.trailers.vocabulary import DECISION
+from neuro_decisions.trailers.vocabulary import DECIDED_IN, DECISION
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -86,9 +87,10 @@ def _is_amending(repo: Worktree, text: MessageText) -> bool:
 def _came_before(ws: Workspace, other: Decision, text: MessageText, commit: str | None) -> bool:
     if other.path:
         return True
+    stating = [c for one in other.carriers for c in recorded_in(ws.index, other.id, one) or [one]]
     if commit:
-        return any(ws.graph.is_ancestor(carrier, commit) for carrier in other.carriers)
-    return other.carriers != (ws.repo.head,) or not _is_amending(ws.repo, text)
+        return any(ws.graph.is_ancestor(one, commit) for one in stating)
+    return stating != [ws.repo.head] or not _is_amending(ws.repo, text)
 
 
 def _duplicates(ws: Workspace, text: MessageText, commit: str | None) -> Iterator[Finding]:
@@ -115,8 +117,27 @@ def _duplicates(ws: Workspace, text: MessageText, commit: str | None) -> Iterato
             )
 
 
+def _earlier_commits(ws: Workspace, text: MessageText, commit: str | None) -> Iterator[Finding]:
+    if not text.read.names_earlier or ws.shallow:
+        return
+    from neuro_decisions.index.anchoring import ancestors_named, why_unnamed
+
+    if commit is None and ws.repo.head and _is_amending(ws.repo, text):
+        commit = ws.repo.head
+    said: list[Statement] = [*text.read.records, *text.read.references, *text.read.reverts]
+    for written in dict.fromkeys(written for one in said for written in one.decided_in):
+        if len(ancestors_named(ws.graph, commit, written)) != 1:
+            fault = why_unnamed(ws.graph, commit, written, shallow=False)
+            message = f"'{DECIDED_IN}: {shorten(written, 70)}' {fault}"
+            yield Finding(text_checks.UNKNOWN_COMMIT, message, text.line_of(DECIDED_IN, written))
+
+
 def index_findings(ws: Workspace, text: MessageText, commit: str | None = None) -> list[Finding]:
-    return [*_references(ws, text), *_duplicates(ws, text, commit)]
+    return [
+        *_references(ws, text),
+        *_duplicates(ws, text, commit),
+        *_earlier_commits(ws, text, commit),
+    ]
 
 
 def tree_findings(
@@ -127,7 +148,15 @@ def tree_findings(
     from neuro_decisions.git.grep import Contents
     from neuro_decisions.lint.unknown_subjects import unknown_subjects
 
-    return list(unknown_subjects(text, Contents(repo, commit, deadline)))
+    stated: dict[str | None, list[str]] = {}  # by the commit whose files should have them
+    for record in text.read.records:
+        if len(record.decided_in) < 2 and all(is_id_prefix(c[:12]) for c in record.decided_in):
+            stated.setdefault(next(iter(record.decided_in), commit), []).extend(record.stated)
+    return [
+        finding
+        for where, names in list(stated.items())[:_MOST_COMPARED]
+        for finding in unknown_subjects(text, names, Contents(repo, where, deadline))
+    ]
 
 
 def lint_text(ws: Workspace, text: MessageText, commit: str | None = None) -> list[Finding]:

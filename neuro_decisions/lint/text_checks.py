@@ -11,7 +11,13 @@ from neuro_decisions.trailers.drafts import worth_checking
 from neuro_decisions.trailers.message import LONGEST_MESSAGE, read_message
 from neuro_decisions.trailers.reasons import may_give_reason
 from neuro_decisions.trailers.squashes import message_lines, split_sections
-from neuro_decisions.trailers.vocabulary import DECISION, SUBJECTS, VERDICT_KEYS, known_key
+from neuro_decisions.trailers.vocabulary import (
+    DECIDED_IN,
+    DECISION,
+    SUBJECTS,
+    VERDICT_KEYS,
+    known_key,
+)
 
 MISSPELT_KEY = "misspelt-key"
 UNREAD_SECTION = "unread-section"
@@ -21,6 +27,7 @@ NO_REASON = "no-reason"
 UNKNOWN_SUBJECT = "unknown-subject"
 NEAR_DUPLICATE = "near-duplicate"
 UNKNOWN_REFERENCE = "unknown-reference"
+UNKNOWN_COMMIT = "unknown-commit"
 TOO_LONG = "too-long"
 
 
@@ -126,6 +133,12 @@ def _without_reason(text: MessageText) -> Iterator[Finding]:
             yield Finding(NO_REASON, message, text.line_of(DECISION, record.rationale))
 
 
+def _from_the_reader(text: MessageText, warning: str) -> Finding:
+    if DECIDED_IN in warning:
+        return Finding(NO_DECISION, warning, text.line_of(DECIDED_IN))
+    return Finding(TOO_LONG, warning)
+
+
 def text_findings(text: MessageText) -> list[Finding]:
     """All that can be said without the repository."""
     unread = {finding.line: finding for finding in _in_markup(text)}
@@ -135,7 +148,7 @@ def text_findings(text: MessageText) -> list[Finding]:
         *_empty(text),
         *_orphaned_subjects(text),
         *_without_reason(text),
-        *(Finding(TOO_LONG, warning) for warning in text.read.warnings),
+        *(_from_the_reader(text, warning) for warning in text.read.warnings),
     ]
 
 

@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 
 from neuro_decisions.git.grep import Contents, Unanswered
@@ -52,9 +52,11 @@ def _guess(contents: Contents, subject: str) -> str | None:
     return next((names[n] for n in get_close_matches(fold(subject), names, 1, 0.8)), None)
 
 
-def unknown_subjects(text: MessageText, contents: Contents) -> Iterator[Finding]:
+def unknown_subjects(
+    text: MessageText, stated: Iterable[str], contents: Contents
+) -> Iterator[Finding]:
     """Only those of `Subjects:`. A backticked name in a rationale may be what was turned down."""
-    subjects = dict.fromkeys(name for record in text.read.records for name in record.stated)
+    subjects = dict.fromkeys(stated)
     with contextlib.suppress(Unanswered):
         for subject in list(subjects)[:_MOST_SUBJECTS]:
             if not is_present(contents, subject):
