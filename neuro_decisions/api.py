@@ -112,9 +112,16 @@ class Repository:
         """What a range, the staged change or else all uncommitted edits touch, the worst first."""
         return self._facade.ask(lambda ws: check(ws, Pending(ws.repo, range, staged=staged)))
 
-    def impact(self, id: str, *, depth: int = 3, tests: int = MOST_TESTS) -> dict[str, object]:
+    def impact(
+        self, id: str, *, depth: int = 3, tests: int = MOST_TESTS, forge: bool = False
+    ) -> dict[str, object]:
         """What revisiting a decision, named by id or in words, would touch: `impact --json`."""
-        return self._facade.graded(revisit, id, depth=depth, tests=tests).to_json()
+        found = self._facade.graded(revisit, id, depth=depth, tests=tests)
+        if forge:
+            from neuro_decisions.pulls.open_work import with_open_work  # loads httpx
+
+            found = self._facade.ask(with_open_work, found)
+        return found.to_json()
 
     def conflicts(self) -> list[Conflict]:
         """Decisions that contradict each other, and links that lead nowhere."""

@@ -38,6 +38,24 @@ class Reach(NamedTuple):
     note: str = ""  # for people
     more: tuple[tuple[str, object], ...] = ()  # for scripts
 
+    def to_json(self, key: str) -> dict[str, object]:
+        return {key: self.name, **dict(self.more), "citation": self.citation}
+
+
+class OnForge(NamedTuple):
+    """The open work that bears on a decision."""
+
+    issues: list[Reach]
+    pull_requests: list[Reach]
+    cut_short: list[str]  # what was left unread
+
+    def to_json(self) -> dict[str, object]:
+        return {
+            "issues": [found.to_json("issue") for found in self.issues],
+            "pull_requests": [found.to_json("pull_request") for found in self.pull_requests],
+            "cut_short": self.cut_short,
+        }
+
 
 class Impact(NamedTuple):
     decision: Decision
@@ -46,17 +64,22 @@ class Impact(NamedTuple):
     truncated: bool  # more decisions lie beyond `depth`
     more_tests: int  # less surely tied than those given
     words: str | None = None  # those that chose the decision, unless an id did
+    forge: OnForge | None = None  # if it was asked
 
     def to_json(self) -> dict[str, object]:
         sections = {
-            section: [
-                {key: found.name, **dict(found.more), "citation": found.citation}
-                for found in self.findings[section].values()
-            ]
+            section: [found.to_json(key) for found in self.findings[section].values()]
             for section, (_, key) in SECTIONS.items()
         }
         bounds = {"depth": self.depth, "truncated": self.truncated, "more_tests": self.more_tests}
-        return {"decision": self.decision.to_json(), "words": self.words, **sections, **bounds}
+        asked = {"forge": self.forge.to_json()} if self.forge else {}
+        return {
+            "decision": self.decision.to_json(),
+            "words": self.words,
+            **sections,
+            **bounds,
+            **asked,
+        }
 
 
 def _dependants(ws: Workspace, root: str, depth: int) -> Iterator[tuple[int, str, str, Edge]]:
@@ -126,7 +149,7 @@ def impact(ws: Workspace, reference: str, *, depth: int = 3, tests: int = MOST_T
         if not edge.resolved
         and (edge.source == decision.id or edge.commit not in decision.carriers)
     ]
-    found = [*_from_commits(ws, commits), *_from_edges(decision, stated)]
+    found = [*_from_edges(decision, stated), *_from_commits(ws, commits)]
 
     reached = list(_dependants(ws, decision.id, depth + 1))
     within = {

@@ -3,28 +3,15 @@
 from collections.abc import Iterable, Sequence
 
 from neuro_decisions.git.history import messages
+from neuro_decisions.graph.naming import decisions_in
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.citations import decisions
 from neuro_decisions.model.decision import title_of
-from neuro_decisions.model.identity import bare_reference
 from neuro_decisions.model.text import counted, printable
 from neuro_decisions.review.pending import Pending
 from neuro_decisions.review.touch import Touch
-from neuro_decisions.status.file_ids import ever_named
 from neuro_decisions.store.index.records import file_decisions, read_records
-from neuro_decisions.trailers.message import LONGEST_MESSAGE, read_sections
-from neuro_decisions.trailers.squashes import split_sections
 
 _MOST_LISTED = 10
-
-
-def _names_a_decision(ws: Workspace, message: str) -> bool:
-    """In a trailer or in prose. A template's comments and fenced examples name nothing."""
-    sections = split_sections(f"title\n\n{message[-LONGEST_MESSAGE:]}")
-    read = read_sections(sections)
-    targets = {reference.target for reference in read.references}
-    targets.update(decisions("\n".join(line for section in sections for line in section.lines)))
-    return bool(read.records) or any(ever_named(ws, bare_reference(one)) for one in targets)
 
 
 def _edits_a_decision(ws: Workspace, pending: Pending) -> bool:
@@ -40,7 +27,7 @@ def unnamed(
     if not governing or _edits_a_decision(ws, pending):
         return []
     said = [*filter(None, texts), *messages(ws.repo, pending.commits).values()]
-    return [] if any(_names_a_decision(ws, text) for text in said) else governing
+    return [] if any(decisions_in(ws, text) for text in said) else governing
 
 
 def refusal(governing: Sequence[Touch]) -> str:

@@ -7,7 +7,7 @@ from neuro_decisions.cli.options import count_option
 from neuro_decisions.cli.printing.blocks import BLANK, Block, grid, line, print_blocks
 from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.repository import opened
-from neuro_decisions.graph.impact import MOST_TESTS, SECTIONS, Impact, Reach
+from neuro_decisions.graph.impact import MOST_TESTS, SECTIONS, Impact, OnForge, Reach
 from neuro_decisions.model.decision import title_of
 from neuro_decisions.model.text import printable, shorten
 from neuro_decisions.search.revisit import revisit
@@ -23,6 +23,16 @@ def _section(section: str, findings: Iterable[Reach]) -> Block:
         (Text(a, "cyan"), Text.assemble(b and f"{b}  ", (f"[{c}]", "dim"))) for a, b, c in rows
     )
     return Block("\n".join(plain), lambda: grid(drawn, depth=2))
+
+
+def _open_work(forge: OnForge) -> Iterator[Block]:
+    for heading, findings in (("issues", forge.issues), ("pull requests", forge.pull_requests)):
+        yield from (BLANK, line((f"Open {heading} ({len(findings)})", "bold")))
+        if findings:
+            yield _section(heading, findings)
+    if forge.cut_short:
+        yield BLANK
+        yield from (line(printable(f"Cut short: {what}")) for what in forge.cut_short)
 
 
 def _report(found: Impact) -> Iterator[Block]:
@@ -41,14 +51,19 @@ def _report(found: Impact) -> Iterator[Block]:
         yield line(f"Nothing links to it. A commit can, with `Implements: {decision.id}`.")
     if found.truncated:
         yield from (BLANK, line(f"More decisions lie beyond depth {found.depth}; raise --depth."))
+    if found.forge:
+        yield from _open_work(found.forge)
 
 
 @click.command("impact")
 @click.argument("reference", metavar="ID|WORDS")
 @count_option("--depth", 3, "Follow links between decisions this far.")
 @count_option("--tests", MOST_TESTS, "List this many tests, the most surely tied first.")
+@click.option(
+    "--forge", is_flag=True, help="Add open issues and pull requests, and tickets' states."
+)
 @json_option
-def command(reference: str, depth: int, tests: int, as_json: bool) -> None:
+def command(reference: str, depth: int, tests: int, forge: bool, as_json: bool) -> None:
     """Show what revisiting a decision would touch.
 
     Its commits and pull requests, their files, tests and tickets, the components that it affects
@@ -64,6 +79,10 @@ def command(reference: str, depth: int, tests: int, as_json: bool) -> None:
         found = (facade.graded if as_json else facade.ask)(
             revisit, reference, depth=depth, tests=tests
         )
+        if forge:
+            from neuro_decisions.pulls.open_work import with_open_work  # loads httpx
+
+            found = facade.ask(with_open_work, found)
     if as_json:
         print_json(found.to_json())
     else:
