@@ -24,6 +24,7 @@ from neuro_decisions.trailers.squashes import MessageSection
 from neuro_decisions.trailers.vocabulary import DECIDED_IN, DECISION, Trailer
 
 _TARGET_IN_CI = ("GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME")
+_LONGEST_WITH_PROSE = 30_000  # under half of a description on GitHub
 _TRUNKS = ("origin/HEAD", "origin/main", "origin/master", "main", "master")
 
 
@@ -125,4 +126,5 @@ def block_of(said: Sequence[Carried], *, prose: bool = True) -> str:
             f"these commits hold over {MOST_RECORDS:,} decisions, which is more than one squash "
             "can; check the range, or merge without squashing"
         )
-    return marked(written(sections)) if sections else ""
+    block = marked(written(sections)) if sections else ""
+    return block_of(said, prose=False) if prose and len(block) > _LONGEST_WITH_PROSE else block

@@ -125,6 +125,14 @@ def test_commits_after_the_block_was_written_have_the_last_word(topic):
     assert topic.statuses()["withdrawn"] == "INVALIDATED"
 
 
+def test_a_long_block_keeps_its_trailers_and_loses_its_prose(topic):
+    for n in range(9):
+        topic.commit(f"change {n}\n\n{'Many words. ' * 300}\n\nConstraint: rule {n}")
+    assert "Many words" in topic.cli("pr", "trailers", "HEAD~2..").stdout
+    block = topic.cli("pr", "trailers").stdout
+    assert "Many words" not in block and block.count("Constraint: rule") == 9
+
+
 def test_more_decisions_than_a_squash_can_hold_are_refused(topic):
     for half in "ab":
         topic.commit("many\n" + "".join(f"\nDecision: {half} {n}" for n in range(501)))
