@@ -95,13 +95,10 @@ def unread_markup(lines: Sequence[str]) -> Iterator[tuple[int, bool, str]]:
     """The position, whether it is a section or a table, and the line to write in its place."""
     stated = any(known_key(line) == DECISION for line in lines)
     decided = False
-    for at, line in enumerate(lines):
+    for at, (above, line) in enumerate(pairwise(["", *lines])):
         below = lines[at + 1 : at + _LONGEST_LOOK]
         is_row = line.startswith("|")
-        said = (
-            _in_table(line, below) if is_row else _labelled(line, lines[at - 1] * bool(at), below)
-        )
-        for label, value in said:
+        for label, value in _in_table(line, below) if is_row else _labelled(line, above, below):
             trailer = _trailer(label, value, decided=decided)
             is_section = is_row or line.startswith("#") or value[:10] not in line
             # Beside a real trailer, a section only tells more of it.

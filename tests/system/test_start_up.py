@@ -26,6 +26,11 @@ EXCUSED = {
         ("cli.commands.check", f"{NAME}.forges.finding"),
         ("cli.commands.check", f"{NAME}.pulls.request"),
     },
+    "httpx is slow to load, and only one flag asks a forge": {
+        ("api", f"{NAME}.pulls.open_work"),
+        ("cli.commands.impact", f"{NAME}.pulls.open_work"),
+        ("cli.commands.lint", f"{NAME}.forges.finding"),
+    },
     "while the background process runs, every hook looks for it and none starts it": {
         ("index.later", "subprocess")
     },
