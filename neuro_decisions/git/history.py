@@ -149,6 +149,12 @@ def mentioning(repository: Worktree, numbers: Sequence[str]) -> list[str]:
     return list(dict.fromkeys(found))
 
 
+def saying(repository: Worktree, words: str) -> list[str]:
+    """The commits whose message holds these words."""
+    options = ("--fixed-strings", f"--grep={words}", str(repository.head), "--")
+    return decode(repository.read("rev-list", *options)).split()
+
+
 def is_root(repository: Worktree, commit: str) -> bool:
     """Whether a commit really has no parent, whatever a shallow clone pretends."""
     return b"\nparent " not in repository.read("cat-file", "commit", commit).partition(b"\n\n")[0]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import datetime
+from itertools import chain
 
 from neuro_decisions.index.anchoring import ancestors_named
 from neuro_decisions.index.workspace import Workspace
@@ -19,7 +20,13 @@ from neuro_decisions.model.statements import (
 from neuro_decisions.pulls.recover_findings import Salvage, as_event, findings, key_of
 from neuro_decisions.pulls.recover_landings import Landing, landings, said_since, undone_on_branch
 from neuro_decisions.pulls.recover_requests import Merged
-from neuro_decisions.pulls.recover_reverts import lost_reverts, matters, reverted_with, target_of
+from neuro_decisions.pulls.recover_reverts import (
+    lost_reverts,
+    matters,
+    reverted_with,
+    reverts_of_unlanded,
+    target_of,
+)
 from neuro_decisions.status.precedence import settle
 from neuro_decisions.status.standing import standings
 from neuro_decisions.store.index.mentions import written_about
@@ -161,6 +168,15 @@ def _not_landed(ws: Workspace, request: Merged) -> Iterable[Salvage]:
             yield found._replace(left_out=why)
 
 
+def _was_reverted_alone(ws: Workspace, found: Salvage, reverts: list[tuple[str, str]]) -> bool:
+    """Whether its commit on the branch was, after the merge."""
+    return any(
+        found.source.hash.startswith(named) and ws.graph.is_ancestor(found.anchors[0], commit)
+        for commit, named in reverts
+        if found.source
+    )
+
+
 def lost_findings(ws: Workspace, requests: Sequence[Merged]) -> list[Salvage]:
     """All that history lacks, the oldest first. What is not to be written says why."""
     landed = landings(ws, requests)
@@ -175,6 +191,8 @@ def lost_findings(ws: Workspace, requests: Sequence[Merged]) -> list[Salvage]:
         for one in lost_reverts(ws, found, landed)
     }
     reverted = reverted_with(ws, list(reverts.values()))
+    unlanded = reverts_of_unlanded(ws, chain(*said.values())) if here else []
+    unlanded = [(commit, named) for commit, named in unlanded if commit not in reverted]
     lacking: dict[object, Salvage] = {}
     brought: set[str] = set()  # a branch that lives on lists its commits in each request
     for request in here:
@@ -186,7 +204,7 @@ def lost_findings(ws: Workspace, requests: Sequence[Merged]) -> list[Salvage]:
             and not (found.source and found.source.hash in brought)
         ]
         for found in _lacking(ws, new, landing):
-            if reverted.issuperset(found.anchors):
+            if reverted.issuperset(found.anchors) or _was_reverted_alone(ws, found, unlanded):
                 found = found._replace(left_out=REVERTED)
             key = found.anchors, key_of(found.said), found.section.trailers, found.left_out
             lacking.pop(key, None)  # of a verdict that is given twice, the later counts

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from neuro_decisions.git import history
 from neuro_decisions.index.anchoring import ancestors_named
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.statements import (
@@ -18,6 +19,8 @@ from neuro_decisions.pulls.recover_landings import (
 from neuro_decisions.store.index import revert_rows
 from neuro_decisions.store.index.mentions import any_verdict_in
 from neuro_decisions.store.index.records import stated_by
+from neuro_decisions.trailers.fenced import REVERT
+from neuro_decisions.trailers.message import read_message
 from neuro_decisions.trailers.reverts import reverted_places
 
 
@@ -46,6 +49,18 @@ def reverted_with(ws: Workspace, lost: Sequence[Salvage]) -> set[str]:
     ]
     edges.sort(key=lambda edge: ws.graph[edge[0][0]].level, reverse=True)
     return {commit for commit, section in reverted_places(edges) if section == WHOLE_COMMIT}
+
+
+def reverts_of_unlanded(ws: Workspace, said: Iterable[Salvage]) -> list[tuple[str, str]]:
+    """Each commit that reverts a hash which history lacks, such as a squashed branch's."""
+    stated = [(one.anchors[0], one.said) for one in said if isinstance(one.said, Revert)]
+    for commit, message in history.messages(ws.repo, history.saying(ws.repo, REVERT)).items():
+        stated += [(commit, revert) for revert in read_message(message).reverts]
+    return [
+        (commit, revert.commit)
+        for commit, revert in stated
+        if revert.commit and not ws.graph.with_prefix(revert.commit)
+    ]
 
 
 def target_of(found: Salvage) -> str:

@@ -146,6 +146,31 @@ def test_what_was_undone_since_stays_away(github, how):
     assert github.repo.statuses() == {CENTS: "ACTIVE"}
 
 
+@pytest.mark.parametrize("how", [pushed, merged])
+def test_one_commit_of_a_squashed_branch_can_be_reverted(github, how):
+    merged(github, (STORY, SOURCE), NEW)
+    how(github, f'Revert "cents"\n\nThis reverts commit {github.pulls[1].head}.')
+    assert gist(recovered(github.repo)["left_out"]) == [("decision", decision_id(CENTS))]
+    assert github.repo.statuses() == {RATIONALE: "ACTIVE"}
+
+
+def test_a_recovery_outlives_a_squash_that_keeps_its_block(github):
+    repo = github.repo
+    decided = pushed(github, STORY, SOURCE)
+    squash = merged(github, NEW, f"Out\n\nThis reverts commit {decided}.")
+    repo.git("switch", "-qc", "recovery")
+    recovered(repo)
+    before, number = repo.decisions(), github.propose("recovery", "Recover")
+    repo.cli("pr", "sync", number)
+    github.squashes("description")
+    github.merge(number)
+    assert {(one["status"], one["commit"]) for one in repo.decisions()} == {
+        *((one["status"], one["commit"]) for one in before)
+    }
+    assert repo.json("show", ID)["reason"] == f"reverted by {squash[:7]}"
+    assert repo.json("pr", "recover")["found"] == repo.json("scan")["warnings"] == []
+
+
 def test_a_retracted_decision_still_supersedes(github):
     pushed(github, STORY, SOURCE)
     merged(github, f"{NEW}\nSupersedes: {ID}", f"no\n\nInvalidates: {decision_id(CENTS)} slow")
