@@ -37,6 +37,11 @@ def answer(repo, shell, command):
     return done.stdout
 
 
+def path_without_us():
+    """The developer may have a copy of their own there."""
+    return os.pathsep.join(f for f in os.get_exec_path() if not shutil.which(HOOK, path=f))
+
+
 def state(repo, host):
     return next(c.state for c in agent_checks.findings(locate(str(repo.path))) if c.check == host)
 
@@ -56,7 +61,7 @@ def test_a_user_s_hooks_hold_the_full_path_and_are_silent_once_it_is_gone(
     for host in ("codex", "copilot", "gemini", "cursor"):
         assert handler(host)[keys.get(host, "command")] == command.replace(" claude ", f" {host} ")
     assert RATIONALE in said(answer(billing, shell, command))
-    monkeypatch.setenv("PATH", os.environ["PATH"].replace(str(SCRIPTS), "/nowhere"))
+    monkeypatch.setenv("PATH", path_without_us())
     assert state(billing, "claude") == "ok"
     program.unlink()
     assert answer(billing, shell, command) == ""
@@ -88,7 +93,7 @@ def test_claude_s_hooks_for_sh_alone_are_noticed_and_upgraded(billing, monkeypat
 
 def test_a_user_s_windows_command_that_lacks_the_path_is_noticed(billing, monkeypatch):
     billing.cli("install-hooks", "--agent", "copilot", "--user")
-    monkeypatch.setenv("PATH", os.environ["PATH"].replace(str(SCRIPTS), "/nowhere"))
+    monkeypatch.setenv("PATH", path_without_us())
     monkeypatch.setattr(hook_config, "ON_WINDOWS", True)
     assert state(billing, "copilot") == "problem"
     agent_install.install(None, [HOSTS["copilot"]], [], mcp=False)
