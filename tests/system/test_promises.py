@@ -16,7 +16,7 @@ from neuro_decisions.dashboard.server import application
 from neuro_decisions.git.worktree import locate
 from neuro_decisions.index.opening import open_workspace
 from support.mcp_client import connected
-from support.repos import FEES, FIXTURES
+from support.repos import FEES, FIXTURES, STORY
 from support.running import running
 
 PROMISES = FIXTURES / "promises"
@@ -195,8 +195,30 @@ def test_every_command_keeps_its_json_fields(billing, tmp_path):
             facts += fields(f"watch {event['event']} $", event)
 
     reporting = {n.split()[0] for n, c in commands() if any("--json" in p.opts for p in c.params)}
-    assert reporting - tried - ALIASES.keys() == {"watch"}
+    assert reporting - tried - ALIASES.keys() == {"watch", "pr"}
     assert_kept("json", facts)
+
+
+def test_what_asks_a_forge_keeps_its_json_fields(github):
+    repo, facts = github.repo, []
+
+    def report(name, *arguments):
+        facts.extend(fields(f"{name} $", repo.json(*name.split(), *arguments)))
+
+    repo.commit(STORY, {"src/fees.ts": FEES})
+    fees = repo.only()["id"]
+    repo.git("push", "-q")
+    repo.git("switch", "-qc", "topic")
+    repo.commit(f"{CACHE}Supersedes: {fees}\nInvalidates: 0123456789ab", {"src/fees.ts": FLOORED})
+    number = github.propose("topic", "Cache prices")
+    github.issue(f"Revisit {fees}")
+    github.squashes("title")
+    for name in ("pr trailers", "pr sync"):
+        report(name)
+    report("impact --forge", fees)
+    github.merge(number)
+    report("pr recover --commit")
+    assert_kept("forge_json", facts)
 
 
 def test_exit_codes_are_0_for_done_1_for_refused_and_2_for_wrong_usage(billing, tmp_path):
