@@ -30,13 +30,26 @@ def _is_meant_for_an_id(text: str) -> bool:
     return len(text) >= 8 and text.isalnum() and len(re.sub("(?i)[0-9a-f]", "", text)) <= 2
 
 
+def _title(decision: Decision) -> list[str]:
+    return [title_of(decision) if decision.path else decision.rationale]
+
+
+def _passages(d: Decision) -> list[str]:
+    """Each sentence, with the title. A long document has almost any few words somewhere."""
+    prose = (d.rationale, d.context, *d.rejected, *d.constraints, *(text for _, text in d.details))
+    sentences = re.split(r"(?<=[.?!])\s|\n\s*(?=[\n|*-])", "\n\n".join(prose))
+    return [f"{title_of(d)} {text}" for text in (" ".join(d.subjects), d.path or "", *sentences)]
+
+
 def _matches(ws: Workspace, phrasings: Sequence[str]) -> Iterator[list[Decision]]:
-    """Those that have every word in their titles, and then those that have them anywhere."""
+    """Those that have every word in their titles, and then those that have them in a passage."""
     anywhere = [admitted(ws, ranked_ids(ws.index, p), STATUSES, _MOST_READ) for p in phrasings]
-    for words, found in zip(phrasings, anywhere, strict=True):
-        titles = [Record(d.id, d.source, title_of(d) if d.path else d.rationale) for d in found]
-        yield [found[at] for at in search_among(titles, words, any_word=False)]
-    yield from anywhere
+    for parts_of in (_title, _passages):
+        for words, found in zip(phrasings, anywhere, strict=True):
+            parts = [Record(d.id, d.source, text) for d in found for text in parts_of(d)]
+            ids = dict.fromkeys(parts[at].id for at in search_among(parts, words, any_word=False))
+            by_id = {decision.id: decision for decision in found}
+            yield [by_id[one] for one in ids]
 
 
 def _unclear(fault: str, candidates: Sequence[Decision]) -> UnknownDecision:
@@ -56,7 +69,8 @@ def _meant(ws: Workspace, words: str) -> str:
             raise _unclear(f"'{typed}' fits several decisions; give the id of one:", found)
         return standing[0].id
     if near := admitted(ws, ranked_ids(ws.index, topic, any_word=True), STATUSES, _MOST_LISTED + 1):
-        raise _unclear(f"no decision has every word of '{typed}'; give an id, perhaps:", near)
+        fault = f"no decision has every word of '{typed}' together; give an id, perhaps:"
+        raise _unclear(fault, near)
     raise UnknownDecision(
         f"no decision has the id or the words '{printable(typed)}'; "
         "`neuro-decisions list --status ALL` lists them"

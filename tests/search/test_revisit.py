@@ -52,6 +52,15 @@ def test_unclear_words_list_the_candidates_and_take_none(stack, words, said, tit
     assert sorted(line.partition("  ACTIVE  ")[2] for line in listed) == titles
 
 
+@pytest.mark.parametrize("between", [". ", "\n\n", "\n- ", "\n\n## Consequences\n\n"])
+def test_words_scattered_over_a_document_do_not_choose_it(repo, between):
+    text = between.join(("## Context\n\nWe cap the width", "Checks may be\npending for a week"))
+    repo.commit("decide", {"adr/0001-a.md": with_fields("Typed reports", text)})
+    done = repo.cli("impact", "cap pending", check=False)
+    assert (done.returncode, "together" in done.stderr) == (1, True)
+    assert repo.json("impact", "reports pending checks")["decision"]["path"] == "adr/0001-a.md"
+
+
 def test_a_mistyped_id_is_not_searched_for(stack):
     for typed in ("3fa9c1d2e4bz", "ADR-99", "adr 99", "decision://Supabase", "0000", "", "a"):
         with pytest.raises(UnknownDecision, match=r"is reachable from HEAD|is too short"):
