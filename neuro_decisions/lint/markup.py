@@ -66,6 +66,8 @@ def _labelled(line: str, above: str, below: Sequence[str]) -> Iterator[tuple[str
         return  # a sentence that starts with code
     if not (match["heading"] or key[0].isupper()):
         return
+    if match["mark"] == "# " and key in _POINTERS and value:
+        return  # commented out, as `suggest` offers it
     if not value:
         if match["heading"] or match["emphasis"] or not (above or match["colon"]):
             yield key, _paragraph(below)

@@ -71,6 +71,7 @@ def test_so_are_verdicts_links_and_reasons(body, lines):
         "| Tool | Decision |\n|---|---|\n| Bash | deny |",
         *("- Supersedes: #12", "- **Implements:** the parser", "- Rejected: bad input"),
         "We fail on\n`Supersedes: ADR-3` lines, which are wrong.",
+        "# Supersedes: 3fa9c1d2e4b7",
     ],
 )
 def test_what_loses_nothing_passes(body):
