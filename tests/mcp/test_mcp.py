@@ -396,7 +396,7 @@ def test_a_damaged_index_is_rebuilt_and_a_damaged_store_is_explained(billing, tm
         (store / "index.db").write_bytes(b"garbage" * 1000)
         assert len(ids(agent.call("why", question="roundFee"))) == 1
         (store / "status.db").write_bytes(b"garbage" * 1000)
-        assert "To recover" in agent.refused("decision_query", query_type="pulse")
+        assert "doctor --fix" in agent.refused("decision_query", query_type="pulse")
 
 
 def test_the_server_ends_quietly_when_its_input_does(billing):

@@ -63,7 +63,7 @@ def test_codex_is_told_once_it_trusts_the_hooks_and_again_after_compaction(stage
     trust_codex_hooks(stage)
     stage.repo.cli("doctor")
 
-    patch = "*** Begin Patch\n*** Update File: mail.py\n@@\n-x = 1\n+x = 2\n*** End Patch\n"
+    patch = "*** Begin Patch\n*** Update File: mail.py\n@@\n-x = 1\n+cron()\n*** End Patch\n"
     read = Call("exec_command", {"cmd": "sed -n 1,5p src/fees.ts"})
     script = [Call("apply_patch", patch), read._replace(tokens=90_000), None, read]
     told = stage.run("codex", "exec", "--sandbox", "workspace-write", ASK, script=script)
