@@ -4,16 +4,13 @@ import os
 import re
 
 from neuro_decisions.index.opening import open_workspace
-from neuro_decisions.index.unread_definitions import parse_about
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.identity import bare_reference, is_id_prefix
 from neuro_decisions.model.keys import code_names
 from neuro_decisions.model.paths import file_name, path_words
 from neuro_decisions.recall.features import InFolder, NamedOutright, Signal
-from neuro_decisions.recall.near_misses import paths_like, subjects_like
 from neuro_decisions.recall.prompt import by_description, by_names
 from neuro_decisions.recall.selection import NOTHING, Recalled, select
-from neuro_decisions.recall.signals.by_line import line_signals
 from neuro_decisions.recall.signals.by_path import files_under, path_signals
 from neuro_decisions.store.index.changes import any_changed
 from neuro_decisions.store.index.key_rows import unparsed
@@ -79,6 +76,8 @@ def _about_names(ws: Workspace, question: str, limit: int) -> Recalled:
     as_code = one_word and "/" not in question
     found = by_names(ws, question, limit, as_code=as_code)
     if not (found.matches or found.more) and unparsed(ws.index, 1):
+        from neuro_decisions.index.unread_definitions import parse_about
+
         names = code_names(question, as_code=as_code)[:_MOST_WORDS_TO_READ_AHEAD]
         if parse_about(ws, names, _SECONDS_TO_READ_AHEAD):
             with open_workspace(ws.repo, progress=ws.progress, deadline=ws.deadline) as later:
@@ -88,6 +87,8 @@ def _about_names(ws: Workspace, question: str, limit: int) -> Recalled:
 
 def _about_the_rest(ws: Workspace, asked: str, limit: int) -> Recalled:
     """When nothing that it names has a decision: by its words, or what it may have meant."""
+    from neuro_decisions.recall.near_misses import paths_like, subjects_like
+
     typed = asked.strip().strip("`?")
     if len(typed.split()) > 1 or (typed.isalpha() and typed[1:] == typed[1:].lower()):
         found = by_description(ws, asked, limit, by_person=True)
@@ -110,6 +111,8 @@ def why(ws: Workspace, asked: str, limit: int = DEFAULT_LIMIT) -> Recalled:
     # A column may follow, as compilers and editors print it.
     at = ":" in asked and re.fullmatch(r"(?s)(.+?):(\d{1,9})(?:[-,](\d{1,9})|:\d*)?", asked)
     if at and (path := _file(ws, at[1]) or _only_file_named(ws, at[1])):
+        from neuro_decisions.recall.signals.by_line import line_signals
+
         first, last = sorted((int(at[2]), int(at[3] or at[2])))
         return select(ws, line_signals(ws, path, first, last), limit)
     if not plain_word and (in_folder := _about_folder(ws, asked, limit)):

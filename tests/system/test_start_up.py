@@ -38,8 +38,11 @@ EXCUSED = {
         ("cli", f"{NAME}.cli.completion.offers"),
         ("cli.printing.progress_bar", "rich"),
     },
-    "`why` has a budget, and is seldom asked about an id that is gone": {
-        ("recall.why", f"{NAME}.status.file_ids")
+    "`why` has a budget, and most questions name something that is indexed": {
+        ("recall.why", f"{NAME}.index.unread_definitions"),
+        ("recall.why", f"{NAME}.recall.near_misses"),
+        ("recall.why", f"{NAME}.recall.signals.by_line"),
+        ("recall.why", f"{NAME}.status.file_ids"),
     },
 }
 
