@@ -13,7 +13,7 @@ from typing import Any
 from neuro_decisions.confined.child import receive, send, serve
 from neuro_decisions.errors import DecisionsError
 
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {serve.__module__} import serve; serve()"
+_START = f"import sys; sys.path[:] = sys.argv[1:]; from {serve.__module__} import serve"
 _TOO_SLOW, _CRASHED = "took too long", "crashed or ran out of memory"
 
 _lock = _thread.allocate_lock()
@@ -22,6 +22,13 @@ _children: dict[int, Popen[bytes]] = {}  # by parent: a fork must not share the 
 
 class Crashed(Exception):
     """The function ended its process, or passed a limit. It would do so again."""
+
+
+def prepare(module: str) -> None:
+    """Has the child start and import this while the caller works. `call` reports any failure."""
+    with _lock, contextlib.suppress(OSError):
+        if os.getpid() not in _children:
+            _start(f"import {module}; serve()")
 
 
 def call(seconds: float, function: str, *arguments: object) -> Any:
@@ -58,10 +65,10 @@ def _ask(request: object) -> tuple[bool, list[object]]:
         raise
 
 
-def _start() -> Popen[bytes]:
+def _start(then: str = "serve()") -> Popen[bytes]:
     places = [*sys.path, os.path.abspath(f"{__file__}/../../..")]
     child = _children[os.getpid()] = subprocess.Popen(
-        [sys.executable, "-S", "-P", "-c", _START, *places],
+        [sys.executable, "-S", "-P", "-c", f"{_START}; {then}", *places],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

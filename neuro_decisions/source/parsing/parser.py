@@ -28,6 +28,13 @@ class Refusals(Protocol):
     def add(self, key: str, path: str, reason: str) -> None: ...
 
 
+def warm_up() -> None:
+    """For a caller in a hurry: the parser takes longer to start than to parse most files."""
+    from neuro_decisions.confined import calls
+
+    calls.prepare(_WALK.rpartition(".")[0])
+
+
 def parse(
     path: str, language: str, text: str, refusals: Refusals | None, *, strict: bool = False
 ) -> Sequence[Found] | None:
