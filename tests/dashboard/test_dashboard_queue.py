@@ -68,7 +68,7 @@ def test_filters_hold_from_one_verdict_to_the_next_and_the_direct_ones_end(ids, 
     expect(page.locator("#rest")).to_have_count(0)
     page.locator("#restore").click()
     expect(page.locator("#rest")).to_contain_text("you may stop")
-    assert page.url == f"{site.url}review/{ids['retry']}?path=net"
+    expect(page).to_have_url(f"{site.url}review/{ids['retry']}?path=net")
     page.locator("#restore").click()
     expect(page.locator("h1")).to_have_text("No stale decision matches")
 

@@ -39,7 +39,7 @@ def test_undo_in_the_notice_returns_to_the_decision_as_it_was(repo, ids, site, p
     press(page, "u", "Enter")
     expect(page.locator(".notice")).to_contain_text(f"Undid the last verdict on {ids['fees']}")
     expect(page.locator(".evidence")).to_contain_text("direct")
-    assert page.url == f"{site.url}review/{ids['fees']}"
+    expect(page).to_have_url(f"{site.url}review/{ids['fees']}")
     assert status(repo, ids["fees"]) == "STALE"
 
 

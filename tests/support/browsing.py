@@ -21,6 +21,7 @@ def rows(page):
 
 
 def row_ids(page):
+    page.wait_for_load_state()
     return page.locator(".rows li .id").all_text_contents()
 
 
