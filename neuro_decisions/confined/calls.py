@@ -13,7 +13,7 @@ from typing import Any
 from neuro_decisions.confined.child import receive, send, serve
 from neuro_decisions.errors import DecisionsError
 
-_START = f"import sys; sys.path[:] = sys.argv[1:]; from {serve.__module__} import serve"
+_START = "import sys; sys.path[:] = sys.argv[1:]; import {modules}; {child}.serve()"
 _TOO_SLOW, _CRASHED = "took too long", "crashed or ran out of memory"
 
 _lock = _thread.allocate_lock()
@@ -28,7 +28,7 @@ def prepare(module: str) -> None:
     """Has the child start and import this while the caller works. `call` reports any failure."""
     with _lock, contextlib.suppress(OSError):
         if os.getpid() not in _children:
-            _start(f"import {module}; serve()")
+            _start(module)
 
 
 def call(seconds: float, function: str, *arguments: object) -> Any:
@@ -65,10 +65,11 @@ def _ask(request: object) -> tuple[bool, list[object]]:
         raise
 
 
-def _start(then: str = "serve()") -> Popen[bytes]:
+def _start(*modules: str) -> Popen[bytes]:
+    code = _START.format(modules=", ".join((serve.__module__, *modules)), child=serve.__module__)
     places = [*sys.path, os.path.abspath(f"{__file__}/../../..")]
     child = _children[os.getpid()] = subprocess.Popen(
-        [sys.executable, "-S", "-P", "-c", f"{_START}; {then}", *places],
+        [sys.executable, "-S", "-P", "-c", code, *places],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=subprocess.DEVNULL,

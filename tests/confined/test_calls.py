@@ -46,3 +46,12 @@ def test_a_child_that_cannot_start_is_no_fault_of_the_input(monkeypatch):
     monkeypatch.setattr(sys, "executable", "/nowhere/python")
     with pytest.raises(DecisionsError, match="/nowhere/python"):
         calls.call(1, "os.getpid")
+
+
+def test_a_prepared_child_has_the_module_before_its_first_call():
+    loaded = "builtins.eval", "'colorsys' in __import__('sys').modules"
+    calls.stop()
+    assert calls.call(1, *loaded) is False
+    calls.stop()
+    calls.prepare("colorsys")
+    assert calls.call(1, *loaded) is True
