@@ -8,7 +8,6 @@ from neuro_decisions.githooks.operation import Side, edited_files, moved_into
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import DRIFTS, Decision
 from neuro_decisions.model.text import counted, printable, shorten
-from neuro_decisions.source.languages import has_definitions
 from neuro_decisions.source.parsing.parser import warm_up
 from neuro_decisions.status.lookup import load_ungraded
 from neuro_decisions.store.index.changes import watchers
@@ -132,8 +131,7 @@ def _suspects(
 def _graded(ws: Workspace, sides: list[Side], changed: _Changed) -> list[str]:
     from neuro_decisions.drift.grading import grade
 
-    if any(has_definitions(change.path) for side in sides for change in side.changes):
-        warm_up()
+    warm_up(change.path for side in sides for change in side.changes)
     allowance = Allowance()
     worth, hit = (
         (changed, None) if len(changed) <= _FEW else _suspects(ws, sides, changed, allowance)

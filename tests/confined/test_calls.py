@@ -9,6 +9,7 @@ import pytest
 
 from neuro_decisions.confined import calls
 from neuro_decisions.errors import DecisionsError
+from neuro_decisions.source.parsing.parser import warm_up
 
 FATES = {
     "abort": ("os.abort", (), "crashed"),
@@ -55,3 +56,12 @@ def test_a_prepared_child_has_the_module_before_its_first_call():
     calls.stop()
     calls.prepare("colorsys")
     assert calls.call(1, *loaded) is True
+
+
+@pytest.mark.parametrize(
+    ("path", "starts"), [("a.py", True), ("a.yml", True), ("a.toml", False), ("a.md", False)]
+)
+def test_the_parser_is_started_early_only_for_a_file_that_it_reads(path, starts):
+    calls.stop()
+    warm_up([path])
+    assert (calls.stop() is not None) == starts

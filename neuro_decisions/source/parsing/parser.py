@@ -1,11 +1,12 @@
 """The one door to ast-grep, which some texts make abort, hang or fill the memory."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from typing import Protocol
 
-from neuro_decisions.source.grammars import Found
+from neuro_decisions.source.grammars import SETTINGS, Found
+from neuro_decisions.source.languages import language_of, settings_form
 from neuro_decisions.source.masking import checksum, scanner
 from neuro_decisions.source.syntax import Syntax, syntax_of
 
@@ -28,11 +29,12 @@ class Refusals(Protocol):
     def add(self, key: str, path: str, reason: str) -> None: ...
 
 
-def warm_up() -> None:
+def warm_up(paths: Iterable[str]) -> None:
     """For a caller in a hurry: the parser takes longer to start than to parse most files."""
-    from neuro_decisions.confined import calls
+    if any(language_of(path) or settings_form(path) in SETTINGS for path in paths):
+        from neuro_decisions.confined import calls
 
-    calls.prepare(_WALK.rpartition(".")[0])
+        calls.prepare(_WALK.rpartition(".")[0])
 
 
 def parse(
