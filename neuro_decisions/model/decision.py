@@ -30,6 +30,9 @@ LINK_TYPES = (
     "derives_from",
 )
 
+FORBID = "forbid"
+REQUIRE = "require"
+
 _LONGEST_TITLE = 120
 
 
@@ -38,6 +41,29 @@ class Link(NamedTuple):
 
     type: str
     to: str
+
+
+class Guard(NamedTuple):
+    """What no file may hold, or what one of them must."""
+
+    kind: str  # FORBID or REQUIRE
+    pattern: str
+    globs: tuple[str, ...] = ()  # with none, it covers its decision's files
+
+    def to_json(self) -> dict[str, object]:
+        return {"kind": self.kind, "pattern": self.pattern, "in": list(self.globs)}
+
+
+class Breach(NamedTuple):
+    """One place where a guard is broken."""
+
+    guard: Guard
+    path: str | None  # None when no file is left to hold what it requires
+    line: int | None  # of what it forbids, or where what it requires used to be
+    text: str = ""  # that line
+
+    def to_json(self) -> dict[str, object]:
+        return self.guard.to_json() | {"file": self.path, "line": self.line, "text": self.text}
 
 
 class WatchedFile(NamedTuple):
@@ -63,6 +89,7 @@ class Staleness(NamedTuple):
     drift: str | None = None
     evidence: str = ""  # a clause for people: "its own lines are intact"
     commits: tuple[str, ...] | None = None
+    broken: tuple[Breach, ...] = ()
 
 
 class Decision(NamedTuple):
@@ -89,6 +116,7 @@ class Decision(NamedTuple):
     watched: tuple[WatchedFile, ...] = ()
     context: str = ""  # the prose of its commit's message, a paragraph to a line
     loose: bool = False  # in an answer: it was found by some of the words asked, and may not bear
+    guards: tuple[Guard, ...] = ()
 
     def to_json(self) -> dict[str, object]:
         """The shape that `--json` promises."""
@@ -98,6 +126,7 @@ class Decision(NamedTuple):
                 "files": list(self.stale.files),
                 "drift": self.stale.drift,
                 "evidence": self.stale.evidence,
+                "broken": [breach.to_json() for breach in self.stale.broken],
             }
             if self.stale.commits is not None:
                 stale["commits"] = list(self.stale.commits)
@@ -121,6 +150,7 @@ class Decision(NamedTuple):
             "carriers": list(self.carriers),
             "areas": list(self.areas),
             "context": self.context or None,
+            "guards": [guard.to_json() for guard in self.guards],
         } | ({"loose": True} if self.loose else {})
 
 

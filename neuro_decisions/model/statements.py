@@ -1,5 +1,6 @@
 """What a commit message or an ADR contributes to the index."""
 
+from neuro_decisions.model.decision import Guard
 from neuro_decisions.model.tuples import NamedTuple
 
 SUPERSEDES = "supersedes"
@@ -34,10 +35,14 @@ class Record(NamedTuple):
     section: int = 0
     author: str | None = None
     date: str | None = None
+    guards: tuple[Guard, ...] = ()
     # Only a decision file has these.
     path: str | None = None
     status: str | None = None
     areas: tuple[str, ...] = ()
+    applies_to: tuple[str, ...] = ()  # the globs of Archgate's `files:`
+    cited: tuple[str, ...] = ()  # what its text writes as code, and the paths that it names
+    made_from: str | None = None  # the commit that `backfill` drew it from, as written
     # Only a commit has these.
     context: str = ""  # the prose of its message, a paragraph to a line
     chore: bool = False  # a release, a version bump, or a merge of the trunk into a branch

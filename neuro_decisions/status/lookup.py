@@ -153,6 +153,7 @@ def load_ungraded(ws: Workspace, ids: Sequence[str], tree: Tree) -> list[Decisio
                 carriers=carriers,
                 areas=record.areas,
                 watched=tuple(files),
+                guards=record.guards,
                 context=next((one.context for _, one in said if one.context), ""),
             )
         )

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterable
 
+from neuro_decisions.model.decision import Guard
 from neuro_decisions.model.identity import is_id_prefix
 from neuro_decisions.model.statements import Record
 from neuro_decisions.store.index.schema import FILE_OWNER, REVERTED_BY
@@ -18,6 +19,9 @@ def read_records(db: Connection, ids: Iterable[str]) -> dict[str, list[tuple[str
         record = Record._make(fields)
         if record.details:
             record = record._replace(details=tuple((key, value) for key, value in record.details))
+        if record.guards:
+            guards = (Guard(kind, pattern, tuple(globs)) for kind, pattern, globs in record.guards)
+            record = record._replace(guards=tuple(guards))
         found.setdefault(record.id, []).append((owner, record))
     return found
 

@@ -6,7 +6,7 @@ A path is a BLOB, as git allows bytes in one that are not text.
 from neuro_decisions.model.statements import WHOLE_COMMIT
 
 # Raise this whenever a table, or what is harvested into one, changes: the index is then rebuilt.
-VERSION = 9
+VERSION = 10
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;

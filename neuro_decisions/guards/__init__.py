@@ -1,0 +1,1 @@
+"""Whether what a decision forbids or requires is in the code."""

@@ -1,0 +1,1 @@
+"""The reasons in commits that record no decision."""
