@@ -19,6 +19,7 @@ from neuro_decisions.trailers.subject_line import title_checksum
 from neuro_decisions.trailers.vocabulary import (
     DECIDED_IN,
     DECISION,
+    GUARD_KEYS,
     LINK_KEYS,
     REASON_KEYS,
     VERDICT_KEYS,
@@ -30,7 +31,7 @@ if TYPE_CHECKING:
 
     from neuro_decisions.trailers.message import Message
 
-_SAYING = (DECISION, DECIDED_IN, *REASON_KEYS, *VERDICT_KEYS, *LINK_KEYS)
+_SAYING = (DECISION, DECIDED_IN, *REASON_KEYS, *VERDICT_KEYS, *LINK_KEYS, *GUARD_KEYS)
 _KEYS = "|".join(_SAYING).lower().replace("-", ".")
 # A cheap look that spares nearly every message the parser. It may only err towards yes.
 _MAY_SAY_SOMETHING = re.compile(

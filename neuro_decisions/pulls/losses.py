@@ -8,6 +8,7 @@ from neuro_decisions.model.identity import bare_reference
 from neuro_decisions.model.text import printable, shorten
 from neuro_decisions.pulls.carried import Carried, carried
 from neuro_decisions.pulls.description import own_words
+from neuro_decisions.trailers.guard_lines import write_guard
 from neuro_decisions.trailers.message import read_sections
 from neuro_decisions.trailers.subject_line import plain_title
 
@@ -34,6 +35,10 @@ def _statements(said: Sequence[Carried]) -> dict[tuple[str, ...], str]:
     for _, section in said:
         read = read_sections([section])
         found |= {(record.id,): f"Decision: {record.rationale}" for record in read.records}
+        for record in read.records:
+            for guard in record.guards:
+                line = f"{guard.kind.capitalize()}: {write_guard(guard)}"
+                found[record.id, "".join(line.split())] = line
         for one in read.references:
             key = one.type.capitalize().replace("_", "-")
             found[key, bare_reference(one.target)] = f"{key}: {one.target}"

@@ -1,16 +1,20 @@
 """A guard as it is written, in a trailer or a decision file: "`pattern` in glob, glob"."""
 
 import re
+from collections.abc import Iterable
 from itertools import pairwise
 
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model.decision import Guard
 from neuro_decisions.model.text import shorten
+from neuro_decisions.trailers.vocabulary import GUARD_KEYS, Trailer
 
 LONGEST_PATTERN = 300
 MOST_GLOBS = 20
 LONGEST_GLOB = 200
 MOST_GUARDS = 20  # of one decision
+
+NOT_A_GUARD = "the guard"
 
 _LONGEST_LINE = 5000
 _PATTERN = re.compile(r"(`+)(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
@@ -40,12 +44,18 @@ def _globs(scope: str) -> tuple[str, ...]:
 def read_guard(kind: str, text: str) -> Guard | None:
     """None for prose, which is whatever does not open with a pattern in backticks."""
     text = text.strip()
-    found = _PATTERN.match(text[:_LONGEST_LINE])
-    if not found or not (pattern := " ".join(found[2].split())):
+    if text.startswith("\\`"):  # escaped for a shell that then left the backslashes in
+        text = text.replace("\\`", "`")
+    if not text.startswith("`"):
         return None
+    if len(text) > _LONGEST_LINE:
+        raise UnclearGuard(f"it is over {_LONGEST_LINE:,} characters")
+    found = _PATTERN.match(text)
+    if not found or not (pattern := " ".join(found[2].split())):
+        raise UnclearGuard("its pattern is empty, or lacks its closing backtick")
     if len(pattern) > LONGEST_PATTERN:
         raise UnclearGuard(f"its pattern is over {LONGEST_PATTERN} characters")
-    rest = _REMARK.split(text[found.end() : _LONGEST_LINE], maxsplit=1)[0].strip(" \t\xa0,;")
+    rest = _REMARK.split(text[found.end() :], maxsplit=1)[0].strip(" \t\xa0,;")
     if not rest.endswith((" .", "/.")):
         rest = rest.removesuffix(".")
     if not rest:
@@ -58,6 +68,29 @@ def read_guard(kind: str, text: str) -> Guard | None:
     if len(globs) > MOST_GLOBS or max(map(len, globs)) > LONGEST_GLOB:
         raise UnclearGuard(f"it may have {MOST_GLOBS} globs, of {LONGEST_GLOB} characters each")
     return Guard(kind, pattern, globs)
+
+
+def guards_among(lines: Iterable[Trailer], warnings: list[str]) -> tuple[Guard, ...]:
+    """Those of one decision. Each warning starts with NOT_A_GUARD."""
+    found: dict[Guard, None] = {}
+    for key, value in lines:
+        if key not in GUARD_KEYS:
+            continue
+        try:
+            guard = read_guard(key.lower(), value)
+        except UnclearGuard as unclear:
+            warnings.append(skipped(Trailer(key, value), str(unclear)))
+            continue
+        if guard and guard not in found and len(found) == MOST_GUARDS:
+            warnings.append(skipped(Trailer(key, value), f"a decision may have {MOST_GUARDS}"))
+            break
+        if guard:
+            found[guard] = None
+    return tuple(found)
+
+
+def skipped(line: Trailer, cause: str) -> str:
+    return f"{NOT_A_GUARD} '{line.key}: {shorten(line.value, 60)}' was skipped: {cause}"
 
 
 def write_guard(guard: Guard) -> str:

@@ -23,6 +23,7 @@ from neuro_decisions.model.text import shorten
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.trailers import decided_in
 from neuro_decisions.trailers.chores import is_release
+from neuro_decisions.trailers.guard_lines import guards_among, skipped
 from neuro_decisions.trailers.reverts import read_reverts
 from neuro_decisions.trailers.squashes import MessageSection, split_sections
 from neuro_decisions.trailers.subject_line import plain_title
@@ -31,6 +32,7 @@ from neuro_decisions.trailers.vocabulary import (
     DECIDED_IN,
     DECISION,
     DETAIL_KEYS,
+    GUARD_KEYS,
     LINK_KEYS,
     REASON_KEYS,
     REJECTED_KEYS,
@@ -66,6 +68,19 @@ class Message(NamedTuple):
         return [*self.records, *self.references, *self.reverts]
 
 
+def _with_guards_above(
+    trailers: tuple[Trailer, ...], groups: list[list[Trailer]]
+) -> list[list[Trailer]]:
+    """Where guards open the lines and a decision ends them, each goes with the one below."""
+    shared = [[line for line in group if line.key not in GUARD_KEYS] for group in groups]
+    number = 0
+    for line in trailers:
+        number += line.key == DECISION
+        if line.key in GUARD_KEYS:
+            shared[number].append(line)
+    return shared
+
+
 def share_out(trailers: tuple[Trailer, ...]) -> list[list[Trailer]]:
     """Each `Decision:` with the lines that go with it; one group when there is none."""
     if [trailer.key for trailer in trailers].count(DECISION) < 2:
@@ -84,7 +99,8 @@ def share_out(trailers: tuple[Trailer, ...]) -> list[list[Trailer]]:
     if len(subjects) == 1 and subjects[0] in groups[-1]:
         for group in groups[:-1]:
             group.append(subjects[0])
-    return groups
+    keys = [trailer.key for trailer in trailers if trailer.key in (DECISION, *GUARD_KEYS)]
+    return _with_guards_above(trailers, groups) if keys[0] != keys[-1] == DECISION else groups
 
 
 def _record(
@@ -109,6 +125,8 @@ def _record(
     decided = given.get(DECISION)
     hashed = decided or "\n".join(f"{key}: {value}" for key, value in group if key in REASON_KEYS)
     if not hashed:
+        guards = [line for line in group if line.key in GUARD_KEYS]
+        warnings += [skipped(line, f"it has no '{DECISION}:' to go with") for line in guards[:1]]
         return None
     rationale = cut(decided or section.title)
     stated = unique(name for line in values(SUBJECTS) for name in stated_subjects(line))
@@ -125,6 +143,7 @@ def _record(
         details=tuple((k, cut(v)) for k, v in group if k in DETAIL_KEYS)[:MOST_ITEMS],
         aliases=values("Record-Id"),
         section=number,
+        guards=guards_among(group, warnings),
         context=shorten(section.prose, LONGEST_CONTEXT),
         chore=not decided and is_release(section.title),
         decided_in=decided_in.of_record(group) if DECIDED_IN in given else (),

@@ -6,7 +6,14 @@ about four in ten real records.
 
 import re
 
-from neuro_decisions.trailers.vocabulary import DECISION, KEYED, SUBJECTS, Trailer, known_key
+from neuro_decisions.trailers.vocabulary import (
+    DECISION,
+    GUARD_KEYS,
+    KEYED,
+    SUBJECTS,
+    Trailer,
+    known_key,
+)
 
 _FOREIGN = re.compile(
     r"(?i)([\w-]{1,40}[- ](by|to|id|on|off)|cc|fixes|closes|refs?|resolves|link|bug|issue|ticket"
@@ -29,6 +36,7 @@ _OTHER_WORDS_THAT_SELDOM_END_A_SENTENCE = """
 _LEADING = frozenset(_WORDS_THAT_LEAD_TO_A_NOUN.split())
 _DANGLING = _LEADING | frozenset(_OTHER_WORDS_THAT_SELDOM_END_A_SENTENCE.split())
 _NEED_COMPANY = ("Limit", "Warn")  # log levels and configuration use these words too
+_OF_CODE = (SUBJECTS, *GUARD_KEYS)  # their values are names and patterns, not sentences
 _ALSO_WORDS = (
     "Constraint",
     "Rejected",
@@ -40,6 +48,7 @@ _ALSO_WORDS = (
     "Tested",
 )
 _SHORTEST_WRAP = 40  # no one wraps a line that is shorter
+_MOST_LINES_OF_A_PATTERN = 20
 _BLANKS = ("", "none", "n/a", "tbd", "todo")  # what is left in a template that nobody filled in
 
 
@@ -81,7 +90,7 @@ def _opens(key: str, number: int, lines: list[str], opener: str | None, company:
         return line.startswith(key) and not any(map(_LOG_LINE.match, lines[:20]))
     if line[0].isupper():
         return opener is not None or not _dangles(previous, _LEADING)
-    if not previous or (key == SUBJECTS and opener):
+    if not previous or (key in _OF_CODE and opener):
         return True
     if _dangles(previous):
         return False
@@ -98,10 +107,19 @@ def _is_sentence_after_names(line: str, previous: str) -> bool:
     return line[0].isupper() and not listed and sum(map(str.islower, line.split())) > 1
 
 
+def _is_in_a_pattern(key: str, parts: list[str], following: list[str]) -> bool:
+    """A guard's pattern may wrap anywhere, and what it holds may look like anything."""
+    if key not in GUARD_KEYS or len(parts) > _MOST_LINES_OF_A_PATTERN:
+        return False
+    return "".join(parts).count("`") % 2 == 1 and any("`" in line for line in following)
+
+
 def _says_nothing(key: str, value: str) -> bool:
     if key == DECISION:
         is_placeholder = value[:1] == "<" and value.find(">") == len(value) - 1
         return is_placeholder or value.strip(" .…-—?").lower() in _BLANKS
+    if key in GUARD_KEYS:
+        return "`" not in value[:2]
     return not value or (key == "Rejected" and value.isdecimal())  # a tally
 
 
@@ -121,15 +139,17 @@ def read_paragraph(lines: list[str]) -> tuple[list[Trailer], str]:
     if not any(keys):
         return [], _prose(lines)
     start = len(lines)
-    company = any(key and key not in _NEED_COMPANY for key in keys)
+    company = any(key and key not in (*_NEED_COMPANY, *GUARD_KEYS) for key in keys)
     found: list[tuple[str, list[str]]] = []
     parts: list[str] | None = None  # the value being read; None outside a trailer of ours
     opener: str | None = None
     for number, (line, key) in enumerate(zip(lines, keys, strict=True)):
         previous = lines[number - 1] if number else ""
-        if parts is not None and not key and known_key(line.lstrip()) == SUBJECTS:
-            key = SUBJECTS  # indented, in line with the wrapped rationale above it
-        if key and _opens(key, number, lines, opener, company):
+        if parts is not None and not key and known_key(line.lstrip()) in _OF_CODE:
+            key = known_key(line.lstrip())  # indented, in line with the wrapped rationale above it
+        if parts and not key and _is_in_a_pattern(found[-1][0], parts, lines[number : number + 5]):
+            parts.append(line)
+        elif key and _opens(key, number, lines, opener, company):
             parts, opener = [re.split("[:：]", line, maxsplit=1)[1]], line
             found.append((key, parts))
             start = min(start, number)
@@ -137,7 +157,7 @@ def read_paragraph(lines: list[str]) -> tuple[list[Trailer], str]:
             parts, opener = None, line
         elif parts is None:
             opener = opener if line[0].isspace() else None
-        elif found[-1][0] == SUBJECTS and _is_sentence_after_names(line, previous):
+        elif found[-1][0] in _OF_CODE and _is_sentence_after_names(line, previous):
             parts, opener = None, None
         else:
             parts.append(line)

@@ -20,7 +20,11 @@ LINK_KEYS = (
     *("Overrides", "Constrains", "Relates-to", "Motivates", "Implements", "Affects"),
     "Derives-from",
 )
-KEYS = (DECISION, SUBJECTS, DECIDED_IN, *REASON_KEYS, *DETAIL_KEYS, *VERDICT_KEYS, *LINK_KEYS)
+GUARD_KEYS = ("Forbid", "Require")
+KEYS = (
+    *(DECISION, SUBJECTS, DECIDED_IN),
+    *(*REASON_KEYS, *DETAIL_KEYS, *VERDICT_KEYS, *LINK_KEYS, *GUARD_KEYS),
+)
 
 _CANONICAL = {key.lower(): key for key in KEYS}
 KEYED = re.compile(r"([A-Za-z][\w-]{0,40}|BREAKING CHANGE)[ \t\xa0]{0,3}[:：](?!:)(.*)")
@@ -34,4 +38,9 @@ class Trailer(NamedTuple):
 def known_key(line: str) -> str | None:
     """The key that a line starts with, in its usual spelling, if it is one of ours."""
     match = (":" in line or "：" in line) and KEYED.match(line)
-    return _CANONICAL.get(match[1].lower().replace("_", "-")) if match else None
+    if not match:
+        return None
+    key = _CANONICAL.get(match[1].lower().replace("_", "-"))
+    if key in GUARD_KEYS and match[2].lstrip().removeprefix("\\")[:1] not in ("`", ""):
+        return None  # without a pattern in backticks, it is prose
+    return key

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from neuro_decisions.pulls.carried import carried, written
 from neuro_decisions.trailers.message import read_message
 from neuro_decisions.trailers.squashes import MessageSection, split_sections
-from neuro_decisions.trailers.vocabulary import KEYS, Trailer
+from neuro_decisions.trailers.vocabulary import GUARD_KEYS, KEYS, Trailer
 
 AWKWARD = (
     *(
@@ -38,7 +38,11 @@ TEXTS = (
 SECTIONS = st.builds(
     MessageSection,
     TEXTS,
-    st.lists(st.builds(Trailer, st.sampled_from(KEYS), TEXTS), min_size=1, max_size=3).map(tuple),
+    st.lists(
+        st.builds(Trailer, st.sampled_from([key for key in KEYS if key not in GUARD_KEYS]), TEXTS),
+        min_size=1,
+        max_size=3,
+    ).map(tuple),
     st.just(()),
     st.just("Why."),
 )
