@@ -3,10 +3,11 @@
 import re
 from typing import Literal, NamedTuple
 
-from neuro_decisions.model.decision import LINK_TYPES
+from neuro_decisions.model.decision import FORBID, LINK_TYPES, REQUIRE
 from neuro_decisions.model.links import SUPERSEDED_BY
 
 EDGES = (*LINK_TYPES, SUPERSEDED_BY)
+GUARDS = (FORBID, REQUIRE)
 
 _SYNONYMS = {
     "status": "state, current status, decision status, adr status",
@@ -19,6 +20,8 @@ _SYNONYMS = {
     "title": "",
     "id": "",
     "inferred": "",
+    "files": "",
+    **dict.fromkeys(GUARDS, ""),
     "supersedes": "supercedes, replaces",
     SUPERSEDED_BY: "superceded by, superseeded by, replaced by",
     "relates_to": "related, related to, related adrs, related decisions, amends, amended by",
@@ -33,6 +36,8 @@ _SYNONYMS = {
     "alternative approaches, alternative solutions, alternative options, "
     "rejected, ruled out, alternatives ruled out, rejected approaches",
     "options": "considered options, options considered",
+    "comparison": "pros and cons of the options, pros and cons of options, "
+    "pros and cons of the alternatives",
     "consequences": "positive consequences, negative consequences, implications, consequence",
     "confirmation": "validation",
     "links": "references, more information, see also",

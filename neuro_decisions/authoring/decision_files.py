@@ -43,7 +43,7 @@ _FRONT_MATTER = (
     *("title", "status", "date", "deciders", "areas", "affects", "supersedes", "overrides"),
     *("constrains", "relates_to", "motivates", "derives_from"),
 )
-_ONLY_WHEN_GIVEN = ("implements", "subjects", "inferred")
+_ONLY_WHEN_GIVEN = ("implements", "subjects", "forbid", "require", "inferred")
 
 
 class Draft(NamedTuple):
@@ -63,6 +63,8 @@ class Draft(NamedTuple):
     date: str | None = None
     folder: str | None = None  # from the top of the repository
     snapshots: Sequence[Snapshot] = ()
+    forbid: Sequence[str] = ()  # guards, as in a trailer: "`pattern` in glob"
+    require: Sequence[str] = ()
 
 
 class Written(NamedTuple):
@@ -255,6 +257,8 @@ def read_back(ws: Workspace, written: Written) -> Decision:
     for glob in decision.areas if ws.repo.head else ():
         if not any(ws.tree.matching(glob)):
             ws.warn(f"the area {glob} matches no committed file yet")
+    if not decision.areas and any(not guard.globs for guard in decision.guards):
+        ws.warn("a guard with no `in` covers the record's areas, and it has none; pass --area")
     for conflict in conflicts_of(ws, [decision]):
         ws.warn(conflict.message)
     return decision

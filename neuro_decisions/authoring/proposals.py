@@ -46,6 +46,8 @@ def propose(
     areas: Sequence[str] = (),
     subjects: Sequence[str] = (),
     supersedes: Sequence[str] = (),
+    forbid: Sequence[str] = (),
+    require: Sequence[str] = (),
 ) -> decision_files.Written:
     """Refuses a draft with no reason or no alternative, and one that repeats a decision."""
     # A title may go on to give its reason, or to name what it turns down.
@@ -81,6 +83,8 @@ def propose(
         alternatives=alternatives,
         areas=areas,
         subjects=subjects,
+        forbid=forbid,
+        require=require,
         status="proposed",
         links=[Link("supersedes", reference) for reference in supersedes],
     )

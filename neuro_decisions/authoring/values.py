@@ -4,7 +4,9 @@ import datetime
 import os
 from collections.abc import Sequence
 
+from neuro_decisions.adr.fields import GUARDS
 from neuro_decisions.adr.read import statuses
+from neuro_decisions.adr.read.guards import NO_PATTERN
 from neuro_decisions.adr.read.parse import LONGEST_TITLE
 from neuro_decisions.adr.write.field_values import Value
 from neuro_decisions.errors import DecisionsError
@@ -13,10 +15,12 @@ from neuro_decisions.model.citations import CLOSED_LINKS, looks_like_decision
 from neuro_decisions.model.decision import LINK_TYPES
 from neuro_decisions.model.journal import checked_text
 from neuro_decisions.model.subjects import unique
+from neuro_decisions.model.text import shorten
 from neuro_decisions.status import lookup
+from neuro_decisions.trailers.guard_lines import MOST_GUARDS, UnclearGuard, read_guard, write_guard
 
 _PROSE = ("context", "decision", "consequences")
-_LISTS = ("alternatives", "areas", "subjects", "deciders", "approved_by")
+_LISTS = ("alternatives", "areas", "subjects", "deciders", "approved_by", *GUARDS)
 
 
 def _line(key: str, text: str) -> str:
@@ -57,6 +61,18 @@ def _area(ws: Workspace, glob: str) -> str:
     return inside.removeprefix("./") or "**"
 
 
+def _guard(kind: str, written: str) -> str:
+    try:
+        guard = read_guard(kind, written)
+        if guard is None:
+            raise UnclearGuard(f"{NO_PATTERN}; in a shell, put it all in single quotes")
+        if outside := [glob for glob in guard.globs if ".." in glob.split("/")]:
+            raise UnclearGuard(f"write {outside[0]} from the top of the repository")
+    except UnclearGuard as error:
+        raise DecisionsError(f"cannot {kind} '{shorten(written, 60)}': {error}") from None
+    return write_guard(guard)
+
+
 def _target(ws: Workspace, kind: str, written: str) -> str:
     """A full id, which stays right when a number or a prefix comes to name two decisions."""
     if kind in CLOSED_LINKS or looks_like_decision(written, strictly=True):
@@ -71,6 +87,10 @@ def checked(ws: Workspace, key: str, value: Value) -> Value:
         items = unique(_line(key, item) for item in given)
         if key == "areas":
             return unique(_area(ws, item) for item in items)
+        if key in GUARDS:
+            if len(items) > MOST_GUARDS:
+                raise DecisionsError(f"a decision may have {MOST_GUARDS} guards; split it in two")
+            return unique(_guard(key, item) for item in items)
         if key == "subjects":
             return unique(item.strip("`") for item in items)
         return unique(_target(ws, key, item) for item in items) if key in LINK_TYPES else items

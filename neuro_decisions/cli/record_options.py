@@ -23,6 +23,8 @@ _MANY = (
     ("--alternative", "alternatives", "TEXT", "An option that was turned down"),
     ("--area", "areas", "GLOB", "Files that it governs, from the top; ./ and ../ start here"),
     ("--subject", "subjects", "NAME", "A name in the code that it is about"),
+    ("--forbid", "forbid", "GUARD", "Code that must not appear: '`eval($$$)` in src/**'"),
+    ("--require", "require", "GUARD", "Code that must stay: '`pool_size: 5` in app.yaml'"),
     ("--author", "deciders", "NAME", "Who decided"),
     ("--supersedes", "supersedes", "ID", "A decision that it retires"),
     ("--overrides", "overrides", "ID", "A broader decision that it replaces within its areas"),

@@ -11,6 +11,9 @@ from neuro_decisions.mcp.arguments import Id, Strings
 from neuro_decisions.mcp.results import Result, brief
 from neuro_decisions.status import lookup, verdicts
 
+_FORBID = 'Code that must not appear, in backticks: "`eval($$$)` in src/**".'
+_REQUIRE = 'Code that must stay, in backticks: "`pool_size: 5` in app.yaml".'
+
 
 def invalidate(
     facade: Facade, id: Id, reason: Annotated[str, Field(description="Why it no longer holds.")]
@@ -44,6 +47,8 @@ def propose(
     areas: Annotated[Strings, Field(description="Globs of the files that it governs.")] = [],  # noqa: B006
     subjects: Annotated[Strings, Field(description="Names in the code that it is about.")] = [],  # noqa: B006
     supersedes: Annotated[Strings, Field(description="Ids that its approval retires.")] = [],  # noqa: B006
+    forbid: Annotated[Strings, Field(description=_FORBID)] = [],  # noqa: B006
+    require: Annotated[Strings, Field(description=_REQUIRE)] = [],  # noqa: B006
 ) -> Result:
     """Drafts an architecture decision record as a PROPOSED file in the working tree. Only a person
     can put it in force, so tell the user. Call it for a choice that outlasts one commit; a smaller
@@ -59,6 +64,8 @@ def propose(
         areas=areas,
         subjects=subjects,
         supersedes=supersedes,
+        forbid=forbid,
+        require=require,
     )
     decision = facade.ask(lookup.get, written.id)
     for conflict in facade.ask(conflicts.conflicts_of, [decision]):

@@ -86,7 +86,7 @@ def test_nothing_in_a_new_record_changes_its_status_links_or_areas(title, prose,
 def test_editing_the_context_changes_nothing_else_that_is_read(style, encoding, context):
     raw = ENCODINGS[encoding](styled(style))
     before, after = parse(PATH, raw), parse(PATH, edit(PATH, raw, {"context": context}))
-    assert after._replace(details=()) == before._replace(details=())
+    assert after._replace(details=(), cited=()) == before._replace(details=(), cited=())
 
 
 @pytest.mark.parametrize("opening", ["supersedes", "superseded by", "[a](", "chosen option"])

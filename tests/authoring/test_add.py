@@ -145,3 +145,15 @@ def test_markup_in_a_title_is_text_in_the_heading(repo):
     assert written["rationale"] == title
     heading = (repo.path / written["path"]).read_text().splitlines()[-1]
     assert heading == r"# Drop \<script>x\</script> and !\[a\](b)"
+
+
+def test_guards_are_written_changed_and_cleared(billing):
+    made = billing.json("add", TITLE, "--forbid", "`eval($$$)` in ./src/**", "--require", "`a: 5`")
+    assert made["guards"] == [
+        {"kind": "forbid", "pattern": "eval($$$)", "in": ["src/**"]},
+        {"kind": "require", "pattern": "a: 5", "in": []},
+    ]
+    assert front_matter(billing, made)["forbid"] == ["`eval($$$)` in src/**"]
+    assert billing.json("edit", made["id"], "--require", "")["guards"] == made["guards"][:1]
+    for unclear, cause in (("eval", "backticks"), ("`x` all over", "follows its pattern")):
+        assert cause in billing.cli("edit", made["id"], "--forbid", unclear, check=False).stderr

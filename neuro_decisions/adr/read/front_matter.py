@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import yaml
 
-from neuro_decisions.adr.fields import Field, Slot, Span, key_of
+from neuro_decisions.adr.fields import GUARDS, Field, Slot, Span, key_of
 from neuro_decisions.adr.limits import Malformed, Unreadable
 from neuro_decisions.adr.read.toml_matter import read_toml, toml_value
 
@@ -22,6 +22,16 @@ _CLOSING = {
 _COLON = re.compile(r"\s*:")
 _ALIAS = re.compile(r"\s*\*[^\s,\]}]*")
 _NULLS = ("", "~", "null", "Null", "NULL")
+# YAML lets no bare value open with a backtick, though a guard does. While the parser looks, each
+# mark in such a value has a private character for its stand-in, so that every offset holds.
+_MARKS = "`:#,[]{}'\""
+_STAND_INS = "".join(chr(0xF8E0 + n) for n in range(len(_MARKS)))
+_HIDE, _SHOW = str.maketrans(_MARKS, _STAND_INS), str.maketrans(_STAND_INS, _MARKS)
+_BACKTICKED = re.compile(
+    r"^[ \t]*(?:- +|[\w -]{1,40}:\s+)"
+    r"(?:(?P<bare>`(?:[^`]{0,400}`)?(?:`[^`\n]*`|(?! #).)*+)|\[\s*(?P<listed>`.*))",
+    re.MULTILINE,
+)
 
 
 class FrontMatter(NamedTuple):
@@ -48,7 +58,11 @@ def read_front_matter(text: str) -> FrontMatter:
         raise Unreadable(f"its front matter is over {LONGEST:,} characters; shorten it")
     if opening[1] == "+++":
         return FrontMatter(*read_toml(text, Span(start, closing.start())), closing.end(), True)
-    root = _compose(text[start : closing.start()], text.count("\n", 0, start))
+    source, lines_before = text[start : closing.start()], text.count("\n", 0, start)
+    try:
+        root = _compose(source, lines_before)
+    except Malformed:
+        root = _compose(_BACKTICKED.sub(_hidden, source), lines_before)
     if root is None:
         return FrontMatter((), Slot(closing.start()), closing.end())
     if not isinstance(root, yaml.MappingNode):
@@ -56,6 +70,12 @@ def read_front_matter(text: str) -> FrontMatter:
     fields = (_field(text, start, label, node) for label, node in root.value)
     slot = _slot(text, Span(start, closing.start()), root)
     return FrontMatter(tuple(filter(None, fields)), slot, closing.end())
+
+
+def _hidden(line: re.Match[str]) -> str:
+    if line["bare"]:
+        return line[0].removesuffix(line["bare"]) + line["bare"].translate(_HIDE)
+    return re.sub(r"`[^`]*`|,(?=\s*[^\s`'\"\]])", lambda code: code[0].translate(_HIDE), line[0])
 
 
 def _slot(text: str, span: Span, root: yaml.MappingNode) -> Slot:
@@ -105,7 +125,8 @@ def _scalar(node: yaml.Node) -> str:
     if not isinstance(node, yaml.ScalarNode) or (not node.style and node.value in _NULLS):
         return ""
     # An escape can spell half of a surrogate pair, which no store or terminal takes.
-    return str(node.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace").strip()
+    value = str(node.value).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+    return value.translate(_SHOW).strip()
 
 
 def _end(node: yaml.Node) -> int:
@@ -129,6 +150,14 @@ def _field(text: str, offset: int, label: yaml.Node, node: yaml.Node) -> Field |
     if not key or not value:
         return None
     items = tuple(filter(None, map(_scalar, node.value))) if isinstance(node.value, list) else ()
+    if key in GUARDS and not isinstance(node, yaml.ScalarNode):
+        # `pool_size: 5` is a mapping to YAML. It is kept as typed, to be warned of.
+        items = tuple(
+            text[offset + item.start_mark.index : offset + item.end_mark.index].strip()
+            if isinstance(item, yaml.CollectionNode)
+            else _scalar(item)
+            for item in (node.value if isinstance(node, yaml.SequenceNode) else [node])
+        )
     whole = Span(offset + label.start_mark.index, text.find("\n", value.end) + 1)
     return Field(key, "yaml", _scalar(node) or ", ".join(items), value, whole, items)
 

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
-from neuro_decisions.adr.fields import EDGES, Field, Span, key_of
+from neuro_decisions.adr.fields import EDGES, GUARDS, Field, Span, key_of
 from neuro_decisions.adr.markdown import LONGEST_PASSAGE, is_definition
+from neuro_decisions.adr.read.guards import is_unfinished
 from neuro_decisions.adr.read.labels import bare_label, definitions_in, html_definitions_in
 from neuro_decisions.adr.read.references import opens_with_verb
 from neuro_decisions.adr.read.statuses import WORD, opens_with_status
@@ -90,6 +91,9 @@ def _unwrapped(text: str, lines: list[Span], key: str, item_end: int) -> list[Sp
         runs_on = (
             hanging or beneath or (alone and not bare_label(content)) or _UNFINISHED.search(before)
         )
+        label = _LABEL.match(before)
+        if key in GUARDS or (label and key_of(label[1]) in GUARDS):
+            runs_on = runs_on or is_unfinished(before) or content.startswith("in ")
         if joined and (runs_on or (key == "status" and not fresh)):
             joined[-1] = Span(joined[-1].start, line.end)
         else:
@@ -145,7 +149,9 @@ def _bare(text: str, line: Span, whole: Span) -> list[Field]:
 
 
 def _labelled(text: str, line: Span, whole: Span) -> Iterator[Field]:
-    pieces = _pieces(text, line, _NEXT_ON_LINE)
+    opening = _LABEL.match(text, *line)
+    is_guard = opening and key_of(opening[1]) in GUARDS  # its pattern may hold anything
+    pieces = [line] if is_guard else _pieces(text, line, _NEXT_ON_LINE)
     for start, end in pieces:
         label = _LABEL.match(text, start, end)
         if label and (key := key_of(label[1])):

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
-from neuro_decisions.adr.fields import EDGES, Field, Span, key_of
+from neuro_decisions.adr.fields import EDGES, GUARDS, Field, Span, key_of
 from neuro_decisions.adr.read.references import opens_with_verb
 from neuro_decisions.adr.read.statuses import WORD, is_placeholder, opens_with_status
 
 DEFINES = re.compile(r" {0,3}[:~][ \t]+(?=\S)")
 
 # A sentence may well open with a bold "Why" or "Decision".
-_KEYS = ("status", "date", "deciders", "authors", "approved_by", "areas", "subjects", *EDGES)
+_KEYS = ("status", "date", "deciders", "authors", "approved_by", "areas", "subjects")
 _GAP = r"(?:\s++|$)(?:[-–—=]\s+)?"
 _MARKED = re.compile(
     rf"[^\w*<\[]{{0,4}}(?:[*_]{{1,3}}|<b>|<strong>)([^\W_][^*_<\n]{{0,40}})"
@@ -27,7 +27,7 @@ def bare_label(line: str) -> tuple[str, int] | None:
     """The field that a line opens with, and where its value starts."""
     label = _MARKED.match(line) or _PLAIN.match(line)
     key = key_of(label[1]) if label else None
-    if not label or not key or key not in _KEYS:
+    if not label or not key or key not in (*_KEYS, *EDGES, *GUARDS):
         return None
     value = line[label.end() :]
     if key == "status" and value and not _is_status(value):

@@ -18,6 +18,7 @@ from neuro_decisions.adr.read.statuses import opens_with_status
 
 MOST_LINES = 20_000
 PROSE = ("context", "decision", "alternatives", "options", "consequences")
+NOTES = (None, "comparison")
 
 _BOLD_LEVEL = 6
 _BOLD = re.compile(r"\*\*([^*\n]+)\*\*:?")
@@ -108,7 +109,7 @@ def outline(text: str) -> Outline:
     for section in sections:
         if _is_status_heading(text, section):
             fields += fields_in(text, starts, Stretch("heading", section.title, []))
-        elif section.key and section.key not in (*PROSE, "confirmation"):
+        elif section.key and section.key not in (*PROSE, "confirmation", "comparison"):
             fields += fields_in(text, starts, Stretch(section.key, section.body, section.tokens))
     for span in islice(_where_badges_count(starts, sections), MOST_FIELDS):
         fields += badges_in(text, span, definitions)
@@ -163,7 +164,7 @@ def _parts(text: str, starts: list[int], tokens: list[Token]) -> Iterator[Sectio
             level = _BOLD_LEVEL
         else:
             continue
-        if in_body and name.strip("*: ").lower() in _ONLY_IN_THE_HEADER:
+        if key == "files" or (in_body and name.strip("*: ").lower() in _ONLY_IN_THE_HEADER):
             key = None
         in_body |= key in PROSE
         heading = Span(starts[token.map[0]], starts[token.map[1]])
@@ -180,8 +181,8 @@ def _nested(parts: list[Section]) -> Iterator[Section]:
     """Each section with its subsections folded in, so that an example's headings are only text."""
     current = parts[0]
     for part in parts[1:]:
-        inside = current.key in (*PROSE, None) and 0 < current.level < part.level
-        apart = _NESTED.get(current.key or "", ()) if current.key else PROSE
+        inside = current.key in (*PROSE, *NOTES) and 0 < current.level < part.level
+        apart = PROSE if current.key in NOTES else _NESTED.get(current.key or "", ())
         if inside and part.key not in apart:
             name = Token("subheading", f"h{part.level}", 0, meta={"title": part.title})
             current.tokens.extend([name, *part.tokens])

@@ -6,14 +6,16 @@ from datetime import datetime
 from typing import NamedTuple
 
 from neuro_decisions.adr import locations
-from neuro_decisions.adr.fields import EDGES, Field
+from neuro_decisions.adr.fields import EDGES, GUARDS, Field
 from neuro_decisions.adr.limits import LARGEST, TOO_LARGE, Unreadable
 from neuro_decisions.adr.markdown import link_definitions, plain
 from neuro_decisions.adr.read import statuses
 from neuro_decisions.adr.read.alternatives import not_chosen, options_in
-from neuro_decisions.adr.read.outline import Outline, foremost, outline, without_number
+from neuro_decisions.adr.read.cited import cited_in
+from neuro_decisions.adr.read.guards import guards_in
+from neuro_decisions.adr.read.outline import NOTES, Outline, foremost, outline, without_number
 from neuro_decisions.adr.read.references import mentions, values_of
-from neuro_decisions.model.decision import ACTIVE, SUPERSEDED, Link
+from neuro_decisions.model.decision import ACTIVE, SUPERSEDED, Guard, Link
 from neuro_decisions.model.links import SUPERSEDED_BY
 from neuro_decisions.model.text import decoded, shorten, storable
 
@@ -43,6 +45,10 @@ class Adr(NamedTuple):
     rejected: tuple[str, ...]
     links: tuple[Link, ...]
     details: tuple[tuple[str, str], ...]
+    guards: tuple[Guard, ...]
+    applies_to: tuple[str, ...]
+    cited: tuple[str, ...]
+    made_from: str | None
     warnings: tuple[str, ...] = ()
 
     @property
@@ -95,6 +101,7 @@ def parse(path: str, raw: bytes) -> Adr | None:
     for section in found.named("alternatives")[:5] + found.named("options")[:5]:
         options = list(options_in(text, section))
         rejected += not_chosen(options, title, summary, has_winner=section.key == "options")
+    guards, warnings = guards_in(found.fields)
     adr = Adr(
         path=path,
         number=found.number if number is None else number,
@@ -109,6 +116,11 @@ def parse(path: str, raw: bytes) -> Adr | None:
         rejected=tuple(dict.fromkeys(rejected)),
         links=links,
         details=_details(text, found, deciding),
+        guards=guards,
+        applies_to=_applies_to(path, found),
+        cited=cited_in(path, text, found),
+        made_from=_made_from(found),
+        warnings=tuple(warnings),
     )
     return _within_limits(adr)
 
@@ -116,7 +128,8 @@ def parse(path: str, raw: bytes) -> Adr | None:
 def _within_limits(adr: Adr) -> Adr:
     lists = {name: getattr(adr, name) for name in ("deciders", "areas", "subjects", "links")}
     crowded = [name for name, values in lists.items() if len(values) > MOST_VALUES]
-    warnings = [f"only its first {MOST_VALUES} {name} are read" for name in crowded]
+    warnings = list(adr.warnings)
+    warnings += [f"only its first {MOST_VALUES} {name} are read" for name in crowded]
     if len(adr.title) > LONGEST_TITLE:
         warnings.append(f"its title is cut to {LONGEST_TITLE} characters")
     # Notes hold snapshots, which are expected to be long.
@@ -149,6 +162,24 @@ def deciding_field(found: Outline) -> Field | None:
 def _values(found: Outline, key: str) -> tuple[str, ...]:
     values = (value for field in found.all(key) for value in values_of(field))
     return tuple(dict.fromkeys(values))[: MOST_VALUES + 1]
+
+
+def _applies_to(path: str, found: Outline) -> tuple[str, ...]:
+    """Archgate's globs start at the folder that holds `.archgate`."""
+    project, archgate, _ = f"/{path}".rpartition("/.archgate/")
+    globs = (g for field in found.all("files") if field.in_front_matter for g in values_of(field))
+    above = f"{project[1:]}/" if project and archgate else ""
+    kept = (above + glob.removeprefix("./") for glob in globs if not glob.startswith("!"))
+    return tuple(dict.fromkeys(kept))[:MOST_VALUES]
+
+
+def _made_from(found: Outline) -> str | None:
+    """`backfill` abbreviates the commit in `inferred`, and gives it whole in `derives_from`."""
+    said = re.search(r"\bfrom commit ([0-9a-f]{7,64})\b", " ".join(_values(found, "inferred")))
+    if not said:
+        return None
+    whole = re.compile(f"{said[1]}[0-9a-f]*")
+    return next(filter(whole.fullmatch, _values(found, "derives_from")), said[1])
 
 
 def _title(path: str, found: Outline) -> str:
@@ -212,7 +243,7 @@ def _details(text: str, found: Outline, status: Field | None) -> tuple[tuple[str
         details[keys[0].capitalize()] = "\n\n".join(body.strip() for body in bodies)
     details["Approved by"] = ", ".join(map(plain, _values(found, "approved_by")))
     details["Inferred"] = ", ".join(_values(found, "inferred"))
-    others = (s for s in found.sections if s.key in (None, "confirmation"))
+    others = (s for s in found.sections if s.key in (*NOTES, *GUARDS, "confirmation"))
     details["Notes"] = "".join(text[s.heading.start : s.body.end] for s in others).strip()
     further = [s for s in found.sections if s.key in ("links", *EDGES)]
     details["More information"] = "".join(

@@ -35,6 +35,10 @@ def record_of(adr: Adr) -> Record:
         path=adr.path,
         status=adr.status,
         areas=adr.areas,
+        guards=adr.guards,
+        applies_to=adr.applies_to,
+        cited=adr.cited,
+        made_from=adr.made_from,
     )
 
 

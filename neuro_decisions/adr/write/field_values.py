@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from neuro_decisions.adr.fields import EDGES, Field, Span
+from neuro_decisions.adr.fields import EDGES, GUARDS, Field, Span
 from neuro_decisions.adr.read.front_matter import yaml_value
 from neuro_decisions.adr.write.revision import Revision
 from neuro_decisions.adr.write.unlink import remove_links
@@ -50,7 +50,27 @@ def _spelt(revision: Revision, key: str, value: Value) -> str:
     return str(value) if is_date else revision.found.front_matter.spelt(value)
 
 
+def _takes_a_list(revision: Revision, key: str) -> bool:
+    stated = revision.found.all(key)
+    return stated[0].in_front_matter if stated else bool(revision.found.front_matter.slot)
+
+
+def _set_guard_lines(revision: Revision, path: str, key: str, guards: Sequence[str]) -> None:
+    """Each has a line of its own, as commas part its globs."""
+    stated = revision.found.all(key)
+    if stated and stated[0].style == "statement":
+        lead = revision.text[stated[0].whole.start : stated[0].value.start]
+        set_field(revision, path, key, f"\n{lead}".join(guards))
+        return
+    set_field(revision, path, key, guards[0] if guards else "")
+    for guard in guards[1:]:
+        add_field(revision, key, guard)
+
+
 def set_field(revision: Revision, path: str, key: str, value: Value) -> None:
+    if key in GUARDS and not isinstance(value, str) and not _takes_a_list(revision, key):
+        _set_guard_lines(revision, path, key, value)
+        return
     if key in EDGES:
         remove_links(revision, path, lambda link: link.type == key, spare=key)
     fields = [f for f in revision.found.all(key) if f.style != "statement" or key not in EDGES]
@@ -62,7 +82,7 @@ def set_field(revision: Revision, path: str, key: str, value: Value) -> None:
     clear = [
         rewritten(revision, f, ()) if f.in_front_matter else removed(revision, f) for f in others
     ]
-    keep = value or first.style not in ("line", "definition")
+    keep = value or first.style not in ("line", "definition", "statement")
     revision.replace(
         rewritten(revision, first, value) if keep else removed(revision, first), *clear
     )
