@@ -24,7 +24,8 @@ class Tree:
 
     def __init__(self, db: Connection, differences: Mapping[str, str | None] | None = None) -> None:
         self._db = db
-        self._blobs: dict[str, str | None] = dict(differences or {})
+        self.differences: Mapping[str, str | None] = differences or {}
+        self._blobs: dict[str, str | None] = dict(self.differences)
 
     def prefetch(self, paths: Iterable[str]) -> None:
         wanted = {path: None for path in paths if path not in self._blobs}
