@@ -157,6 +157,8 @@ class Repository:
         areas: str | Iterable[str] = (),
         subjects: str | Iterable[str] = (),
         supersedes: str | Iterable[str] = (),
+        forbid: str | Iterable[str] = (),
+        require: str | Iterable[str] = (),
     ) -> Decision:
         """Writes a PROPOSED decision file. Refuses no reason, no alternative, or a repeat."""
         written = self._from_here().ask(
@@ -169,6 +171,8 @@ class Repository:
             areas=_several(areas),
             subjects=_several(subjects),
             supersedes=_several(supersedes),
+            forbid=_several(forbid),
+            require=_several(require),
         )
         return self._facade.ask(lookup.get, written.id)
 
