@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence, Set
 
-from neuro_decisions.git.diffs import parse_raw, raw_changes
+from neuro_decisions.git.diffs import deletions, parse_raw, raw_changes
 from neuro_decisions.git.process import decode, encode
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.model.text import decoded
@@ -61,6 +61,12 @@ def signatures(repository: Worktree, commits: Sequence[str]) -> dict[str, tuple[
 def headings(repository: Worktree, commits: Sequence[str]) -> dict[str, tuple[str, str, str]]:
     """The author date, author and subject line of each commit."""
     texts = _formatted(repository, commits, "%ai%n%an%n%s")
+    return {commit: split_text(text) for commit, text in texts.items()}
+
+
+def described(repository: Worktree, commits: Sequence[str]) -> dict[str, tuple[str, str, str]]:
+    """The author date, author and message of each commit."""
+    texts = _formatted(repository, commits, "%ai%n%an%n%B")
     return {commit: split_text(text) for commit, text in texts.items()}
 
 
@@ -137,6 +143,15 @@ def came_or_went(
         elif (path := next(fields)) and set(field.split()[-1]) in ({"A"}, {"D"}):
             found.setdefault(commit, []).append(path)
     return found
+
+
+def deleting(repository: Worktree, paths: Sequence[str]) -> list[tuple[str, None]]:
+    """The commits, merges aside and the newest first, that deleted or renamed these files."""
+    feed = encode("".join(f"{path}\n" for path in ("--", *paths) if "\n" not in path))
+    listed = repository.read("rev-list", "--no-merges", str(repository.head), "--stdin", feed=feed)
+    steps = [(commit, None) for commit in decode(listed).split()]
+    within = paths if len(paths) <= _MOST_ARGUMENTS else ()
+    return [(commit, None) for commit in deletions(repository, steps, within)]
 
 
 def mentioning(repository: Worktree, numbers: Sequence[str]) -> list[str]:
