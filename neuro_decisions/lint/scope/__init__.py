@@ -1,0 +1,1 @@
+"""`suggest ID`: the areas and subjects that a decision file could state."""
