@@ -146,7 +146,8 @@ def grade(
     With `blame` the evidence names the commit, which costs more to find than the grade.
     """
     graded = list(decisions)
-    stale = [(at, decision, decision.stale) for at, decision in enumerate(graded) if decision.stale]
+    # A broken guard has given its grade already.
+    stale = [(at, d, d.stale) for at, d in enumerate(graded) if d.stale and not d.stale.broken]
     if not stale:
         return graded
     grades, sought = {}, {}

@@ -1,9 +1,13 @@
 """A change that has yet to land: a range of commits, what is staged, or the working tree."""
 
+import contextlib
+import hashlib
 import os
+from collections.abc import Iterable, Mapping
 
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import diffs, process
+from neuro_decisions.git.blobs import LARGEST
 from neuro_decisions.git.diffs import FileChange
 from neuro_decisions.git.worktree import Worktree
 
@@ -44,6 +48,41 @@ def working_changes(repository: Worktree, base: str) -> tuple[list[FileChange], 
                 contents[blob] = content
         if change.old != change.new or change.renamed_to:
             changes.append(change)
+    return changes, contents
+
+
+def untracked_files(repository: Worktree) -> list[str]:
+    listed = repository.read("ls-files", "-z", "--others", "--exclude-standard")
+    return process.decode(listed).split("\0")[:-1]
+
+
+def as_added(repository: Worktree, paths: Iterable[str]) -> dict[str, tuple[None, bytes]]:
+    """Those that are plain files, can be read and are not too large."""
+    found = {}
+    for path in paths:
+        full = os.path.join(str(repository.root), path)
+        if os.path.isfile(full) and not os.path.islink(full) and os.path.getsize(full) <= LARGEST:
+            with contextlib.suppress(OSError), open(full, "rb") as file:
+                found[path] = None, file.read()
+    return found
+
+
+def as_changes(
+    repository: Worktree, edits: Mapping[str, tuple[bytes | None, bytes | None]]
+) -> tuple[list[FileChange], dict[str, bytes]]:
+    """Contents before and after, under the ids that git would give them. Nothing is stored."""
+    algorithm = "sha256" if len(repository.head or "") == 64 else "sha1"
+    contents = {}
+
+    def blob(content: bytes | None) -> str | None:
+        if content is None:
+            return None
+        stored = b"blob %d\0%b" % (len(content), content)
+        name = hashlib.new(algorithm, stored, usedforsecurity=False).hexdigest()
+        contents[name] = content
+        return name
+
+    changes = [FileChange(p, blob(old), blob(new)) for p, (old, new) in edits.items() if old != new]
     return changes, contents
 
 

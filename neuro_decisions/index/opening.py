@@ -219,4 +219,5 @@ def as_of(ws: Workspace, commit: str) -> Iterator[Workspace]:
         database.hold_snapshot(db)
         sync(repo, db, ws.progress)
         meta = database.read_meta(db)
-        yield ws._replace(repo=repo, index=db, meta=meta, graph=CommitGraph(db), tree=Tree(db))
+        graph, tree = CommitGraph(db), Tree(db)
+        yield ws._replace(repo=repo, index=db, meta=meta, graph=graph, tree=tree, moved=None)

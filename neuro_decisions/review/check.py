@@ -1,6 +1,7 @@
 """The earlier decisions that a change touches, with the drift that this change alone causes."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import nullcontext
 
 from neuro_decisions.drift.hunks import hunks
 from neuro_decisions.drift.judge import DATA, GENERATED, LOST_AREAS, OPAQUE, Change, Grade, severity
@@ -21,12 +22,13 @@ from neuro_decisions.model.rulings import Ruling
 from neuro_decisions.model.statements import REAFFIRMS, VERDICT_TYPES
 from neuro_decisions.model.text import counted
 from neuro_decisions.recall.signals.by_path import path_signals
+from neuro_decisions.review.guard_breaks import broken_after, broken_by
 from neuro_decisions.review.moved_into import likely_moved_into
 from neuro_decisions.review.pending import Pending
 from neuro_decisions.review.touch import Touch, outcome
-from neuro_decisions.status.lookup import load_ungraded
+from neuro_decisions.status.lookup import load_unguarded
 from neuro_decisions.status.standing import standings
-from neuro_decisions.store.index.records import decisions_named
+from neuro_decisions.store.index.records import decisions_named, with_guards
 from neuro_decisions.trailers.message import read_message
 
 
@@ -76,10 +78,9 @@ def _touch_of_code(
 ) -> Touch | None:
     """`moved` are the files that its code had moved to before the change."""
     files = [_changed(file, pending) for file in decision.watched]
-    edited = [
-        (a, b) for a, b in zip(decision.watched, files, strict=True) if a.current != b.current
-    ]
-    bases = {after.path: before.current for before, after in edited if after.changed}
+    steps = zip((pending.changes.get(file.path) for file in decision.watched), files, strict=True)
+    edited = [(step.old, after) for step, after in steps if step and step.old != step.new]
+    bases = {after.path: old for old, after in edited if after.changed}
     paths = [after.path for _, after in edited]
     followed = []
     for holding in moved:
@@ -135,7 +136,7 @@ def _touches(base: Workspace, measurer: Measurer, pending: Pending) -> Iterator[
     likely = likely_moved_into(base, measurer, pending.changes.values())
     ids = [*paths, *sorted(likely - paths.keys())]
     with Measurer(base) as past:
-        for done, decision in enumerate(load_ungraded(base, ids, base.tree)):
+        for done, decision in enumerate(load_unguarded(base, ids)):
             base.progress("Grading drift", done, len(ids))
             if decision.status not in IN_FORCE:
                 continue
@@ -163,32 +164,73 @@ def _since_reaffirmed(
     return measurer.grade(at_tip.subjects, files, bases).grade.drift if bases else None
 
 
+def _as_touch(decision: Decision, pending: Pending) -> Touch:
+    """Of one whose `stale` holds its broken guards."""
+    assert decision.stale
+    change = decision.stale._replace(commits=pending.commits_of(decision.stale.files))
+    return Touch(decision, change, change.broken[0].line, unanswered=DIRECT)
+
+
+def _with_broken_guards(
+    tip: Workspace, touches: Sequence[Touch], pending: Pending, message: str
+) -> list[Touch]:
+    """A broken guard is the worst that can be said of a decision, so it is what is said."""
+    restated = {record.id: record.guards for record in read_message(message).records}
+    found = {touch.decision.id: touch for touch in touches}
+    broken = broken_by(tip, pending, restated, retired=True)
+    answered = _verdicts(tip, {one.id: one for one in broken}, pending)
+    for decision in broken:
+        if decision.status in IN_FORCE or decision.id in answered:
+            touch = _as_touch(decision, pending)
+            if other := found.get(decision.id):
+                files = tuple(dict.fromkeys(touch.change.files + other.change.files))
+                change = touch.change._replace(files=files, commits=pending.commits_of(files))
+                touch = touch._replace(decision=other.decision, change=change)
+            found[decision.id] = touch
+    return list(found.values())
+
+
 def check(ws: Workspace, pending: Pending, message: str = "", description: str = "") -> list[Touch]:
     """The worst first.
 
     `message` is that of the commit which will hold what is uncommitted, and `description` is the
     pull request's. Their verdicts are on the whole change.
     """
-    if pending.base is None or not pending.changes:
+    if pending.base is None:
         return []
     with Measurer(
         ws, uncommitted=pending.contents, pending=[*pending.changes.values()]
     ) as measurer:
-        with as_of(ws, pending.base) as base:
-            touches = [touch for touch in _touches(base, measurer, pending) if touch]
-        if not touches:
+        touches: list[Touch] = []
+        if pending.changes:
+            with as_of(ws, pending.base) as base:
+                touches += filter(None, _touches(base, measurer, pending))
+        if not touches and pending.tip == ws.repo.head and not with_guards(ws.index):
             return []
         with as_of(ws, pending.tip) as tip:
+            touches = _with_broken_guards(tip, touches, pending, message)
             ids = [touch.decision.id for touch in touches]
-            later = {decision.id: decision for decision in load_ungraded(tip, ids, tip.tree)}
+            later = {decision.id: decision for decision in load_unguarded(tip, ids)}
             verdicts = _verdicts(tip, later, pending)
             drafts = _drafted(tip, f"title\n\n{description}") | _drafted(tip, message)
         for at, touch in enumerate(touches):
             at_tip = later[touch.decision.id]
             draft = drafts.get(at_tip.id)
             if verdict := draft if draft and _covers(draft, touch) else verdicts.get(at_tip.id):
-                partly = verdict.kind == REAFFIRMS and verdict.commit
-                left = _since_reaffirmed(measurer, touch, at_tip, pending) if partly else None
+                left = None
+                if verdict.kind == REAFFIRMS and touch.change.broken:
+                    left = DIRECT
+                elif verdict.kind == REAFFIRMS and verdict.commit:
+                    left = _since_reaffirmed(measurer, touch, at_tip, pending)
                 touch = touch._replace(verdict=verdict, unanswered=left)
             touches[at] = outcome(touch, at_tip.links, ws.settings.stale_when)
-    return sorted(touches, key=lambda touch: severity(touch.change.drift), reverse=True)
+    return sorted(
+        touches, key=lambda t: (bool(t.change.broken), severity(t.change.drift)), reverse=True
+    )
+
+
+def check_guards(ws: Workspace, pending: Pending) -> tuple[list[Touch], int]:
+    """The decisions with a guard that is broken anywhere after the change, and how many guards."""
+    with as_of(ws, pending.tip) if pending.tip else nullcontext(ws) as tip:
+        broken, count = broken_after(tip, pending)
+    return [_as_touch(decision, pending) for decision in broken], count

@@ -6,6 +6,7 @@ from neuro_decisions.git.history import messages
 from neuro_decisions.graph.naming import decisions_in
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import title_of
+from neuro_decisions.model.globs import matches
 from neuro_decisions.model.text import counted, printable
 from neuro_decisions.review.pending import Pending
 from neuro_decisions.review.touch import Touch
@@ -19,11 +20,15 @@ def _edits_a_decision(ws: Workspace, pending: Pending) -> bool:
     return any(record.path in pending.paths for said in stated.values() for _, record in said)
 
 
+def _is_in_its_areas(touch: Touch) -> bool:
+    return any(matches(glob, path) for glob in touch.decision.areas for path in touch.change.files)
+
+
 def unnamed(
     ws: Workspace, pending: Pending, touches: Sequence[Touch], texts: Iterable[str | None]
 ) -> list[Touch]:
     """The ADRs whose areas the change is in, unless its commits or these texts name a decision."""
-    governing = [touch for touch in touches if touch.decision.path]
+    governing = [touch for touch in touches if _is_in_its_areas(touch)]
     if not governing or _edits_a_decision(ws, pending):
         return []
     said = [*filter(None, texts), *messages(ws.repo, pending.commits).values()]

@@ -38,6 +38,7 @@ class Touch(NamedTuple):
                 "commits": list(self.change.commits or ()),
                 "drift": self.change.drift,
                 "evidence": self.change.evidence,
+                "broken": [breach.to_json() for breach in self.change.broken],
                 "answer": self.answer,
                 "fails": self.fails(fail_on),
             }
@@ -47,6 +48,8 @@ class Touch(NamedTuple):
 def _leaves_it_stale(touch: Touch, stale_when: str) -> bool:
     if touch.verdict and touch.unanswered is None:
         return False
+    if touch.change.broken:
+        return True
     if touch.decision.path:
         return touch.unanswered == DIRECT
     too_mild = DRIFTS[: DRIFTS.index(stale_when)] if stale_when in DRIFTS else ()

@@ -29,6 +29,18 @@ _SETTINGS = {
     "yaml": "yaml yml",
 }
 _FORMS = {suffix: name for name, listed in _SETTINGS.items() for suffix in listed.split()}
+# ast-grep knows these too. It also knows Markdown, but a pattern for prose is plain words.
+_WITHOUT_DEFINITIONS = {
+    "css": "css",
+    "dart": "dart",
+    "elixir": "ex exs",
+    "haskell": "hs",
+    "html": "html htm",
+    "nix": "nix",
+    "solidity": "sol",
+    **{name: _SETTINGS[name] for name in ("hcl", "json", "yaml")},
+}
+_OTHERS = {s: name for name, listed in _WITHOUT_DEFINITIONS.items() for s in listed.split()}
 PARSED_SUFFIXES = (*_LANGUAGES, *_FORMS)
 
 
@@ -41,6 +53,11 @@ def extension(path: str) -> str:
 def language_of(path: str) -> str | None:
     """The name that ast-grep gives the file's language."""
     return _LANGUAGES.get(extension(path))
+
+
+def guarded_language(path: str) -> str | None:
+    """The language in which a guard's pattern is matched. With none, it is matched as text."""
+    return language_of(path) or _OTHERS.get(extension(path))
 
 
 def settings_form(path: str) -> str | None:

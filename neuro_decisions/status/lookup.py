@@ -25,6 +25,8 @@ from neuro_decisions.store.index.records import all_ids, decisions_named, read_r
 from neuro_decisions.store.index.tree import Tree
 
 Statements = list[tuple[str, Record]]  # a commit or a file, and what it says
+# What carries a decision, what was said of it, its files, and if it is STALE.
+_Assessment = tuple[Statements, Standing, list[WatchedFile], Staleness | None]
 
 
 def resolve(ws: Workspace, reference: str) -> str:
@@ -91,10 +93,8 @@ def _demanding_drift(ws: Workspace, decisions: list[Decision]) -> list[Decision]
     ]
 
 
-def _assessed(
-    ws: Workspace, ids: Sequence[str], tree: Tree
-) -> Iterator[tuple[Statements, Standing, list[WatchedFile], Staleness | None]]:
-    """For each decision: what carries it, what was said of it, its files, and if it is STALE."""
+def _assessed(ws: Workspace, ids: Sequence[str], tree: Tree) -> Iterator[_Assessment]:
+    """With no regard to guards."""
     stated = read_records(ws.index, ids)
     remarked = standings(ws, stated)
     carrying = {d: _carrying(ws, said, remarked.get(d, UNREMARKED)) for d, said in stated.items()}
@@ -113,17 +113,37 @@ def _assessed(
         yield said, standing, files, stale
 
 
+def _with_guards(ws: Workspace, assessed: list[_Assessment], tree: Tree) -> list[_Assessment]:
+    """A broken guard makes a decision STALE, whatever a verdict has accepted."""
+    live = [(said[0][1], files) for said, stands, files, _ in assessed if not stands.retired]
+    if not any(record.guards for record, _ in live):
+        return assessed
+    from neuro_decisions.guards.breaches import as_staleness, breaches, sought_by
+
+    guarded = {
+        record.id: sought_by(record.guards, files, record.areas if record.path else None)
+        for record, files in live
+        if record.guards
+    }
+    found = breaches(ws, guarded, tree.differences)
+    for at, (said, standing, files, stale) in enumerate(assessed):
+        if broken := found.get(said[0][1].id):
+            assessed[at] = said, standing, files, as_staleness(broken, stale.files if stale else ())
+    return assessed
+
+
 def _status(standing: Standing, stale: Staleness | None) -> str:
     return standing.retired or (STALE if stale else ACTIVE)
 
 
-def load_ungraded(ws: Workspace, ids: Sequence[str], tree: Tree) -> list[Decision]:
-    """The decisions as `tree` finds them, STALE for any change whatever the settings say."""
+def _decisions(
+    ws: Workspace, ids: Sequence[str], assessed: Iterable[_Assessment]
+) -> list[Decision]:
     outgoing: dict[tuple[str, str], list[Link]] = {}
     for holder, owner, kind, target in held_by(ws.index, ids):
         outgoing.setdefault((holder, owner), []).append(Link(kind, target))
     decisions = []
-    for said, standing, files, stale in _assessed(ws, ids, tree):
+    for said, standing, files, stale in assessed:
         record = _merged(said)
         carriers = () if record.path else tuple(dict.fromkeys(commit for commit, _ in said))
         links = [link for owner, _ in said[::-1] for link in outgoing.get((record.id, owner), ())]
@@ -160,11 +180,22 @@ def load_ungraded(ws: Workspace, ids: Sequence[str], tree: Tree) -> list[Decisio
     return decisions
 
 
+def load_ungraded(ws: Workspace, ids: Sequence[str], tree: Tree) -> list[Decision]:
+    """The decisions as `tree` finds them, STALE for any change whatever the settings say."""
+    return _decisions(ws, ids, _with_guards(ws, [*_assessed(ws, ids, tree)], tree))
+
+
+def load_unguarded(ws: Workspace, ids: Sequence[str]) -> list[Decision]:
+    """The same at HEAD, for a caller that will check their guards against another tree."""
+    return _decisions(ws, ids, _assessed(ws, ids, ws.tree))
+
+
 def statuses(ws: Workspace, ids: Sequence[str]) -> list[str]:
     """As `load` gives them, in half the time."""
     if ws.settings.stale_when != "files":
         return [decision.status for decision in load(ws, ids)]
-    return [_status(standing, stale) for _, standing, _, stale in _assessed(ws, ids, ws.tree)]
+    assessed = _with_guards(ws, [*_assessed(ws, ids, ws.tree)], ws.tree)
+    return [_status(standing, stale) for _, standing, _, stale in assessed]
 
 
 def load(ws: Workspace, ids: Iterable[str]) -> list[Decision]:

@@ -101,7 +101,7 @@ def give(ws: Workspace, judgements: Sequence[Judgement], *, commit: bool = False
     asked = {resolve(ws, judgement.reference): judgement for judgement in judgements}
     remarked = standings(ws, asked)
     overruled: dict[str, str | None] = {}
-    given = []
+    given, warnings = [], []
     for decision in load_ungraded(ws, list(asked), ws.tree):
         one, (_, kind, reason) = decision.id, asked[decision.id]
         standing = remarked.get(one, UNREMARKED)
@@ -110,15 +110,18 @@ def give(ws: Workspace, judgements: Sequence[Judgement], *, commit: bool = False
                 f"{one} is only PROPOSED; `neuro-decisions approve {one}` puts it in force"
             )
         overruled[one] = _retired_by(standing) if kind == RESTORE else None
+        if kind == RESTORE and decision.stale and decision.stale.broken:
+            warnings.append(f"{one} stays STALE until it is mended: {decision.stale.evidence}")
         accepted = _accepted(ws, decision) if kind == RESTORE else ()
         seen = stamped(ws, standing.events)
         verdict = Verdict(one, kind, checked_reason(kind, reason), "", "", seen, accepted)
         given.append((decision, verdict))
     if commit and given:
         said = [(decision, as_trailer(ws, decision, verdict)) for decision, verdict in given]
-        return GivenVerdicts(overruled, *commit_verdicts(ws, said, remarked))
+        made = commit_verdicts(ws, said, remarked)
+        return GivenVerdicts(overruled, made.commit, (*made.warnings, *warnings))
     store(ws, [verdict for _, verdict in given])
-    return GivenVerdicts(overruled, None)
+    return GivenVerdicts(overruled, None, tuple(warnings))
 
 
 def invalidate(

@@ -3,7 +3,7 @@ from typing import BinaryIO, NamedTuple
 
 import click
 
-from neuro_decisions.cli.printing.check_formats import FORMATS, way_out
+from neuro_decisions.cli.printing.check_formats import FORMATS, guards_summary, ways_out
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import SHALLOW, located, opened
 from neuro_decisions.errors import DecisionsError
@@ -15,7 +15,7 @@ from neuro_decisions.model.text import counted, printable
 from neuro_decisions.pulls.branch import said_in
 from neuro_decisions.pulls.description import own_words
 from neuro_decisions.pulls.losses import doubt_about, losses
-from neuro_decisions.review.check import check
+from neuro_decisions.review.check import check, check_guards
 from neuro_decisions.review.implements import refusal, unnamed
 from neuro_decisions.review.pending import Pending
 from neuro_decisions.review.touch import Touch
@@ -45,12 +45,14 @@ def _from_the_forge(number: int | None, revisions: str | None, *, with_setting: 
 
 
 def _unanswered(touches: Sequence[Touch], fail_on: str | None) -> list[str]:
-    if not (failing := [touch.decision.id for touch in touches if touch.fails(fail_on)]):
+    if not (failing := [touch for touch in touches if touch.fails(fail_on)]):
         return []
-    return [
-        f"this change gives no verdict on {counted(len(failing), 'decision')} that it drifts "
-        f"from (--fail-on {fail_on}).\n{way_out(failing[0] if len(failing) == 1 else 'ID')}"
-    ]
+    broken = sum(bool(touch.change.broken) for touch in failing)
+    causes = [f"a guard is broken in {counted(broken, 'decision')}"] if broken else []
+    if drifting := len(failing) - broken:
+        drifts = f"{counted(drifting, 'decision')} that it drifts from"
+        causes.append(f"this change gives no verdict on {drifts}")
+    return [f"{', and '.join(causes)} (--fail-on {fail_on}).", *ways_out(failing)]
 
 
 @click.command("check")
@@ -60,6 +62,11 @@ def _unanswered(touches: Sequence[Touch], fail_on: str | None) -> list[str]:
     "--fail-on",
     type=click.Choice(DRIFTS, case_sensitive=False),
     help="Exit 1 at this drift or worse, unless the change reaffirms, supersedes or invalidates.",
+)
+@click.option(
+    "--guards",
+    is_flag=True,
+    help="List the guards that are broken anywhere in the tree, by this change or before it.",
 )
 @click.option(
     "--format",
@@ -106,6 +113,7 @@ def command(
     revisions: str | None,
     staged: bool,
     fail_on: str | None,
+    guards: bool,
     form: str,
     message_file: BinaryIO | None,
     ask: bool,
@@ -125,6 +133,7 @@ def command(
     Example:
       neuro-decisions check --staged
       neuro-decisions check origin/main --fail-on direct --format github
+      neuro-decisions check --guards --fail-on direct
       neuro-decisions check --pr 12 --fail-on direct --fail-on-loss
     """
     if as_json and form != "text":
@@ -133,6 +142,8 @@ def command(
         raise click.UsageError("give either --description-file, or --forge or --pr.")
     if description_file and fail_on_loss and revisions is None:
         raise click.UsageError("--fail-on-loss with --description-file needs a RANGE.")
+    if guards and (message_file or description_file or fail_on_loss or require_implements):
+        raise click.UsageError("--guards checks a tree, and reads no message or description.")
     message = decode_message(message_file.read()) if message_file else ""
     proposal = Proposal(revisions)
     if description_file:
@@ -141,11 +152,14 @@ def command(
         proposal = _from_the_forge(number, revisions, with_setting=fail_on_loss)
     revisions, description = proposal.revisions, own_words(proposal.description)
 
-    def work(ws: Workspace) -> tuple[Pending, list[Touch], list[str]]:
+    def work(ws: Workspace) -> tuple[Pending, list[Touch], list[str], str]:
         if ws.shallow and (fail_on or require_implements):
             gate = "--fail-on" if fail_on else "--require-implements"
             raise DecisionsError(f"{gate} cannot vouch for this change: {SHALLOW}")
         pending = Pending(ws.repo, revisions, staged=staged)
+        if guards:
+            touches, count = check_guards(ws, pending)
+            return pending, touches, _unanswered(touches, fail_on), guards_summary(touches, count)
         touches = check(ws, pending, message, description)
         failures = _unanswered(touches, fail_on)
         if require_implements and (
@@ -158,19 +172,19 @@ def command(
             failures += map(str, lost)
             if said and not description_file and (doubt := doubt_about(proposal.setting)):
                 ws.warn(doubt)
-        return pending, touches, failures
+        return pending, touches, failures, ""
 
     with opened() as facade:
-        pending, touches, failures = facade.ask(work)
+        pending, touches, failures, closing = facade.ask(work)
     if as_json:
         print_json([touch.to_json(fail_on) for touch in touches])
-    elif report := FORMATS[form](touches, fail_on):
+    elif report := FORMATS[form](touches, fail_on, closing):
         print_text(report)
-    if not (revisions or staged or pending.changes):
+    if not (revisions or staged or pending.changes or touches or guards):
         click.echo(
             "Nothing is uncommitted; `neuro-decisions check main` checks a branch.", err=True
         )
-    elif revisions and not (staged or pending.commits):
+    elif revisions and not (staged or pending.commits or guards):
         click.echo(f"{printable(revisions)} holds no commit; a RANGE is BASE..TIP.", err=True)
     if failures:
         raise click.ClickException("\n".join(failures))

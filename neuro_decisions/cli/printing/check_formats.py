@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 import click
 
 from neuro_decisions.drift.judge import severity
+from neuro_decisions.guards.breaches import demand, describe
 from neuro_decisions.model.decision import DIRECT, DRIFTS, INCIDENTAL, PARTIAL
 from neuro_decisions.model.text import counted, printable, shorten
 from neuro_decisions.review.touch import Touch
@@ -17,6 +18,7 @@ _COLOURS = {DIRECT: "red", PARTIAL: "yellow", INCIDENTAL: "green"}
 _LONGEST_QUOTATION = 500
 _LONGEST_COMMENT = 60_000  # GitHub refuses one of more than 65,536 characters
 _MOST_REASONS = 3
+_MOST_BREACHES = 10
 _MOST_ANNOTATIONS = 10  # of each level, that GitHub shows for a step
 _LEVELS = ("error", "warning", "notice")
 
@@ -25,14 +27,24 @@ def _drift(touch: Touch) -> str:
     return touch.change.drift or _UNKNOWN
 
 
+def _files(touch: Touch) -> tuple[str, ...]:
+    """A guard may require something of files that are all gone."""
+    globs = (glob for breach in touch.change.broken for glob in breach.guard.globs)
+    return touch.change.files or tuple(globs) or touch.decision.files or (".",)
+
+
 def _place(touch: Touch) -> str:
-    first, *rest = touch.change.files
+    first, *rest = _files(touch)
     line = f":{touch.line}" if touch.line else ""
     return f"{first}{line}{f' and {len(rest):,} more' if rest else ''}"
 
 
 def _effect(touch: Touch) -> str:
     evidence = touch.change.evidence or "a version of one of its files is not in this clone"
+    if touch.change.broken:
+        evidence = f"guard broken: it {demand(touch.change.broken[0].guard)}"
+        if touch.answer and touch.unanswered:
+            return f"{evidence}; being {touch.answer} does not mend that"
     if touch.answer and touch.unanswered:
         return f"{evidence}; it changed again after it was {touch.answer}"
     return f"{evidence}; {touch.answer} in this change" if touch.answer else evidence
@@ -43,7 +55,10 @@ def _reasons(touch: Touch) -> list[tuple[str, str]]:
     decision = touch.decision
     if touch.unanswered not in (DIRECT, PARTIAL):
         return []
+    others = touch.change.broken[1:]
     return [
+        *(("Also", describe(breach)) for breach in others[:_MOST_BREACHES]),
+        *([("Also", f"{len(others) - _MOST_BREACHES:,} more")] if others[_MOST_BREACHES:] else []),
         *(("Rejected", text) for text in decision.rejected[:_MOST_REASONS]),
         *(("Constraint", text) for text in decision.constraints[:_MOST_REASONS]),
     ]
@@ -62,7 +77,31 @@ def way_out(decision: str) -> str:
     )
 
 
-def text(touches: Sequence[Touch], _fail_on: str | None) -> str:
+def way_out_of_guard(decision: str) -> str:
+    return (
+        f"`Reaffirms:` does not answer for a broken guard. Mend the code; or add `Invalidates: "
+        f"{decision} REASON`, or `Supersedes: {decision}` under a new `Decision:`; or state the "
+        "decision again with other guards."
+    )
+
+
+def ways_out(failing: Sequence[Touch]) -> list[str]:
+    said = []
+    for way, broken in ((way_out_of_guard, True), (way_out, False)):
+        if ids := [t.decision.id for t in failing if bool(t.change.broken) == broken]:
+            said.append(way(ids[0] if len(ids) == 1 else "ID"))
+    return said
+
+
+def guards_summary(touches: Sequence[Touch], count: int) -> str:
+    if not count:
+        return "No decision in force has a guard."
+    if broken := {(t.decision.id, one.guard) for t in touches for one in t.change.broken}:
+        return f"{len(broken):,} of {counted(count, 'guard')} broken."
+    return "The one guard holds." if count == 1 else f"All {count:,} guards hold."
+
+
+def text(touches: Sequence[Touch], _fail_on: str | None, closing: str = "") -> str:
     lines = []
     for touch in touches:
         drift = click.style(_drift(touch), fg=_COLOURS.get(_drift(touch)))
@@ -70,7 +109,7 @@ def text(touches: Sequence[Touch], _fail_on: str | None) -> str:
         lines += [f"{name}  {drift}  {printable(touch.decision.rationale)}"]
         lines += [f"  - {printable(_place(touch))}: {printable(_effect(touch))}"]
         lines += [f"  - {label}: {printable(reason)}" for label, reason in _reasons(touch)]
-    return "\n".join([*lines, "", summary(touches)]) if touches else NOTHING
+    return "\n".join([*lines, "", closing or summary(touches)]) if touches else closing or NOTHING
 
 
 def _inert(words: str) -> str:
@@ -105,8 +144,11 @@ def _row(touch: Touch, fail_on: str | None) -> str:
     return f"| {' | '.join(cells)} |"
 
 
-def markdown(touches: Sequence[Touch], fail_on: str | None, room: int = _LONGEST_COMMENT) -> str:
-    lines = ["### Decisions that this change touches", "", summary(touches) if touches else NOTHING]
+def markdown(
+    touches: Sequence[Touch], fail_on: str | None, closing: str = "", room: int = _LONGEST_COMMENT
+) -> str:
+    title = "### Guards" if closing else "### Decisions that this change touches"
+    lines = [title, "", closing or (summary(touches) if touches else NOTHING)]
     columns = ["", "| drift | decision | what this change does |", "|---|---|---|"]
     told, folded = list[str](), list[str]()
     for touch in _worst_first(touches, fail_on):
@@ -122,8 +164,8 @@ def markdown(touches: Sequence[Touch], fail_on: str | None, room: int = _LONGEST
         lines += ["", title, *columns, *folded, "", "</details>"]
     if more := len(touches) - len(told) - len(folded):
         lines += ["", f"{more:,} more did not fit; `neuro-decisions check` lists them."]
-    if any(touch.fails(fail_on or DIRECT) for touch in touches):
-        lines += ["", way_out("ID")]
+    for way in ways_out([touch for touch in touches if touch.fails(fail_on or DIRECT)]):
+        lines += ["", way]
     return "\n".join(lines)
 
 
@@ -133,7 +175,7 @@ def pull_request_comment(touches: Sequence[Touch], fail_on: str | None, lost: Se
     for cause, *statements in (warning.split("\n  ") for warning in lost):
         listed = "".join(f"- {_inert(statement)}\n" for statement in statements)
         warnings += f"**Warning:** {_inert(cause)}\n\n{listed}\n"
-    return warnings + markdown(touches, fail_on, _LONGEST_COMMENT - len(warnings))
+    return warnings + markdown(touches, fail_on, room=_LONGEST_COMMENT - len(warnings))
 
 
 def _escaped(words: str, also: str = "") -> str:
@@ -149,21 +191,21 @@ def _level(touch: Touch, fail_on: str | None) -> str:
 def _annotation(touch: Touch, fail_on: str | None) -> str:
     decision = touch.decision
     properties = {
-        "file": printable(touch.change.files[0]),
+        "file": printable(_files(touch)[0]),
         "line": str(touch.line or ""),
         "title": f"Decision {decision.id}: {_drift(touch)} drift",
     }
     said = [decision.rationale, *(f"{label}: {reason}" for label, reason in _reasons(touch))]
     body = [printable(shorten(line, _LONGEST_QUOTATION)) for line in (*said, _effect(touch))]
     if touch.fails(fail_on):
-        body.append(way_out(decision.id))
+        body += ways_out([touch])
     listed = ",".join(
         f"{key}={_escaped(value, ':,')}" for key, value in properties.items() if value
     )
     return f"::{_level(touch, fail_on)} {listed}::" + _escaped("\n".join(body))
 
 
-def github(touches: Sequence[Touch], fail_on: str | None) -> str:
+def github(touches: Sequence[Touch], fail_on: str | None, _closing: str = "") -> str:
     """Where there are more than GitHub shows, the last that it shows counts the rest."""
     lines = []
     for level in _LEVELS:
@@ -178,7 +220,7 @@ def github(touches: Sequence[Touch], fail_on: str | None) -> str:
     return "\n".join(lines)
 
 
-FORMATS: dict[str, Callable[[Sequence[Touch], str | None], str]] = {
+FORMATS: dict[str, Callable[[Sequence[Touch], str | None, str], str]] = {
     "text": text,
     "markdown": markdown,
     "github": github,

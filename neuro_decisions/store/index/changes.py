@@ -1,6 +1,6 @@
 """The files that the commits of decisions changed."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from neuro_decisions.git.process import decode, encode
 from neuro_decisions.store.sql import Connection, bounds, column, each, insert, paths_in
@@ -43,6 +43,22 @@ def rewrites(db: Connection, paths: Iterable[str], most: int) -> list[tuple[str 
 
 def any_changed(db: Connection, paths: Iterable[str]) -> bool:
     return any(each(db, "SELECT 1 FROM changes WHERE path IN (*) LIMIT 1", map(encode, paths)))
+
+
+def guarding(db: Connection, paths: Collection[str]) -> list[str]:
+    """The decisions with a statement whose guards may cover one of these paths."""
+    rows = db.execute("SELECT decision, glob, prefix FROM guards").fetchall()
+    found = set()
+    if any(glob is None for _, glob, _ in rows):
+        own = {decision for decision, glob, _ in rows if glob is None}
+        found = own.intersection(decision for _, decision, _, _ in watchers(db, paths))
+    for decision, glob, prefix in rows:
+        if glob and (near := [path for path in paths if path.startswith(prefix)]):
+            from neuro_decisions.model.globs import matches
+
+            if any(matches(glob, path) for path in near):
+                found.add(decision)
+    return sorted(found)
 
 
 def any_moved_to(db: Connection, paths: Iterable[str]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from neuro_decisions.model.identity import bare_reference
 from neuro_decisions.model.keys import record_keys
+from neuro_decisions.model.paths import literal_prefix
 from neuro_decisions.model.statements import CHORE, DELIBERATE, ROUTINE, Record, Reference
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.store.index import schema
@@ -32,6 +33,13 @@ def _contents(record: Record) -> tuple[int, bool, str, str]:
     return intent, bool(record.rejected), subjects, json.dumps(record)
 
 
+def _guarded(record: Record) -> set[tuple[str | None, str | None]]:
+    own = (record.areas or ("**",)) if record.path else ()
+    globs = {glob for guard in record.guards for glob in guard.globs or own}
+    places: set[tuple[str | None, str | None]] = {(g, literal_prefix(g)) for g in globs}
+    return places | {(None, None)} if not all(g.globs for g in record.guards) else places
+
+
 def add_contributions(db: Connection, entries: Sequence[Contribution]) -> None:
     from neuro_decisions.store.index.fulltext import search_columns
 
@@ -46,6 +54,8 @@ def add_contributions(db: Connection, entries: Sequence[Contribution]) -> None:
     aliases = ((bare_reference(a), r.id, e.owner, r.section) for e, r in stated for a in r.aliases)
     insert(db, "aliases", aliases)
     insert(db, "areas", ((e.owner, r.id, glob) for e, r in stated for glob in r.areas))
+    guards = ((e.owner, r.id, *place) for e, r in stated if r.guards for place in _guarded(r))
+    insert(db, "guards", guards)
     references = (
         (e.owner, r.section, r.type, r.target, bare_reference(r.target), r.holder, r.reason)
         for e in entries

@@ -113,6 +113,11 @@ def areas(db: Connection, *, rejecting: bool = False) -> list[tuple[str, str, in
     return db.execute(f"{sql} WHERE rejects >= ?", (rejecting,)).fetchall()
 
 
+def with_guards(db: Connection) -> list[str]:
+    """In any of their statements."""
+    return column(db.execute("SELECT DISTINCT decision FROM guards ORDER BY decision"))
+
+
 def unread(db: Connection, *, files_only: bool = False) -> list[str]:
     """What was skipped or cut, and where."""
     return [

@@ -42,6 +42,10 @@ CREATE INDEX changes_path ON changes (path);
 
 CREATE TABLE areas (owner TEXT NOT NULL, decision TEXT NOT NULL, glob TEXT NOT NULL);
 
+-- Where guards apply: a glob, and its start before any wildcard. NULL is its commit's own files.
+CREATE TABLE guards (owner TEXT NOT NULL, decision TEXT NOT NULL, glob TEXT, prefix TEXT);
+CREATE INDEX guards_owner ON guards (owner);
+
 CREATE TABLE keys (
     key TEXT NOT NULL, record INTEGER NOT NULL, kind INTEGER NOT NULL, PRIMARY KEY (key, record)
 ) WITHOUT ROWID;
@@ -110,5 +114,5 @@ REVERTED_BY = (
 OTHERS = ("meta", "commits", "tree", "keys", "reverted", "departures", "search")
 OWNED = (
     *("records", "changes", "areas", "unparsed", "aliases", "refs", "sections", "reverts"),
-    *("warnings", "anchors"),
+    *("warnings", "anchors", "guards"),
 )
