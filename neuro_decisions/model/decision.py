@@ -126,8 +126,9 @@ class Decision(NamedTuple):
                 "files": list(self.stale.files),
                 "drift": self.stale.drift,
                 "evidence": self.stale.evidence,
-                "broken": [breach.to_json() for breach in self.stale.broken],
             }
+            if self.stale.broken:
+                stale["broken"] = [breach.to_json() for breach in self.stale.broken]
             if self.stale.commits is not None:
                 stale["commits"] = list(self.stale.commits)
         return {

@@ -53,7 +53,7 @@ def test_whichever_file_breaks_a_guard_it_is_stale_and_direct_until_mended(org, 
     assert "guard" in org.cli("restore", before["id"]).stderr
     org.git("config", "decisions.staleWhen", "direct")
     org.commit(f"fine\n\nReaffirms: {before['id']}")
-    assert org.only()["stale"]["drift"] == "direct" and org.json("scan")["STALE"] == 1
+    assert org.only()["stale"]["drift"] == "direct" and org.json("scan")["stale"] == 1
 
     org.commit("mend", {"src/middleware/new.ts": None, "app.yaml": APP})
     assert org.only() == before
