@@ -35,7 +35,7 @@ _SAYING = (DECISION, DECIDED_IN, *REASON_KEYS, *VERDICT_KEYS, *LINK_KEYS, *GUARD
 _KEYS = "|".join(_SAYING).lower().replace("-", ".")
 # A cheap look that spares nearly every message the parser. It may only err towards yes.
 _MAY_SAY_SOMETHING = re.compile(
-    rb'\n[ \t*]*(?:\xef\xbb\xbf)?(?:(?:%s)[ \t\xc2\xa0]*[:\xef]|revert|reapply ")' % _KEYS.encode()
+    rb'\n[ \t*]*(?:\xef\xbb\xbf)?(?:(?:%s)[ \t\xc2\xa0]*[:(\xef]|revert|reapply ")' % _KEYS.encode()
 )
 _COLON, _QUOTE = b':"'  # without which ASCII text cannot match it
 _BACKSLASH, _RETURN = b"\\\r"  # line breaks that the pattern would miss
@@ -82,7 +82,7 @@ def _read(text: bytes) -> Message | None:
     from neuro_decisions.trailers.message import read_message
 
     date, author, body = history.split_text(text)
-    message = read_message(body)
+    message = read_message(body, author)
     if not (message.records or message.references or message.reverts or message.warnings):
         return None
     signed = tuple(record._replace(author=author, date=date) for record in message.records)

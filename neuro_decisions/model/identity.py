@@ -5,6 +5,7 @@ import unicodedata
 ID_LENGTH = 12
 SHORTEST_PREFIX = 4
 SCHEME = "decision://"
+FORMERLY = "formerly:"  # before an id, among aliases: one that a corrected reading has changed
 
 
 def decision_id(text: str) -> str:

@@ -21,7 +21,7 @@ from neuro_decisions.store.index.revert_rows import reverted_commits
 from neuro_decisions.trailers import decided_in
 from neuro_decisions.trailers.message import MOST_RECORDS, read_sections
 from neuro_decisions.trailers.squashes import MessageSection
-from neuro_decisions.trailers.vocabulary import DECIDED_IN, DECISION, Trailer
+from neuro_decisions.trailers.vocabulary import DECIDED_IN, DECISION, Trailer, plain_key
 
 _TARGET_IN_CI = ("GITHUB_BASE_REF", "CI_MERGE_REQUEST_TARGET_BRANCH_NAME")
 _LONGEST_WITH_PROSE = 30_000  # under half of a description on GitHub
@@ -82,7 +82,7 @@ def _unanchored(section: MessageSection, own: Set[str], reverted: Set[str]) -> M
     def is_among(commits: Set[str], name: str) -> bool:
         return any(commit.startswith(name) for commit in commits)
 
-    starts = [at for at, (key, _) in enumerate(section.trailers) if key == DECISION]
+    starts = [at for at, (key, _) in enumerate(section.trailers) if plain_key(key) == DECISION]
     kept = []
     for start, end in itertools.pairwise([0, *starts[1:], len(section.trailers)]):
         group = section.trailers[start:end]

@@ -7,7 +7,7 @@ from itertools import chain
 from neuro_decisions.index.anchoring import ancestors_named
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import INVALIDATED
-from neuro_decisions.model.identity import ID_LENGTH, SHORTEST_PREFIX, bare_reference
+from neuro_decisions.model.identity import FORMERLY, ID_LENGTH, SHORTEST_PREFIX, bare_reference
 from neuro_decisions.model.marks import taken_back
 from neuro_decisions.model.statements import (
     INVALIDATES,
@@ -92,7 +92,9 @@ def _lacking(ws: Workspace, said: Sequence[Salvage], landing: Landing) -> list[S
 
 
 def names_of(record: Record) -> set[str]:
-    prefixes = (record.id[:length] for length in range(SHORTEST_PREFIX, ID_LENGTH + 1))
+    former = (name.removeprefix(FORMERLY) for name in record.aliases if name.startswith(FORMERLY))
+    lengths = range(SHORTEST_PREFIX, ID_LENGTH + 1)
+    prefixes = (one[:length] for one in (record.id, *former) for length in lengths)
     return {*prefixes, *map(bare_reference, record.aliases)}
 
 

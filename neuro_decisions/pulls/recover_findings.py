@@ -20,7 +20,8 @@ from neuro_decisions.pulls.carried import carried
 from neuro_decisions.pulls.description import own_words
 from neuro_decisions.pulls.recover_requests import BranchCommit, Merged
 from neuro_decisions.status.precedence import trailer_event
-from neuro_decisions.trailers.message import read_message, read_sections, share_out
+from neuro_decisions.trailers.groups import share_out
+from neuro_decisions.trailers.message import read_message, read_sections
 from neuro_decisions.trailers.squashes import MessageSection
 from neuro_decisions.trailers.vocabulary import DECIDED_IN, VERDICT_KEYS
 

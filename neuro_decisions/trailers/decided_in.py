@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from neuro_decisions.model.text import shorten
-from neuro_decisions.trailers.vocabulary import DECIDED_IN, DECISION, Trailer
+from neuro_decisions.trailers.vocabulary import DECIDED_IN, DECISION, Trailer, plain_key
 
 MOST_COMMITS = 250
 
@@ -34,7 +34,7 @@ def below(group: Sequence[Trailer]) -> list[tuple[str, ...]]:
             named = (*named_commits(value), *(named if adjoining else ()))[:MOST_COMMITS]
         found.append(named)
         adjoining = key == DECIDED_IN
-        if key == DECISION:
+        if plain_key(key) == DECISION:
             named = ()
     return found[::-1]
 
@@ -42,5 +42,5 @@ def below(group: Sequence[Trailer]) -> list[tuple[str, ...]]:
 def of_record(group: Sequence[Trailer]) -> tuple[str, ...]:
     """What is named for the one record of these lines. Git may have sorted it above."""
     named = below(group)
-    start = next((n for n, line in enumerate(group) if line.key == DECISION), 0)
+    start = next((n for n, line in enumerate(group) if plain_key(line.key) == DECISION), 0)
     return named[start] or named[0]

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from neuro_decisions.model.text import printable
-from neuro_decisions.trailers.vocabulary import KEYS, Trailer, known_key
+from neuro_decisions.trailers.vocabulary import KEYS, SCOPED, Trailer, known_key, plain_key
 
 FENCE = "```"
 OPENING = f"{FENCE}neuro-decisions"
@@ -21,7 +21,7 @@ _ANY_KEY = "|".join(KEYS).replace("-", "[-_]")
 _BEFORE_A_BACKSLASH = "|".join(
     (
         r"(?<!\S)(?=[*>](?!\S)|This reverts|/[\w-]+(?!\S))",  # the last is a quick action
-        rf"(?i:{_ANY_KEY}|-by)[ \xa0]{{0,3}}(?=[:：])",
+        rf"(?:(?i:{_ANY_KEY}|-by)|{SCOPED})[ \xa0]{{0,3}}(?=[:：])",
         r"`(?=``)|~(?=~~)|<(?=!--)|--(?=!?>)",
         r"@(?=\w)",
         # An issue, which a word before it would close.
@@ -114,4 +114,5 @@ def read_fenced(lines: Sequence[str]) -> list[list[Entry]]:
 
 
 def trailers_among(entries: Sequence[Entry]) -> tuple[Trailer, ...]:
-    return tuple(Trailer(*entry) for entry in entries if entry[0] in KEYS)
+    keyed = (Trailer(*entry) for entry in entries if entry[0] not in (TITLE, PROSE, REVERT))
+    return tuple(line for line in keyed if plain_key(line.key))

@@ -2,7 +2,7 @@
 
 import re
 
-from neuro_decisions.model.identity import ID_LENGTH, bare_reference, decision_id
+from neuro_decisions.model.identity import FORMERLY, ID_LENGTH, bare_reference, decision_id
 from neuro_decisions.model.marks import CODE, split_marks
 from neuro_decisions.model.statements import (
     INVALIDATES,
@@ -23,6 +23,7 @@ from neuro_decisions.model.text import shorten
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.trailers import decided_in
 from neuro_decisions.trailers.chores import is_release
+from neuro_decisions.trailers.groups import hashed_text, naming_lines, share_out
 from neuro_decisions.trailers.guard_lines import guards_among, skipped
 from neuro_decisions.trailers.reverts import read_reverts
 from neuro_decisions.trailers.squashes import MessageSection, split_sections
@@ -32,13 +33,16 @@ from neuro_decisions.trailers.vocabulary import (
     DECIDED_IN,
     DECISION,
     DETAIL_KEYS,
+    FORMER_ID,
     GUARD_KEYS,
     LINK_KEYS,
-    REASON_KEYS,
+    LORE_ID,
     REJECTED_KEYS,
     SUBJECTS,
     VERDICT_KEYS,
     Trailer,
+    plain_key,
+    scope_of,
 )
 
 LONGEST_MESSAGE = 1_000_000
@@ -52,7 +56,7 @@ _REFERENCE = (
     r"\s*+(?:\([^()]{0,300}\)\s*+(?=[,;]))?([,;]|and\s)?\s*+(?:and\s++)?"
     r"(?:\[?(?i:id|decision)\s++)?((?i:ADR) \d+|[^\s,;—]+)"
 )
-_LIKE_AN_ID = r"(?=.*\d)[0-9a-f]{4,}|[a-f]{12}|adr-\d+|r-\w+"
+_LIKE_AN_ID = r"(?=.*\d)[0-9a-f]{4,}|[a-f]{8}|[a-f]{12}|adr-\d+|r-\w+"
 
 
 class Message(NamedTuple):
@@ -68,43 +72,8 @@ class Message(NamedTuple):
         return [*self.records, *self.references, *self.reverts]
 
 
-def _with_guards_above(
-    trailers: tuple[Trailer, ...], groups: list[list[Trailer]]
-) -> list[list[Trailer]]:
-    """Where guards open the lines and a decision ends them, each goes with the one below."""
-    shared = [[line for line in group if line.key not in GUARD_KEYS] for group in groups]
-    number = 0
-    for line in trailers:
-        number += line.key == DECISION
-        if line.key in GUARD_KEYS:
-            shared[number].append(line)
-    return shared
-
-
-def share_out(trailers: tuple[Trailer, ...]) -> list[list[Trailer]]:
-    """Each `Decision:` with the lines that go with it; one group when there is none."""
-    if [trailer.key for trailer in trailers].count(DECISION) < 2:
-        return [list(trailers)]
-    order = [trailer.key for trailer in trailers if trailer.key in (SUBJECTS, DECISION)]
-    first = SUBJECTS if order == [SUBJECTS, DECISION] * (len(order) // 2) else DECISION
-    groups: list[list[Trailer]] = [[]]
-    begun = False
-    for trailer in trailers:
-        if trailer.key == first:
-            if begun:
-                groups.append([])
-            begun = True
-        groups[-1].append(trailer)
-    subjects = [trailer for trailer in trailers if trailer.key == SUBJECTS]
-    if len(subjects) == 1 and subjects[0] in groups[-1]:
-        for group in groups[:-1]:
-            group.append(subjects[0])
-    keys = [trailer.key for trailer in trailers if trailer.key in (DECISION, *GUARD_KEYS)]
-    return _with_guards_above(trailers, groups) if keys[0] != keys[-1] == DECISION else groups
-
-
 def _record(
-    section: MessageSection, number: int, group: list[Trailer], warnings: list[str]
+    section: MessageSection, number: int, written: list[Trailer], warnings: list[str]
 ) -> Record | None:
     def cut(value: str) -> str:
         if len(value) > LONGEST_VALUE:
@@ -121,10 +90,10 @@ def _record(
             return ()
         return bounded(unique([cut(value) for key, value in group if key in keys]))
 
+    group = [Trailer(plain_key(key), value) for key, value in written]
     given = dict(group)
     decided = given.get(DECISION)
-    hashed = decided or "\n".join(f"{key}: {value}" for key, value in group if key in REASON_KEYS)
-    if not hashed:
+    if not (naming := naming_lines(written)):
         guards = [line for line in group if line.key in GUARD_KEYS]
         warnings += [skipped(line, f"it has no '{DECISION}:' to go with") for line in guards[:1]]
         return None
@@ -132,16 +101,23 @@ def _record(
     stated = unique(name for line in values(SUBJECTS) for name in stated_subjects(line))
     if any(len(name) > LONGEST_SUBJECT for name in stated):
         warnings.append(f"a subject of more than {LONGEST_SUBJECT} characters was skipped")
+    details = [(key, cut(value)) for key, value in group if key in DETAIL_KEYS]
+    if scopes := unique(scope_of(key) for key, _ in naming):
+        details.insert(0, ("Scope", cut(", ".join(scopes))))
     return Record(
-        id=decision_id(hashed),
+        id=decision_id(hashed_text(naming)),
         source="trailer" if decided else "lore",
         rationale=rationale,
         stated=bounded(tuple(name for name in stated if len(name) <= LONGEST_SUBJECT)),
         mentioned=bounded(backticked_symbols(rationale)),
         rejected=values(*REJECTED_KEYS),
         constraints=values(*CONSTRAINT_KEYS),
-        details=tuple((k, cut(v)) for k, v in group if k in DETAIL_KEYS)[:MOST_ITEMS],
-        aliases=values("Record-Id"),
+        details=tuple(details[:MOST_ITEMS]),
+        aliases=(
+            *values("Record-Id"),
+            *(name.split()[0] for name in values(LORE_ID)),
+            *(FORMERLY + name for name in values(FORMER_ID)),
+        ),
         section=number,
         guards=guards_among(group, warnings),
         context=shorten(section.prose, LONGEST_CONTEXT),
@@ -223,13 +199,13 @@ def read_sections(sections: list[MessageSection]) -> Message:
     )
 
 
-def read_message(message: str) -> Message:
+def read_message(message: str, author: str = "") -> Message:
     """Everything that we take from one commit message."""
     if len(message) <= LONGEST_MESSAGE:
-        return read_sections(split_sections(message))
+        return read_sections(split_sections(message, author))
     # The subject is at the start, and the trailers are at the end.
     half = LONGEST_MESSAGE // 2
     start, end = message[:half].rpartition("\n")[0], message[-half:].partition("\n")[2]
-    read = read_sections(split_sections(f"{start or message[:200]}\n\n{end}"))
+    read = read_sections(split_sections(f"{start or message[:200]}\n\n{end}", author))
     warning = f"the middle of a message of more than {LONGEST_MESSAGE:,} characters was skipped"
     return read._replace(warnings=(*read.warnings, warning))

@@ -5,14 +5,21 @@ about four in ten real records.
 """
 
 import re
+from collections.abc import Sequence
 
+from neuro_decisions.trailers.markdown import ends_value
+from neuro_decisions.trailers.pasted_yaml import yaml_lines
 from neuro_decisions.trailers.vocabulary import (
     DECISION,
     GUARD_KEYS,
     KEYED,
+    KEYS,
+    LATER_KEYS,
     SUBJECTS,
     Trailer,
     known_key,
+    plain_key,
+    scope_of,
 )
 
 _FOREIGN = re.compile(
@@ -48,6 +55,9 @@ _ALSO_WORDS = (
     "Tested",
 )
 _SHORTEST_WRAP = 40  # no one wraps a line that is shorter
+_USUAL_WRAP = 72
+_LONGEST_WRAP = 100
+_OPENERS = ("This", "That", "These", "The", "It", "We", "Also", "Note", "See", "Now", "There")
 _MOST_LINES_OF_A_PATTERN = 20
 _BLANKS = ("", "none", "n/a", "tbd", "todo")  # what is left in a template that nobody filled in
 
@@ -86,6 +96,8 @@ def _opens(key: str, number: int, lines: list[str], opener: str | None, company:
     """
     line = lines[number]
     previous = lines[number - 1] if number else ""
+    if scope_of(key):
+        return opener is not None or not _dangles(previous, _LEADING)
     if key in _NEED_COMPANY and not company:
         return line.startswith(key) and not any(map(_LOG_LINE.match, lines[:20]))
     if line[0].isupper():
@@ -133,34 +145,71 @@ def _prose(lines: list[str]) -> str:
     return " ".join(kept)
 
 
-def read_paragraph(lines: list[str]) -> tuple[list[Trailer], str]:
-    """Our trailers among a paragraph's lines, none of which is blank, and the prose before them."""
-    keys = [known_key(line) for line in lines]
-    if not any(keys):
-        return [], _prose(lines)
-    start = len(lines)
-    company = any(key and key not in (*_NEED_COMPANY, *GUARD_KEYS) for key in keys)
-    found: list[tuple[str, list[str]]] = []
-    parts: list[str] | None = None  # the value being read; None outside a trailer of ours
+def _is_free_text(line: str, previous: str) -> bool:
+    """An action line is meant to be one line, with prose free to follow; but people wrap them."""
+    if not line[0].isupper() or _dangles(previous):
+        return False
+    word, ended = line.split()[0], previous.endswith((".", "!", "?"))
+    if not _SHORTEST_WRAP < len(previous) <= _LONGEST_WRAP:
+        return True
+    return len(previous + word) < _USUAL_WRAP - 6 if ended else word.rstrip(",") in _OPENERS
+
+
+def _ends(key: str, parts: list[str], lines: list[str], number: int, as_at_first: bool) -> bool:
+    """Whether a line that has no key of its own is yet no part of the trailer above."""
+    line, previous = lines[number], lines[number - 1]
+    if key in _OF_CODE and _is_sentence_after_names(line, previous):
+        return True
+    if scope_of(key) and _is_free_text(line, previous):
+        return True
+    return not as_at_first and ends_value(parts, lines, number, _dangles(previous))
+
+
+def _keyed(lines: list[str], keys: list[str | None], as_at_first: bool) -> dict[int, list[str]]:
+    """The number of each line that opens a trailer, with the lines of its value."""
+    company = any(key in KEYS and key not in (*_NEED_COMPANY, *LATER_KEYS) for key in keys)
+    found: dict[int, list[str]] = {}
+    reading = ""  # the key of the value being read; empty outside a trailer of ours
+    parts: list[str] = []
     opener: str | None = None
     for number, (line, key) in enumerate(zip(lines, keys, strict=True)):
         previous = lines[number - 1] if number else ""
-        if parts is not None and not key and known_key(line.lstrip()) in _OF_CODE:
+        if reading and not key and known_key(line.lstrip()) in _OF_CODE:
             key = known_key(line.lstrip())  # indented, in line with the wrapped rationale above it
-        if parts and not key and _is_in_a_pattern(found[-1][0], parts, lines[number : number + 5]):
+        if not key and _is_in_a_pattern(reading, parts, lines[number : number + 5]):
             parts.append(line)
         elif key and _opens(key, number, lines, opener, company):
-            parts, opener = [re.split("[:：]", line, maxsplit=1)[1]], line
-            found.append((key, parts))
-            start = min(start, number)
+            reading, opener = key, line
+            parts = found[number] = [re.split("[:：]", line, maxsplit=1)[1]]
         elif not key and _is_foreign(line, previous):
-            parts, opener = None, line
-        elif parts is None:
+            reading, opener = "", line
+        elif not reading:
             opener = opener if line[0].isspace() else None
-        elif found[-1][0] in _OF_CODE and _is_sentence_after_names(line, previous):
-            parts, opener = None, None
+        elif _ends(reading, parts, lines, number, as_at_first):
+            reading, opener = "", None if line[0].isalpha() else line
         else:
             parts.append(line)
-    joined = ((key, " ".join(filter(None, map(str.strip, parts)))) for key, parts in found)
-    trailers = [Trailer(key, value) for key, value in joined if not _says_nothing(key, value)]
-    return trailers, _prose(lines[:start])
+    return found
+
+
+def read_paragraph(
+    lines: list[str], above: Sequence[str] = (), *, as_at_first: bool = False
+) -> tuple[list[Trailer], str]:
+    """Our trailers among a paragraph's lines, none of which is blank, and the prose before them.
+
+    `above` is the paragraph before it. For `as_at_first`, see former_ids.py.
+    """
+    keys = [known_key(line) for line in lines]
+    found = _keyed(lines, keys, as_at_first) if any(keys) else {}
+    if not as_at_first and (plain := [number for number in found if keys[number] in KEYS]):
+        for number in yaml_lines(lines, plain, _FOREIGN, above):
+            del found[number]
+    trailers, prose = [], [_prose(lines[: min(found, default=len(lines))])]
+    for number, parts in found.items():
+        key = str(keys[number] or known_key(lines[number].lstrip()))
+        value = " ".join(filter(None, map(str.strip, parts)))
+        if not plain_key(key):
+            prose.append(f"{key}: {value}")
+        elif not _says_nothing(plain_key(key), value):
+            trailers.append(Trailer(key, value))
+    return trailers, "\n".join(filter(None, prose))

@@ -1,22 +1,27 @@
 """Splitting a commit message into the messages that were squashed into it."""
 
 import re
+from itertools import pairwise
 
 from neuro_decisions.model.tuples import NamedTuple
-from neuro_decisions.trailers import fenced
+from neuro_decisions.trailers import fenced, former_ids
 from neuro_decisions.trailers.paragraphs import read_paragraph
+from neuro_decisions.trailers.quoted_notes import without_quoted_notes
 from neuro_decisions.trailers.subject_line import plain_title, reverted_title
 from neuro_decisions.trailers.vocabulary import (
     DECIDED_IN,
     DECISION,
+    FORMER_ID,
     KEYS,
     REASON_KEYS,
+    SCOPED,
     Trailer,
     known_key,
+    plain_key,
 )
 
 _ESCAPED_TRAILER = re.compile(
-    rf"(?i)\\n(?:\\r)?(?:{'|'.join(KEYS)}|[a-z]{{1,20}}-(?:[a-z]{{1,20}}-)?by) ?:"
+    rf"(?i)\\n(?:\\r)?(?:{'|'.join(KEYS)}|{SCOPED}|[a-z]{{1,20}}-(?:[a-z]{{1,20}}-)?by) ?:"
 )
 _ESCAPED_BREAK = re.compile(r"(?:\\{1,2}r)?\\{1,2}n")
 _CODE_SPAN = re.compile(r"(`[^`]{1,200}`)")
@@ -65,7 +70,7 @@ def _dedented(lines: list[str]) -> list[str]:
     if not body or not all(line[0] in " \t" for line in body):
         return lines
     depth = min(len(line) - len(line.lstrip()) for line in body)
-    if not any(line.startswith(f"{DECISION}:", depth) for line in body):
+    if not any(re.match(f"{DECISION}:|{SCOPED}:", line[depth:]) for line in body):
         return lines
     return [lines[0], *(line[depth:] for line in lines[1:])]
 
@@ -151,7 +156,8 @@ def _is_bullet(paragraph: Paragraph) -> bool:
 
 def _makes_a_record(paragraph: Paragraph) -> bool:
     return any(
-        known_key(line) in (DECISION, *REASON_KEYS) or line.startswith("This reverts commit ")
+        plain_key(known_key(line) or "") in (DECISION, *REASON_KEYS)
+        or line.startswith("This reverts commit ")
         for line in paragraph
     )
 
@@ -224,8 +230,11 @@ def _split_bulleted(lines: list[str]) -> list[tuple[str, list[Paragraph]]]:
     return parts
 
 
-def _section(title: str, body: list[Paragraph]) -> MessageSection:
-    read = [read_paragraph(paragraph) for paragraph in body]
+def _section(title: str, body: list[Paragraph], as_at_first: bool) -> MessageSection:
+    read = [
+        read_paragraph(paragraph, above, as_at_first=as_at_first)
+        for above, paragraph in pairwise([[], *body])
+    ]
     return MessageSection(
         title,
         tuple(trailer for trailers, _ in read for trailer in trailers),
@@ -234,14 +243,16 @@ def _section(title: str, body: list[Paragraph]) -> MessageSection:
     )
 
 
-def _sections(lines: list[str], depth: int) -> list[MessageSection]:
+def _sections(lines: list[str], as_at_first: bool, depth: int = 0) -> list[MessageSection]:
     may_list = depth < _DEEPEST_SQUASH and any(map(_LOGGED_COMMIT.match, lines))
     own, logged = _split_logged(lines) if may_list else (lines, [])
     sections = [
-        _section(*one) for part in _split_bulleted(own) for one in _split_concatenated(*part)
+        _section(*one, as_at_first)
+        for part in _split_bulleted(own)
+        for one in _split_concatenated(*part)
     ]
     for message in logged:
-        sections += _sections(message, depth + 1)
+        sections += _sections(message, as_at_first, depth + 1)
     return sections
 
 
@@ -255,9 +266,10 @@ def _fenced_section(entries: list[fenced.Entry]) -> MessageSection:
 def _gist(section: MessageSection, *, marks: bool = False) -> str:
     """What a message has in common with a block's copy, wherever either was wrapped or split.
 
-    The copy may have gained a `[code: …]`, or lost a `Decided-in:`.
+    The copy may have gained a `[code: …]`, or lost a `Decided-in:`. Its ids are its own.
     """
-    said = "".join(f"{key}:{value}" for key, value in section.trailers if key != DECIDED_IN)
+    kept = (line for line in section.trailers if line.key not in (DECIDED_IN, FORMER_ID))
+    said = "".join(f"{key}:{value}" for key, value in kept)
     said = "".join((said or f"\0{section.title}\0").split()).casefold()
     return said if marks else re.sub(r"\[code:[\w-]*\]", "", said)
 
@@ -288,10 +300,23 @@ def _with_blocks(sections: list[MessageSection], blocks: list[list[str]]) -> lis
     return [own, *told, *later]
 
 
-def split_sections(message: str) -> list[MessageSection]:
-    """The commit's own section first, then those squashed into it, oldest first."""
+def _split(message: str, author: str, *, as_at_first: bool) -> list[MessageSection]:
     lines = _dedented(message_lines(message))
+    if not as_at_first:
+        lines = without_quoted_notes(lines, author)
     if not ("```" in message or "~~~" in message or "<!--" in message):
-        return _sections(lines, 0)
+        return _sections(lines, as_at_first)
     lines, blocks = _without_code_and_comments(lines)
-    return _with_blocks(_sections(lines, 0), blocks) if blocks else _sections(lines, 0)
+    sections = _sections(lines, as_at_first)
+    return _with_blocks(sections, blocks) if blocks else sections
+
+
+def split_sections(message: str, author: str = "") -> list[MessageSection]:
+    """The commit's own section first, then those squashed into it, oldest first."""
+    sections = _split(message, author, as_at_first=False)
+    said = [section.trailers for section in sections]
+    if not former_ids.may_have_former_ids(message, said):
+        return sections
+    first = _split(former_ids.disguised(message), author, as_at_first=True)
+    said = former_ids.with_former_ids(said, [section.trailers for section in first])
+    return [one._replace(trailers=lines) for one, lines in zip(sections, said, strict=True)]
