@@ -20,8 +20,8 @@ class Host(NamedTuple):
     title: str
     home: str  # its folder of user settings, under the home folder
     home_variable: str | None  # the environment variable that moves that folder
-    project_hooks: str | None  # under the repository's root; None for a host without hooks
-    user_hooks: str | None  # under its own folder
+    project_hooks: str  # under the repository's root
+    user_hooks: str  # under its own folder
     events: tuple[tuple[str, str | None], ...]  # prompt, file, compaction; each with its matcher
     next_step: str | None = None
 
@@ -32,10 +32,8 @@ class Host(NamedTuple):
             return os.path.join(moved, os.path.basename(self.home))
         return moved or os.path.join(os.path.expanduser("~"), self.home)
 
-    def hooks_file(self, root: str | None) -> str | None:
+    def hooks_file(self, root: str | None) -> str:
         """The file that holds its hooks for the repository at `root`, or for the user."""
-        if self.project_hooks is None or self.user_hooks is None:
-            return None
         if root is None:
             return os.path.join(self.user_folder, self.user_hooks)
         return os.path.join(root, self.project_hooks)
@@ -43,7 +41,7 @@ class Host(NamedTuple):
     def is_hooked(self, root: str | None) -> bool:
         """Whether that file names us, parsable or not."""
         path = self.hooks_file(root)
-        if path is None or not os.path.isfile(path):
+        if not os.path.isfile(path):
             return False
         with open(path, "rb") as file:
             return PROGRAM.encode() in file.read(1 << 20)
@@ -111,6 +109,19 @@ _HOSTS = (
         ),
         "Copilot runs a repository's hooks once you have trusted its folder.",
     ),
-    Host("opencode", "OpenCode", ".config/opencode", "XDG_CONFIG_HOME", None, None, ()),
+    Host(
+        "opencode",
+        "OpenCode",
+        ".config/opencode",
+        "XDG_CONFIG_HOME",
+        ".opencode/plugins/neuro-decisions.js",
+        "plugins/neuro-decisions.js",
+        # It has no command hooks. Our plugin gives its events Claude Code's names.
+        (
+            ("UserPromptSubmit", None),
+            ("PostToolUse", "read|edit|multiedit|write|apply_patch|patch"),
+            ("PreCompact", None),
+        ),
+    ),
 )
 HOSTS = {host.name: host for host in _HOSTS}

@@ -10,29 +10,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from neuro_decisions.agents.setup.json_layout import rewritten
+from support.installing import EVERY_AGENT, HOOK_FILES, PLUGIN, files_in
 from support.repos import FIXTURES, SCRIPTS, Repo
 
-HOOK_FILES = {
-    "claude": ".claude/settings.local.json",
-    "codex": ".codex/hooks.json",
-    "gemini": ".gemini/settings.json",
-    "cursor": ".cursor/hooks.json",
-    "copilot": ".github/hooks/neuro-decisions.json",
-}
-EVERY_AGENT = [f"--agent={name}" for name in (*HOOK_FILES, "opencode")]
 CLAUDE = HOOK_FILES["claude"]
-
-
-def files_in(folder):
-    paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
-    named = {path.relative_to(folder).as_posix(): path for path in paths}
-    return {name: path.read_bytes() for name, path in named.items() if not name.startswith(".git/")}
 
 
 @pytest.mark.skipif(os.name == "nt", reason="two hosts get another command on Windows")
 def test_the_installed_settings_do_not_change(repo):
     repo.cli("install-hooks", *EVERY_AGENT, "--mcp")
-    written = "".join(f"== {name}\n{text.decode()}" for name, text in files_in(repo.path).items())
+    files = files_in(repo.path)
+    del files[PLUGIN]  # a program, which its own tests run
+    written = "".join(f"== {name}\n{text.decode()}" for name, text in files.items())
     pinned = FIXTURES / "installed-agent-settings.txt"
     assert written.replace(os.path.realpath(SCRIPTS), "/venv/bin") == pinned.read_text()
 
@@ -242,6 +231,7 @@ def test_user_settings_need_no_repository(tmp_path, sealed):
         ".copilot/hooks/neuro-decisions.json",
         ".copilot/mcp-config.json",
         ".config/opencode/opencode.json",
+        ".config/opencode/plugins/neuro-decisions.js",
     }
     server = json.loads((sealed / ".claude.json").read_text())["mcpServers"]["neuro-decisions"]
     assert os.path.isabs(server["command"])
@@ -275,7 +265,7 @@ def test_all_takes_the_agents_that_are_found(repo, sealed, tmp_path):
     repo.write({".cursor/rules/style.mdc": "", "opencode.json": "{}"})
     (tmp_path / "git").symlink_to(shutil.which("git"))
     found = repo.json("install-hooks", "--agent=all", env={"PATH": str(tmp_path)})["agents"]
-    assert [change["agent"] for change in found] == ["codex", "cursor"]
+    assert [change["agent"] for change in found] == ["codex", "cursor", "opencode"]
 
 
 @pytest.mark.parametrize(
@@ -299,8 +289,7 @@ def test_codex_keeps_its_toml(repo, config):
     assert left.split() == config.split()
 
 
-def test_opencode_takes_only_the_server_in_the_shape_that_its_file_has(repo):
-    assert "--mcp" in repo.cli("install-hooks", "--agent=opencode", check=False).stderr
+def test_opencode_takes_the_server_in_the_shape_that_its_file_has(repo):
     repo.write({"opencode.json": '{"mcp": {"servers": {}}}'})
     repo.cli("install-hooks", "--agent=opencode", "--mcp")
     servers = json.loads((repo.path / "opencode.json").read_text())["mcp"]["servers"]

@@ -1,4 +1,4 @@
-"""Installing the git hooks, and seeing what that changed."""
+"""Installing the git hooks and the agents', and seeing what that changed."""
 
 import os
 import re
@@ -13,6 +13,22 @@ from support.repos import SCRIPTS
 GIT_VERSION = [int(n) for n in re.findall(r"\d+", subprocess.getoutput("git version"))[:2]]
 CONFIG_HOOKS = GIT_VERSION >= [2, 54]
 by_files = pytest.mark.skipif(CONFIG_HOOKS, reason="this git is given the hooks in its config")
+
+HOOK_FILES = {
+    "claude": ".claude/settings.local.json",
+    "codex": ".codex/hooks.json",
+    "gemini": ".gemini/settings.json",
+    "cursor": ".cursor/hooks.json",
+    "copilot": ".github/hooks/neuro-decisions.json",
+}
+PLUGIN = ".opencode/plugins/neuro-decisions.js"
+EVERY_AGENT = [f"--agent={name}" for name in (*HOOK_FILES, "opencode")]
+
+
+def files_in(folder):
+    paths = (path for path in sorted(folder.rglob("*")) if path.is_file())
+    named = {path.relative_to(folder).as_posix(): path for path in paths}
+    return {name: path.read_bytes() for name, path in named.items() if not name.startswith(".git/")}
 
 
 def script(path, text):

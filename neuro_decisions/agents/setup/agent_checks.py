@@ -1,6 +1,8 @@
 """Whether each agent would really run our hooks and start our server. No command is run to see."""
 
 import contextlib
+import hashlib
+import json
 import re
 import shlex
 import tomllib
@@ -8,7 +10,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from neuro_decisions.agents.hosts import HOSTS, PROGRAM, Host, silencer
-from neuro_decisions.agents.setup import agent_install, hook_config, registration, settings_file
+from neuro_decisions.agents.setup import (
+    agent_install,
+    drafts,
+    features,
+    hook_config,
+    own_files,
+    registration,
+    settings_file,
+)
+from neuro_decisions.agents.setup.features import FEATURES, TEACH, Features
+from neuro_decisions.agents.setup.settings_file import Settings
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import config as git_config
 from neuro_decisions.git.worktree import Worktree
@@ -23,7 +35,7 @@ def _setting(repository: Worktree, path: Path, *keys: str) -> object:
     """A value in one of the host's own files, or None. The host reports those that are broken."""
     value: object = None
     with contextlib.suppress(OSError, ValueError, DecisionsError):
-        content = agent_install.read(repository, path)
+        content = drafts.read(repository, path)
         if path.suffix == ".toml":
             value = tomllib.loads(content.decode("utf-8-sig"))
         else:
@@ -57,13 +69,30 @@ def _switched_off(repository: Worktree, host: Host) -> Obstacle | None:
     return None
 
 
-def _untrusted_by_codex(repository: Worktree, path: Path) -> Obstacle | None:
+def _codex_hash(event: str, group: object, handler: Settings) -> str:
+    """What Codex records when a hook is trusted: a digest of it as it would be run here."""
+    run = {"async": False} | handler
+    if (windows := run.pop("commandWindows", None)) and hook_config.ON_WINDOWS:
+        run["command"] = windows
+    hook = (group if isinstance(group, dict) else {}) | {"event_name": event, "hooks": [run]}
+    text = json.dumps(hook, sort_keys=True, separators=(",", ":"), ensure_ascii=False)
+    return f"sha256:{hashlib.sha256(text.encode(errors='replace')).hexdigest()}"
+
+
+def _trust_of_codex(repository: Worktree, path: Path) -> Iterator[tuple[str, Settings, str]]:
+    """Each of our events, what Codex has recorded of it, and the hash that it would have now."""
     config = Path(HOSTS["codex"].user_folder, "config.toml")
     state = _setting(repository, config, "hooks", "state")
-    for event, place in hook_config.places(settings_file.parse(path, path.read_bytes())):
+    settings = settings_file.parse(path, path.read_bytes())
+    for event, place, group, handler in hook_config.places(settings):
         name = re.sub(r"(?<=.)([A-Z])", r"_\1", event).lower()
         entry = state.get(f"{path}:{name}:{place}") if isinstance(state, dict) else None
-        if not isinstance(entry, dict) or "trusted_hash" not in entry:
+        yield event, entry if isinstance(entry, dict) else {}, _codex_hash(name, group, handler)
+
+
+def _untrusted_by_codex(repository: Worktree, path: Path) -> Obstacle | None:
+    for event, entry, _ in _trust_of_codex(repository, path):
+        if "trusted_hash" not in entry:
             return "Codex skips hooks until you trust them", "type /hooks in Codex"
         if entry.get("enabled") is False:
             return f"{event} is turned off", "type /hooks in Codex"
@@ -81,13 +110,22 @@ def _reaches_program(repository: Worktree, command: str) -> bool:
     return any(map(can_start, ways))
 
 
+def _plugin_obstacle(repository: Worktree, path: Path, again: str) -> Obstacle | None:
+    program = own_files.program_of_plugin(path.read_bytes())
+    found = (program and can_start(program)) or _reaches_program(repository, f"git {PROGRAM}")
+    return None if found else (f"the plugin cannot find {PROGRAM}", again)
+
+
 def _obstacle(repository: Worktree, host: Host, path: Path, again: str) -> Obstacle | None:
+    if host.name == "opencode":
+        return _plugin_obstacle(repository, path, again)
     try:
-        settings = settings_file.parse(path, agent_install.read(repository, path))
+        settings = settings_file.parse(path, drafts.read(repository, path))
     except DecisionsError as error:
         return str(error).partition(", so nothing")[0], f"mend the file, then run {again}"
     commands = dict(hook_config.installed(settings))
-    if missing := [event for event, _ in host.events if event not in commands]:
+    needed = features.events(host, hook_config.features_of(settings, host))
+    if missing := [event for event in needed if event not in commands]:
         return f"there is no hook for {', '.join(missing)}", again
     if not all(_reaches_program(repository, command) for command in set(commands.values())):
         return f"the hooks cannot find {PROGRAM}", again
@@ -95,19 +133,47 @@ def _obstacle(repository: Worktree, host: Host, path: Path, again: str) -> Obsta
     return switched or (_untrusted_by_codex(repository, path) if host.name == "codex" else None)
 
 
-def _hooks(repository: Worktree, host: Host, root: str | None) -> Checkup:
-    path = Path(host.hooks_file(root) or "")
-    again = f"neuro-decisions install-hooks --agent {host.name}{'' if root else ' --user'}"
+def _doubt(repository: Worktree, host: Host, path: Path, again: str) -> Obstacle | None:
+    """What may keep them from running, as far as can be told from outside the host."""
+    if host.name == "opencode":
+        return None
+    commands = hook_config.installed(settings_file.parse(path, path.read_bytes()))
+    if not all(hook_config.suits_this_system(host, command) for _, command in commands):
+        return f"the hooks are written for a shell that {host.title} may not use here", again
+    trust = _trust_of_codex(repository, path) if host.name == "codex" else ()
+    if any(entry["trusted_hash"] != now for _, entry, now in trust):
+        return "the hooks have changed since you trusted them", "type /hooks in Codex"
+    return None
+
+
+def _again(host: Host, root: str | None) -> str:
+    return f"neuro-decisions install-hooks --agent {host.name}{'' if root else ' --user'}"
+
+
+def _hooks(repository: Worktree, host: Host, root: str | None, chosen: Features) -> Checkup:
+    path, again = Path(host.hooks_file(root)), _again(host, root)
     where = display(path, repository.root)
     if obstacle := _obstacle(repository, host, path, again):
         return Checkup(host.name, PROBLEM, f"{where}: {obstacle[0]}", obstacle[1])
-    commands = hook_config.installed(settings_file.parse(path, path.read_bytes()))
-    if not all(hook_config.suits_this_system(host, command) for _, command in commands):
-        detail = f"{where}: the hooks are written for a shell that {host.title} may not use here"
-        return Checkup(host.name, WARNING, detail, again)
+    if doubt := _doubt(repository, host, path, again):
+        return Checkup(host.name, WARNING, f"{where}: {doubt[0]}", doubt[1])
     if variable := silencer():
         return Checkup(host.name, WARNING, f"{variable} silences its hooks", f"unset {variable}")
-    return Checkup(host.name, OK, f"{host.title} runs the hooks in {where}")
+    states = ", ".join(f"{name} {'on' if name in chosen else 'off'}" for name in FEATURES)
+    return Checkup(host.name, OK, f"{host.title} runs the hooks in {where} ({states})")
+
+
+def _skill(repository: Worktree, host: Host, root: str | None) -> Checkup:
+    path, check = own_files.skill_file(host, root), f"{host.name} skill"
+    where = display(path, repository.root)
+    if not path.is_file():
+        return Checkup(check, PROBLEM, f"{where} is missing", _again(host, root))
+    content = path.read_bytes()
+    if not own_files.is_untouched(content):
+        return Checkup(check, OK, f"{where}, which you wrote or changed")
+    if own_files.plain(content) != own_files.skill():
+        return Checkup(check, WARNING, f"{where} is from another release", _again(host, root))
+    return Checkup(check, OK, where)
 
 
 def _server(repository: Worktree, host: Host, root: str | None) -> Checkup | None:
@@ -130,8 +196,12 @@ def findings(repository: Worktree) -> Iterator[Checkup]:
     found = agent_install.found_hosts(repository.root)
     for host in HOSTS.values():
         hooked = [root for root in scopes if host.is_hooked(root)]
-        yield from (_hooks(repository, host, root) for root in hooked)
-        if host in found and host.events and not hooked:
+        for root in hooked:
+            chosen = agent_install.installed_features(repository if root else None, host)
+            yield _hooks(repository, host, root, chosen)
+            if TEACH in chosen:
+                yield _skill(repository, host, root)
+        if host in found and not hooked:
             fix = f"neuro-decisions install-hooks --agent {host.name}"
             yield Checkup(host.name, OFF, f"{host.title} is here, without our hooks", fix)
         # Claude Code and Copilot share a project's .mcp.json, and few have both.

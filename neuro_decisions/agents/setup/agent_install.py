@@ -1,32 +1,36 @@
-"""Installing and removing agents' hooks and our MCP server. A refusal comes before any write."""
+"""Installing and removing agents' hooks, skill and MCP server. A refusal comes before any write."""
 
 import contextlib
 import importlib.util
 import os
 import shlex
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from neuro_decisions.agents.hosts import HOSTS, PROGRAM, Host
-from neuro_decisions.agents.setup import hook_config, registration, settings_file
-from neuro_decisions.errors import DecisionsError, MissingExtra, NotARepository
+from neuro_decisions.agents.setup import hook_config, own_files, registration, settings_file
+from neuro_decisions.agents.setup.drafts import Drafts
+from neuro_decisions.agents.setup.features import FEATURES, GATE, TEACH, Features
+from neuro_decisions.errors import DecisionsError, MissingExtra
 from neuro_decisions.git import config, excludes
-from neuro_decisions.git.worktree import Worktree, locate
-from neuro_decisions.model.deeds import did
+from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.programs import program_path
-from neuro_decisions.userfiles import display, refuse_committed_escape, replace_content
+from neuro_decisions.userfiles import display, refuse_committed_escape
 
 _EXECUTABLES = {"cursor": ("cursor", "cursor-agent")}
-_SAYING_NOTHING: tuple[object, ...] = ({}, {"version": 1, "hooks": {}}, {"mcpServers": {}})
+
+Switches = Mapping[str, bool | None]  # of each feature: on, off, or as it was
 
 
 class FileWrite(NamedTuple):
     agent: str
-    part: str  # "hooks" or "mcp"
+    part: str  # "hooks", "skill" or "mcp"
     file: str
     changed: bool
+    removed: bool = False
+    features: tuple[str, ...] = ()  # that the hooks now have
 
 
 class AgentSetup(NamedTuple):
@@ -49,98 +53,47 @@ def found_hosts(root: str | None) -> list[Host]:
     return list(filter(found, HOSTS.values()))
 
 
-def read(repository: Worktree | None, path: Path) -> bytes:
-    if repository:
-        refuse_committed_escape(repository, path)
-    return path.read_bytes() if path.is_file() else b""
+def _features(drafts: Drafts, host: Host) -> Features:
+    path = Path(host.hooks_file(drafts.root))
+    # A file that cannot be read is refused when its own agent is set up.
+    with contextlib.suppress(DecisionsError, OSError):
+        if host.name == "opencode":
+            return own_files.features_of_plugin(drafts[path])
+        return hook_config.features_of(settings_file.parse(path, drafts[path]), host)
+    return frozenset()
 
 
-def _refuse_unwritable(path: Path) -> None:
-    """Known beforehand, it cannot leave some files changed and others not."""
-    real = Path(os.path.realpath(path))
-    folder = next(parent for parent in real.parents if parent.exists())
-    if not folder.is_dir():
-        raise settings_file.refusal(folder, "is a file where a folder of settings belongs")
-    if real.exists() and not real.is_file():
-        raise settings_file.refusal(path, "is not a file")
-    for place in (folder, real):
-        if place.exists() and not os.access(place, os.W_OK):
-            raise settings_file.refusal(place, "is read-only")
+def installed_features(repository: Worktree | None, host: Host) -> Features:
+    return _features(Drafts(repository), host)
 
 
-class _Drafts:
-    """The new content of each file, held back until all of them are known to be good."""
-
-    def __init__(self, repository: Worktree | None) -> None:
-        self.repository = repository
-        self.root = repository.root if repository else None
-        if repository and not self.root:
-            raise DecisionsError("a bare repository has no agents; run this in a clone of it")
-        self.contents: dict[Path, bytes] = {}
-
-    def __getitem__(self, path: Path) -> bytes:
-        return self.contents[path] if path in self.contents else read(self.repository, path)
-
-    def put(self, path: Path, content: bytes) -> None:
-        if content != self[path]:
-            _refuse_unwritable(path)
-            self.contents[path] = content
-
-    @contextlib.contextmanager
-    def settings(self, path: Path) -> Iterator[settings_file.Settings]:
-        before = self[path]
-        settings = settings_file.parse(path, before)
-        yield settings
-        if settings != settings_file.parse(path, before):
-            keep = settings not in _SAYING_NOTHING or self.tracked(path) or path.is_symlink()
-            self.put(path, settings_file.dump(settings, before) if keep else b"")
-
-    def tracked(self, path: Path) -> bool:
-        """Also true of a user's settings that live in a repository of dotfiles."""
-        real = Path(os.path.realpath(path))
-        if not real.exists():
-            return bool(self.repository and excludes.is_tracked(self.repository, real))
-        try:
-            return excludes.is_tracked(locate(str(real.parent)), real)
-        except NotARepository:
-            return False
-
-    def private(self, host: Host) -> bool:
-        """Whether its hooks file is this user's alone, and so may hold a path of theirs."""
-        path = Path(host.hooks_file(self.root) or "")
-        return (self.root is None or host.name == "claude") and not self.tracked(path)
-
-    def change(self, host: Host, part: str, path: Path) -> FileWrite:
-        return FileWrite(host.name, part, display(path, self.root), path in self.contents)
-
-    def save(self) -> None:
-        for path, content in self.contents.items():
-            if content.strip() or path.is_symlink() or self.tracked(path):
-                replace_content(path, content)
-                did(f"changed {display(path, self.root)}")
-                continue
-            path.unlink()
-            did(f"removed {display(path, self.root)}")
-            if self.repository:
-                with contextlib.suppress(OSError):
-                    for folder in path.relative_to(self.root or "").parents[:-1]:
-                        Path(self.root or "", folder).rmdir()
+def _change(drafts: Drafts, host: Host, part: str, path: Path, removed: bool = False) -> FileWrite:
+    return FileWrite(host.name, part, display(path, drafts.root), path in drafts.contents, removed)
 
 
 def install(
-    repository: Worktree | None, named: Sequence[Host], found: Sequence[Host], *, mcp: bool
+    repository: Worktree | None,
+    named: Sequence[Host],
+    found: Sequence[Host],
+    *,
+    mcp: bool,
+    switches: Switches | None = None,
 ) -> AgentSetup:
     """Installs for one repository or, given none, for the user.
 
     Nobody asked for a host that was only found, so its refusal does not stop the others.
     """
-    drafts = _Drafts(repository)
+    drafts, switches = Drafts(repository), switches or {}
     root, program = drafts.root, program_path(PROGRAM)
-    changes, notes, refusals = [], [], []
+    changes: list[FileWrite] = []
+    notes: list[str] = []
+    refusals = []
     for host in dict.fromkeys([*named, *found]):
-        before = dict(drafts.contents)
+        before, had = dict(drafts.contents), _features(drafts, host)
+        chosen = frozenset(name for name in FEATURES if _is_on(switches.get(name), name in had))
         try:
-            hooks = _hook(drafts, host, program)
+            hooks = _hook(drafts, host, program, chosen, notes)
+            skill = _skill(drafts, host, notes) if TEACH in had | chosen else None
             server = _register(drafts, host) if mcp else None
         except DecisionsError as error:
             if host in named:
@@ -148,32 +101,99 @@ def install(
             drafts.contents = before
             refusals.append(f"{host.title} was not set up: {error}")
             continue
-        changes += [change for change in (hooks, server) if change]
-        if host.next_step and hooks and hooks.changed and (root or host.name == "codex"):
+        changes += [change for change in (hooks, skill, server) if change]
+        if host.next_step and hooks.changed and (root or host.name == "codex"):
             notes.append(host.next_step)
+        if root and switches.get(GATE) is False and GATE in installed_features(None, host):
+            notes.append(f"Your own {host.title} hooks still have the gate; see --user.")
     hooked = [HOSTS[change.agent] for change in changes if change.part == "hooks"]
-    personal = [Path(host.hooks_file(root) or "") for host in hooked if drafts.private(host)]
+    private = [host for host in hooked if drafts.private(host)]
+    personal = [Path(host.hooks_file(root)) for host in private]
+    personal += [path for host in private if (path := _personal_skill(drafts, host))]
     drafts.save()
     if repository:
+        _unhide_removed(repository, drafts)
         for path in personal:
             excludes.hide(repository, Path(os.path.realpath(path)))
-        if len(personal) < len(hooked):
+        if len(private) < len(hooked):
             config.put(repository, hook_config.ALIAS, f"!{shlex.quote(program)}")
-        if shared := [display(path, root) for path in drafts.contents if path not in personal]:
+        written = [path for path, content in drafts.contents.items() if content]
+        if shared := [display(path, root) for path in written if path not in personal]:
             notes.append(f"Safe to commit, with no path of yours: {', '.join(shared)}.")
-    return AgentSetup(changes, notes + (_server_notes(root) if mcp else []), tuple(refusals))
+    notes += _server_notes(root) if mcp else []
+    return AgentSetup(changes, list(dict.fromkeys(notes)), tuple(refusals))
 
 
-def _hook(drafts: _Drafts, host: Host, program: str) -> FileWrite | None:
-    if not (file := host.hooks_file(drafts.root)):
+def _is_on(switch: bool | None, was_on: bool) -> bool:
+    return was_on if switch is None else switch
+
+
+def _left_alone(drafts: Drafts, path: Path) -> str:
+    return f"Left as it is, since you wrote or changed it: {display(path, drafts.root)}."
+
+
+def _hook(
+    drafts: Drafts, host: Host, program: str, chosen: Features, notes: list[str]
+) -> FileWrite:
+    path, user = Path(host.hooks_file(drafts.root)), drafts.root is None
+    full_path = program if drafts.private(host) else None
+    if host.name != "opencode":
+        with drafts.settings(path) as settings:
+            hook_config.add(path, settings, host, full_path, user, chosen)
+    elif not drafts.is_the_users(path):
+        drafts.put_own(path, own_files.plugin(full_path, user, chosen))
+    elif PROGRAM.encode() in drafts[path] and chosen == _features(drafts, host):
+        notes.append(_left_alone(drafts, path))
+    else:
+        raise DecisionsError(
+            f"you wrote or changed {path}, so nothing was changed; move it away, and run this again"
+        )
+    return _change(drafts, host, "hooks", path)._replace(features=tuple(sorted(chosen)))
+
+
+def _skill_file(drafts: Drafts, host: Host) -> Path:
+    """One agent's folder of skills is often a link to another's."""
+    path = own_files.skill_file(host, drafts.root)
+    if drafts.repository:
+        refuse_committed_escape(drafts.repository, path)
+    return Path(os.path.realpath(path.parent), path.name)
+
+
+def _learners(drafts: Drafts, path: Path) -> list[Host]:
+    """The agents that are taught from this file."""
+    taught = (host for host in HOSTS.values() if TEACH in _features(drafts, host))
+    return [host for host in taught if _skill_file(drafts, host) == path]
+
+
+def _personal_skill(drafts: Drafts, host: Host) -> Path | None:
+    """Our skill, if it is in a folder of this agent's alone and the team does not have it."""
+    path = own_files.skill_file(host, drafts.root)
+    if TEACH not in _features(drafts, host) or path != _skill_file(drafts, host):
         return None
-    path, user = Path(file), drafts.root is None
-    with drafts.settings(path) as settings:
-        hook_config.add(path, settings, host, program if drafts.private(host) else None, user)
-    return drafts.change(host, "hooks", path)
+    return None if drafts.is_the_users(path) or drafts.tracked(path) else path
 
 
-def _register(drafts: _Drafts, host: Host) -> FileWrite:
+def _skill(drafts: Drafts, host: Host, notes: list[str]) -> FileWrite | None:
+    """Makes it follow the hooks: it is there while any agent that reads it is taught."""
+    path = _skill_file(drafts, host)
+    if drafts.is_the_users(path):
+        notes.append(_left_alone(drafts, path))
+        return None
+    learners = _learners(drafts, path)
+    if not learners and drafts.tracked(path) and drafts.private(host):
+        return None  # the team's, where the hooks were this user's alone
+    drafts.put_own(path, own_files.skill() if learners else b"")
+    change = _change(drafts, host, "skill", path, removed=not learners)
+    return change if host in learners or (change.removed and change.changed) else None
+
+
+def _unhide_removed(repository: Worktree, drafts: Drafts) -> None:
+    for path, content in drafts.contents.items():
+        if not content:
+            excludes.unhide(repository, Path(os.path.realpath(path)))
+
+
+def _register(drafts: Drafts, host: Host) -> FileWrite:
     path = registration.servers_file(host, drafts.root)
     shared = drafts.root is not None or drafts.tracked(path)
     program = registration.SERVER if shared else program_path(registration.SERVER)
@@ -182,7 +202,7 @@ def _register(drafts: _Drafts, host: Host) -> FileWrite:
     else:
         with drafts.settings(path) as settings:
             registration.add(path, settings, host, program)
-    return drafts.change(host, "mcp", path)
+    return _change(drafts, host, "mcp", path)
 
 
 def _server_notes(root: str | None) -> list[str]:
@@ -201,17 +221,34 @@ def missing_server_extra() -> str | None:
     return None if importlib.util.find_spec("mcp") else str(MissingExtra("mcp"))
 
 
+def _unhook(drafts: Drafts, host: Host, notes: list[str]) -> FileWrite:
+    path = Path(host.hooks_file(drafts.root))
+    if PROGRAM.encode() not in drafts[path]:
+        pass
+    elif host.name != "opencode":
+        with drafts.settings(path) as settings:
+            hook_config.remove(settings)
+    elif drafts.is_the_users(path):
+        notes.append(f"{_left_alone(drafts, path)} It runs until you delete it.")
+    else:
+        drafts.put(path, b"")
+    return _change(drafts, host, "hooks", path, removed=True)
+
+
 def uninstall(repository: Worktree | None, hosts: Sequence[Host]) -> AgentSetup:
-    """Removes our hooks and our server. The outcome lists what was there."""
-    drafts = _Drafts(repository)
+    """Removes our hooks, skill and server. The outcome lists what was there."""
+    drafts = Drafts(repository)
     staying = [host for host in HOSTS.values() if host not in hosts and host.is_hooked(drafts.root)]
-    changes = []
+    changes: list[FileWrite] = []
+    notes: list[str] = []
     for host in dict.fromkeys(hosts):
-        file = host.hooks_file(drafts.root)
-        if file and PROGRAM.encode() in drafts[Path(file)]:
-            with drafts.settings(Path(file)) as settings:
-                hook_config.remove(settings)
-            changes.append(drafts.change(host, "hooks", Path(file)))
+        was_taught = TEACH in _features(drafts, host)
+        changes.append(_unhook(drafts, host, notes))
+        # The skill may have outlived the hooks, if those were deleted by hand.
+        path = own_files.skill_file(host, drafts.root)
+        has_skill = path.is_file() and (was_taught or not drafts.tracked(path))
+        if has_skill and (skill := _skill(drafts, host, notes)):
+            changes.append(skill)
         path = registration.servers_file(host, drafts.root)
         before = drafts[path]
         # Claude Code and Copilot read a project's servers from one file.
@@ -224,7 +261,7 @@ def uninstall(repository: Worktree | None, hosts: Sequence[Host]) -> AgentSetup:
             with drafts.settings(path) as settings:
                 registration.remove(path, settings, host)
         if drafts[path] != before:
-            changes.append(drafts.change(host, "mcp", path))
+            changes.append(_change(drafts, host, "mcp", path, removed=True))
     drafts.save()
     if repository:
         for path in drafts.contents:
@@ -233,4 +270,4 @@ def uninstall(repository: Worktree | None, hosts: Sequence[Host]) -> AgentSetup:
         unused = not any(host.is_hooked(root) for host in HOSTS.values() for root in roots)
         if unused and config.local_value(repository, hook_config.ALIAS):
             config.unset(repository, hook_config.ALIAS)
-    return AgentSetup([change for change in changes if change.changed], [])
+    return AgentSetup([change for change in changes if change.changed], list(dict.fromkeys(notes)))

@@ -2,10 +2,13 @@
 
 import os
 import shlex
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from pathlib import Path
+from typing import Any
 
 from neuro_decisions.agents.hosts import PROGRAM, TIMEOUT, Host
+from neuro_decisions.agents.setup import features
+from neuro_decisions.agents.setup.features import Features
 from neuro_decisions.agents.setup.settings_file import Settings, member
 
 # A git alias in the clone's own config finds the program where PATH does not, so that a file
@@ -46,8 +49,7 @@ def suits_this_system(host: Host, command: str) -> bool:
     return command.startswith("cmd /c") == ON_WINDOWS
 
 
-def _handler(host: Host, program: str | None, user: bool, any_shell: bool) -> Settings:
-    arguments = f"{host.name} --user" if user else host.name
+def _handler(host: Host, program: str | None, arguments: str, any_shell: bool) -> Settings:
     portable = [PROGRAM, f"git {PROGRAM}"]
     posix = _for_sh([shlex.quote(program), PROGRAM] if program else portable, arguments)
     native = _for_any_shell(program, arguments) if any_shell else posix
@@ -91,12 +93,19 @@ def installed(settings: Settings) -> Iterator[tuple[str, str]]:
             yield from ((event, found) for found in map(_command, _handlers(entry)) if found)
 
 
-def places(settings: Settings) -> Iterator[tuple[str, str]]:
-    """Each event that runs us, with the `group:handler` numbers by which Codex knows the hook."""
+def features_of(settings: Settings, host: Host) -> Features:
+    """What was chosen. A hook that the user put on some other event has no say."""
+    known = features.events(host, frozenset(features.FEATURES))
+    return features.named_in(command for event, command in installed(settings) if event in known)
+
+
+def places(settings: Settings) -> Iterator[tuple[str, str, object, Any]]:
+    """Each event that runs us, the `group:handler` by which Codex knows it, and those two."""
     for event, entries in _events(settings).items():
         for group, entry in enumerate(entries):
-            ours = (number for number, found in enumerate(_handlers(entry)) if _command(found))
-            yield from ((event, f"{group}:{number}") for number in ours)
+            for number, handler in enumerate(_handlers(entry)):
+                if _command(handler):
+                    yield event, f"{group}:{number}", entry, handler
 
 
 def _strip(entries: list[object]) -> int | None:
@@ -112,7 +121,9 @@ def _strip(entries: list[object]) -> int | None:
     return first
 
 
-def add(path: Path, settings: Settings, host: Host, program: str | None, user: bool) -> None:
+def add(
+    path: Path, settings: Settings, host: Host, program: str | None, user: bool, chosen: Features
+) -> None:
     if host.name in _FLAT:
         settings.setdefault("version", 1)
     hooks = member(path, settings, "hooks", {})
@@ -120,18 +131,26 @@ def add(path: Path, settings: Settings, host: Host, program: str | None, user: b
     any_shell = ON_WINDOWS or any(
         command.startswith((_GIT_OPENS, "cmd /c")) for _, command in installed(settings)
     )
-    for event, matcher in host.events:
-        handler = _handler(host, program, user, any_shell)
+    wanted = features.events(host, chosen)
+    unwanted = features.events(host, features_of(settings, host)).keys() - wanted.keys()
+    arguments = " ".join(features.arguments(host, user, chosen))
+    for event, matcher in wanted.items():
+        handler = _handler(host, program, arguments, any_shell)
+        if event == "stop":  # Cursor does not say that it was sent back, but it counts
+            handler["loop_limit"] = 1
         entry = handler if host.name in _FLAT else {"hooks": [handler]}
         entries = member(path, hooks, event, [])
         # Codex trusts a hook by its place in the list, so nobody's may shift.
         place = _strip(entries)
         entry = ({"matcher": matcher} if matcher else {}) | entry
         entries.insert(len(entries) if place is None else place, entry)
+    remove(settings, unwanted)
 
 
-def remove(settings: Settings) -> None:
+def remove(settings: Settings, only: Container[str] | None = None) -> None:
     for event, entries in _events(settings).items():
+        if only is not None and event not in only:
+            continue
         if _strip(entries) is not None and not entries:
             del settings["hooks"][event]
             # A host that versions the file demands the key.

@@ -54,9 +54,13 @@ def agents_json(outcome: agents.AgentSetup) -> dict[str, object]:
     return {"agents": [change._asdict() for change in outcome.changes], "notes": outcome.notes}
 
 
-def say_agents(outcome: agents.AgentSetup, verb: str = "Installed") -> None:
+def say_agents(outcome: agents.AgentSetup) -> None:
     for change in outcome.changes:
-        part = "MCP server" if change.part == "mcp" else "hooks"
-        done = verb if change.changed else "Already installed:"
-        say(f"{done} {HOSTS[change.agent].title} {part} ({change.file})")
+        part = "MCP server" if change.part == "mcp" else change.part
+        done = "Installed" if change.changed else "Already installed:"
+        if change.removed:
+            done = "Removed"
+        line = f"{done} {HOSTS[change.agent].title} {part} ({change.file})"
+        flags = " and ".join(f"--{name}" for name in change.features)
+        say(f"{line}, with {flags}" if flags else line)
     say(*outcome.notes)
