@@ -71,6 +71,7 @@ class _Handler(BaseHTTPRequestHandler):
             self._send("application/json", '{"totalTokens": 100}')
         else:
             self.server.requests.append(body)
+            self.server.on_request()
             call = self.server.script.pop(0) if self.server.script else None
             number = len(self.server.requests)
             if ":streamGenerateContent" in self.path:
@@ -103,5 +104,6 @@ class MockModel(ThreadingHTTPServer):
         self.url = f"http://127.0.0.1:{self.server_port}"
         self.script = []  # a Call or None for each turn; None, and the end, is a closing word
         self.requests = []
+        self.on_request = lambda: None  # called while the host waits for its answer
         self.strays = []
         threading.Thread(target=self.serve_forever, daemon=True).start()

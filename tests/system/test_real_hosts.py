@@ -4,64 +4,23 @@ Their telemetry and updates are off, they get an environment of their own, and t
 is the mock, which forwards nothing.
 """
 
-import json
-import subprocess
-
 import pytest
 
 from support.mock_model import Call
-from support.real_hosts import needs
+from support.real_hosts import OPENCODE, needs
 from support.repos import FEES
 
 ASK = "call roundFee once at the end"
 
-CODEX = """
-model = "gpt-5.5"
-model_provider = "mock"
-model_auto_compact_token_limit = 50000
-check_for_update_on_startup = false
-analytics.enabled = false
-feedback.enabled = false
-model_providers.mock = {{ name = "mock", base_url = "{url}/v1" }}
-projects."{root}".trust_level = "trusted"
-
-[features]
-apps = false
-plugins = false
-remote_plugin = false
-daemon_auto_start = false
-daemon_updates = false
-in_app_updates = false
-"""
-
-
-def trust_codex_hooks(stage):
-    """What /hooks does: records the hash that Codex itself gives for each hook."""
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
-    client = {"clientInfo": {"name": "tests", "version": "1"}}
-    with subprocess.Popen(
-        ["codex", "app-server"], cwd=stage.repo.path, env=stage.env, text=True, **pipes
-    ) as server:
-        for message in (
-            {"id": 1, "method": "initialize", "params": client},
-            {"method": "initialized"},
-            {"id": 2, "method": "hooks/list", "params": {}},
-        ):
-            print(json.dumps(message), file=server.stdin, flush=True)
-        listed = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == 2)
-    with (stage.home / ".codex/config.toml").open("a") as config:
-        for hook in listed["result"]["data"][0]["hooks"]:
-            config.write(f'[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n')
-
 
 @needs("codex")
 def test_codex_is_told_once_it_trusts_the_hooks_and_again_after_compaction(stage):
-    stage.configure(".codex/config.toml", CODEX.format(url=stage.model.url, root=stage.repo.path))
+    stage.set_up_codex()
     stage.repo.cli("install-hooks", "--agent", "codex")
     assert stage.run("codex", "exec", ASK) == [(0, 0)]
-    assert "/hooks" in stage.repo.cli("doctor", check=False).stdout
-    trust_codex_hooks(stage)
-    stage.repo.cli("doctor")
+    assert "type /hooks" in stage.repo.cli("doctor", check=False).stdout
+    stage.trust_codex_hooks()
+    assert "type /hooks" not in stage.repo.cli("doctor").stdout
 
     patch = "*** Begin Patch\n*** Update File: mail.py\n@@\n-x = 1\n+cron()\n*** End Patch\n"
     read = Call("exec_command", {"cmd": "sed -n 1,5p src/fees.ts"})
@@ -70,6 +29,8 @@ def test_codex_is_told_once_it_trusts_the_hooks_and_again_after_compaction(stage
     assert told == [(1, 0), (1, 1), (1, 1), (0, 0), (1, 0)]
     stage.repo.cli("install-hooks", "--agent", "codex", "--mcp")
     assert "enabled: true" in stage.output("codex", "mcp", "get", "neuro-decisions")
+    stage.repo.cli("install-hooks", "--agent", "codex", "--teach")
+    assert "changed since you trusted them" in stage.repo.cli("doctor").stdout
 
 
 @needs("gemini")
@@ -122,15 +83,19 @@ def test_claude_code_is_told_once_and_again_after_compaction(stage):
 @needs("copilot")
 @pytest.mark.parametrize("agents", [["copilot"], ["claude"], ["copilot", "claude"]], ids="+".join)
 def test_copilot_is_told_once_through_its_own_hooks_or_claude_s(stage, agents):
-    stage.configure(".copilot/config.json", json.dumps({"trustedFolders": [str(stage.repo.path)]}))
-    stage.env |= {
-        "COPILOT_OFFLINE": "true",
-        "COPILOT_AUTO_UPDATE": "false",
-        "COPILOT_MODEL": "claude-sonnet-4.5",
-        "COPILOT_PROVIDER_TYPE": "anthropic",
-        "COPILOT_PROVIDER_API_KEY": "mock",
-        "COPILOT_PROVIDER_BASE_URL": stage.model.url,
-    }
+    stage.set_up_copilot()
     stage.repo.cli("install-hooks", *(f"--agent={name}" for name in agents))
     reads = [Call("view", {"path": f"{stage.repo.path}/{n}"}) for n in ("mail.py", "src/fees.ts")]
     assert stage.run("copilot", "-p", ASK, script=reads) == [(1, 0), (1, 1), (1, 1)]
+
+
+@pytest.mark.parametrize(
+    "program", [pytest.param(name, marks=needs(name)) for name in ("opencode", "opencode2")]
+)
+def test_opencode_is_told_once_though_it_has_the_user_s_plugin_and_the_project_s(stage, program):
+    stage.set_up_opencode()
+    stage.repo.cli("install-hooks", "--agent", "opencode", "--user")
+    stage.repo.cli("install-hooks", "--agent", "opencode")
+    key = "filePath" if program == "opencode" else "path"
+    reads = [Call("read", {key: f"{stage.repo.path}/{n}"}) for n in ("mail.py", "src/fees.ts")]
+    assert stage.run(*OPENCODE[program], ASK, script=reads) == [(1, 0), (1, 1), (1, 1)]
