@@ -40,7 +40,7 @@ GROUPS = {
         "completion": "Print the script that completes commands, ids and subjects.",
     },
     "Write": {
-        "suggest": "Print trailers to fill in for what is staged.",
+        "suggest": "Print trailers to fill in for what is staged, or areas for an ADR.",
         "lint": "Warn of mistakes in the trailers of commit messages.",
         "add": "Write a decision file.",
         "edit": "Change some fields of a decision file.",

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from neuro_decisions.drift.cache_keys import Footing, Footings, attribute_files, cache_key
 from neuro_decisions.drift.judge import LOST_AREAS, Grade
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import DIRECT, Decision, WatchedFile
+from neuro_decisions.model.decision import DIRECT, Decision, Staleness, WatchedFile
 from neuro_decisions.model.progress import Progress, silent
 from neuro_decisions.store.index.cache import arrival_key
 
@@ -120,6 +120,11 @@ def _told(found: Grade, commit: str) -> Grade:
     return found._replace(evidence=f"{found.evidence} in {commit[:7]}")
 
 
+def _is_measured(stale: Staleness) -> bool:
+    """A broken guard and a lost subject come with their grade."""
+    return not stale.broken and bool(stale.files or not stale.drift)
+
+
 def grade_files(
     ws: Workspace,
     subjects: Sequence[str],
@@ -146,15 +151,14 @@ def grade(
     With `blame` the evidence names the commit, which costs more to find than the grade.
     """
     graded = list(decisions)
-    # A broken guard has given its grade already.
-    stale = [(at, d, d.stale) for at, d in enumerate(graded) if d.stale and not d.stale.broken]
+    stale = [(at, d, d.stale) for at, d in enumerate(graded) if d.stale and _is_measured(d.stale)]
     if not stale:
         return graded
     grades, sought = {}, {}
     with _Grader(ws, deadline) as grader:
-        for done, (at, decision, _) in enumerate(stale):
+        for done, (at, decision, staleness) in enumerate(stale):
             progress("Grading drift", done, len(stale))
-            if not decision.watched:  # a decision file, which is STALE for one reason only
+            if not staleness.files:
                 grades[at] = Grade(DIRECT, LOST_AREAS)
                 continue
             found = grades[at] = grader.grade(decision.subjects, decision.watched)

@@ -1,7 +1,9 @@
 """The files that a commit has, or will have, as something to look words up in."""
 
+import re
 import subprocess
 import time
+from collections.abc import Sequence
 from functools import cached_property
 
 from neuro_decisions.git.process import decode, outcome
@@ -14,6 +16,42 @@ _LARGEST_DIFFED = "core.bigFileThreshold=4m"
 
 class Unanswered(Exception):
     """Git ran out of time, or could not read the files."""
+
+
+def files_with_words(repo: Worktree, words: Sequence[str], seconds: float) -> dict[str, set[str]]:
+    """At HEAD. Nothing, if git cannot tell in that time."""
+    options = ("-o", "-z", "-I", "-F", "-w", "--no-color", "--no-recurse-submodules", "--full-name")
+    plain = ("-c", "grep.lineNumber=false", "-c", "grep.column=false")
+    asked = (argument for word in words for argument in ("-e", word))
+    command = repo.command(*plain, "grep", *options, *asked, str(repo.head), "--")
+    try:
+        output = decode(outcome(command, repo.environment(), timeout=seconds)[1])
+    except subprocess.TimeoutExpired:
+        return {}
+    found: dict[str, set[str]] = {}
+    for path, word in re.findall(r"[^:]*+:([^\0]*+)\0([^\n]*+)\n", output):
+        found.setdefault(word, set()).add(path)
+    return found
+
+
+def first_to_touch(repo: Worktree, path: str) -> str | None:
+    commits = repo.read("rev-list", "--topo-order", str(repo.head), "--", path).split()
+    return commits[-1].decode() if commits else None
+
+
+def last_to_change_a_word(
+    repo: Worktree, word: str, known: Sequence[str], spared: Sequence[str]
+) -> str | None:
+    """The newest commit after those `known` that adds or removes it, outside `spared` endings."""
+    spelt = "".join(f"[{c}]" if c in "$." else c for c in word)
+    pickaxe = ("--pickaxe-regex", f"-S(^|[^[:alnum:]_]){spelt}([^[:alnum:]_]|$)")
+    plain = ("-1", "-s", "--format=%H", "--no-show-signature", "--no-textconv", "--no-renames")
+    span = (str(repo.head), *(f"^{commit}" for commit in known))
+    paths = (":/", *(f":(top,icase,exclude)*{ending}" for ending in spared))
+    found = repo.ask("--no-literal-pathspecs", "log", *plain, *pickaxe, *span, "--", *paths)
+    if found is None:
+        raise Unanswered
+    return found or None
 
 
 class Contents:

@@ -12,6 +12,7 @@ from neuro_decisions.model.progress import Progress, silent
 from neuro_decisions.store.backlog import note_of
 from neuro_decisions.store.index import database
 from neuro_decisions.store.index.cache import Cache
+from neuro_decisions.store.index.changes import unsettled_origins
 from neuro_decisions.store.index.commits import CommitGraph
 from neuro_decisions.store.index.records import file_decisions
 from neuro_decisions.store.index.tree import Tree
@@ -19,6 +20,13 @@ from neuro_decisions.store.local.status_db import Verdicts
 from neuro_decisions.store.sql import Connection, SqliteError, is_busy, is_damage, is_unwritable
 
 _MOST_ROUNDS = 20
+
+
+def _settle_origins(repo: Worktree, db: Connection, progress: Progress) -> None:
+    if unsettled := unsettled_origins(db):
+        from neuro_decisions.index.backfilled import settle_origins
+
+        settle_origins(repo, db, unsettled, progress)
 
 
 class _CatchUp:
@@ -86,6 +94,7 @@ class _CatchUp:
             self.moved = self.moved or Moved(self.repo.head, [], set())
             self.moved.new_decisions.update(file_decisions(self.db) - known)
             self.meta = database.read_meta(self.db)
+        _settle_origins(self.repo, self.db, self._in_time)
         if not self._has_renames():
             freshness.refresh_renames(self.repo, self.db, self._judged)
 
@@ -218,6 +227,7 @@ def as_of(ws: Workspace, commit: str) -> Iterator[Workspace]:
     with contextlib.closing(database.copy_in_memory(ws.index)) as db:
         database.hold_snapshot(db)
         sync(repo, db, ws.progress)
+        _settle_origins(repo, db, ws.progress)
         meta = database.read_meta(db)
         graph, tree = CommitGraph(db), Tree(db)
         yield ws._replace(repo=repo, index=db, meta=meta, graph=graph, tree=tree, moved=None)

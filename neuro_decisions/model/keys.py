@@ -100,6 +100,12 @@ def _looks_like_code(word: str) -> bool:
     return "-" not in word and tail != tail.lower() and word != word.upper()
 
 
+def is_coined(word: str) -> bool:
+    """Whether it was made up for code, and is not also the name of a product or a plain word."""
+    spoken = fold(word) in _NOT_CODE or fold(word) in _COMPOUNDS
+    return _looks_like_code(word.strip("_")) and not spoken and not word[0].isdigit()
+
+
 def _word_keys(word: str, *, stated: bool) -> list[str]:
     folded = fold(word)
     if not folded or folded.isdigit():

@@ -12,6 +12,9 @@ VERDICT_TYPES = (SUPERSEDES, INVALIDATES, REAFFIRMS)
 # How a key ties a decision to a question, the strongest first.
 STATED, MENTIONED, DEFINED, WORD = range(4)
 
+# What a decision file cites: a glob of `files:`, a path, a distinctive name, a subject's last part.
+APPLIES, PATH, NAME, SUBJECT = "applies", "path", "name", "subject"
+
 # How much its author meant by a record. A team that writes Lore lines puts them in most commits.
 CHORE, ROUTINE, DELIBERATE = range(3)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 LONGEST_SUBJECT = 200
+PROSE = (".md", ".markdown", ".mdx", ".rst", ".adoc")  # a name that stands only there is in no code
 
 # A backslash before a backtick is left over from quoting for a shell.
 _QUOTED = re.compile(r"\\?(?<!`)`++([^`]+?)\\?`++")
@@ -11,6 +12,10 @@ _ITEM = re.compile(r"(?:\([^()]{0,200}\)|<[^<>]{0,200}>|[^,;、，；])+")
 _SYMBOL = re.compile(r"(?=.*[^\W\d])[^\s(<]+(\(.*\)|<.*>)?|<\w+>")
 _REMARK = r"(?:^|\s)(?:\([^()]{0,200}\)|—[^,;]*)"
 _BULLET = r"(?:^|\s)[-*•]\s"
+_FILE_NAME = (
+    r"(?i)\.(?:[cm]?[jt]sx?|py|rb|rs|go|sh|java|[ch](?:pp)?|cs|css|html|sql|tf"
+    r"|ya?ml|json|toml|xml|ini|cfg|conf|lock|txt|md)$"
+)
 _JOINING = ("and", "&", "or", "in", "of", "from", "on")
 _NO_SUBJECT = ("none", "n/a")
 
@@ -61,3 +66,16 @@ def backticked_symbols(text: str) -> tuple[str, ...]:
         return ()
     quoted = (piece.strip() for piece in _QUOTED.findall(text))
     return unique(p for p in quoted if len(p) <= LONGEST_SUBJECT and _SYMBOL.fullmatch(p))
+
+
+def spelt_in_code(subject: str) -> str:
+    """The word by which code would spell a subject. Empty for a phrase, a path or a file's name."""
+    name = subject.partition("(")[0].strip()
+    if not re.fullmatch(r"[\w$@:.#>-]+", name) or is_a_file_name(subject):
+        return ""
+    last = re.split(r"::|->|[.#:]", name)[-1]
+    return last if any(map(str.isalpha, last)) else ""
+
+
+def is_a_file_name(text: str) -> bool:
+    return bool(re.search(_FILE_NAME, text))

@@ -12,6 +12,9 @@ CHANGED, BESIDE, READ = "changed", "beside", "read"
 # Where else a word may come from. One that is WORKADAY could be in any prompt.
 ADDED, ASKED, WORKADAY = "added", "asked", "workaday"
 
+# How a decision file cites a file, the strongest first. ITS_GLOB is one of Archgate's `files:`.
+A_NAME, A_FILE, ITS_GLOB, A_FOLDER = "name", "file", "glob", "folder"
+
 # A line that a commit wrote: what the call does to it; whether it is the file's only such line;
 # if not, whether the commit wrote it after its previous line, and before its next; and whether no
 # later commit has as good a claim.
@@ -51,6 +54,14 @@ class InArea(NamedTuple):
     sharing: int = 1  # how many decisions' areas cover the path
 
 
+class Cites(NamedTuple):
+    """A decision file's text names the file, a folder over it or something in it."""
+
+    how: str
+    sharing: int  # how many decision files do so in that way
+    names: Sequence[str] = ()
+
+
 class InFolder(NamedTuple):
     by: Feature  # what ties it to a file there
 
@@ -67,10 +78,11 @@ class BehindLines(NamedTuple):
 class Touched(NamedTuple):
     """What it has to do with one part of a file."""
 
-    file: ChangedFile | InArea
+    file: ChangedFile | InArea | Cites
     lines: Mapping[Claim, int]  # how many of each kind
     names: Sequence[SharedName]  # that stand in or over them
     elsewhere: bool  # its stated subjects are in the file, and none is in this part
+    cited: Cites | None = None  # the names that its text shares with this part
 
 
 class Read(NamedTuple):
@@ -105,6 +117,7 @@ Feature = (
     | SharedWords
     | ChangedFile
     | InArea
+    | Cites
     | InFolder
     | BehindLines
     | Read

@@ -7,11 +7,11 @@ from neuro_decisions.model.keys import excerpt
 from neuro_decisions.model.paths import file_name, named_files, path_words
 from neuro_decisions.model.statements import CHORE
 from neuro_decisions.recall import ranking
-from neuro_decisions.recall.features import ChangedFile, Described, SharedWords, Signal
+from neuro_decisions.recall.features import ChangedFile, Cites, Described, SharedWords, Signal
 from neuro_decisions.recall.rendering import Match
 from neuro_decisions.recall.selection import NOTHING, Recalled, Skip, select
 from neuro_decisions.recall.signals.by_name import id_signals, name_signals
-from neuro_decisions.recall.weights import word_weights
+from neuro_decisions.recall.weights import citation_stands, word_weights
 from neuro_decisions.status.standing import in_force
 
 _MOST_PATHS = 200
@@ -126,8 +126,8 @@ def recall(
     """
     text = excerpt(prompt)
     signals = _named(ws, text, as_code=False)
-    named = {s.decision for s in signals if not isinstance(s.feature, ChangedFile)}
-    filed = _holding(ws, [s for s in signals if s.decision not in named and not _is_chore(s)])
+    named = {s.decision for s in signals if not isinstance(s.feature, ChangedFile | Cites)}
+    filed = _holding(ws, [s for s in signals if s.decision not in named and not _is_slight(s)])
     if not (named or filed):
         return by_description(ws, text, limit, skip, deadline, by_person=False)
     others = {signal.decision for signal in filed}
@@ -137,5 +137,7 @@ def recall(
     return _with_words(found._replace(more=found.more + left_out), few, others)
 
 
-def _is_chore(signal: Signal) -> bool:
+def _is_slight(signal: Signal) -> bool:
+    if isinstance(signal.feature, Cites):
+        return citation_stands(signal.feature) <= 0
     return isinstance(signal.feature, ChangedFile) and signal.feature.intent == CHORE

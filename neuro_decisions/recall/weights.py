@@ -9,22 +9,28 @@ from math import log, log1p
 from neuro_decisions.model.statements import CHORE, DEFINED, DELIBERATE, MENTIONED, STATED, WORD
 from neuro_decisions.recall import features
 from neuro_decisions.recall.features import (
+    A_FILE,
+    A_FOLDER,
+    A_NAME,
     ADDED,
     ASKED,
     BESIDE,
     CHANGED,
+    ITS_GLOB,
     READ,
     WORKADAY,
     Feature,
     Wording,
 )
 
-# The tiers, around those of `keys`: asked for outright; by a file; by an area; by words alone.
-_OUTRIGHT, _FILE, _AREA, _WORDS = -1, WORD + 1, WORD + 2, WORD + 3
+# The tiers, around those of `keys`: asked for outright; by a file; by an area; by what a
+# decision file's text names; by words alone.
+_OUTRIGHT, _FILE, _AREA, _CITED, _WORDS = -1, *range(WORD + 1, WORD + 5)
 
 _OF_A_WORD = {ASKED: 1.0, WORKADAY: 0.5, CHANGED: 1.0, ADDED: 0.3, BESIDE: 0.2}
 _OF_A_LINE = {CHANGED: 1.0, READ: 1.0, BESIDE: 0.5}
 _OF_A_NAME = {STATED: 6.0, MENTIONED: 2.0, DEFINED: 0.1, WORD: 0.3}
+_OF_A_CITATION = {A_NAME: 1.0, A_FILE: 0.8, ITS_GLOB: 0.5, A_FOLDER: 0.2}
 _FEWEST_RECORDS = 100  # among fewer, a word that all of them have may still be rare
 
 
@@ -107,10 +113,23 @@ def _in_area(area: features.InArea) -> float:
     return 0.5 + 0.2 * weigh(area)[2] - 0.4 * log(area.sharing)
 
 
+def citation_stands(cites: features.Cites) -> float:
+    """Above 0 if it is worth saying with nothing else in common. Less than an area, in any case."""
+    if cites.how in (A_NAME, A_FOLDER):
+        return -0.7
+    return max(0.45 - 0.4 * log(cites.sharing), -0.6)
+
+
+def _governing(part: features.Touched, file: features.InArea | features.Cites) -> float:
+    """For a decision file. A name counts where it stands, not for the whole of its file."""
+    here = 1.15 - 0.4 * log(part.cited.sharing) if part.cited else 0
+    return here + (_in_area(file) if isinstance(file, features.InArea) else citation_stands(file))
+
+
 def _read(feature: features.Read) -> float:
     part, file = feature.part, feature.part.file
-    if isinstance(file, features.InArea):
-        return _in_area(file) + _named(part)
+    if not isinstance(file, features.ChangedFile):
+        return _governing(part, file) + _named(part)
     own, named = _own_lines(part), _named(part)
     if file.intent == CHORE or not (feature.whole_file or own or named):
         return -1
@@ -127,8 +146,8 @@ def _adopts(feature: features.Edited) -> float:
 def _edited(feature: features.Edited) -> float:
     part, file, words = feature.part, feature.part.file, overlap(feature.words)
     named = _named(part) + 0.5 * _adopts(feature)
-    if isinstance(file, features.InArea):
-        return _in_area(file) + named + words
+    if not isinstance(file, features.ChangedFile):
+        return _governing(part, file) + named + words
     # A few telling words say more than many slight ones.
     slight = 0.3 * log1p(len(feature.words.found))
     worded = 3.7 * words / (feature.best + 0.1) + 0.9 * words - slight
@@ -167,6 +186,8 @@ def weigh(feature: Feature) -> tuple[int, int, float]:
         case features.InArea(literal):
             # The narrower the area, the more it has to say about a file in it.
             return _AREA, 0, 1 - (literal + 2) ** -0.5
+        case features.Cites(how, sharing):
+            return _CITED, 0, _OF_A_CITATION[how] * sharing**-0.5
         case features.InFolder(by):
             return *weigh(by)[:2], 1
         case features.BehindLines(them, around, innermost, outer, nothing, age):

@@ -8,21 +8,23 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.identity import bare_reference, is_id_prefix
 from neuro_decisions.model.keys import code_names
 from neuro_decisions.model.paths import file_name, path_words
-from neuro_decisions.recall.features import InFolder, NamedOutright, Signal
+from neuro_decisions.recall.features import InArea, InFolder, NamedOutright, Signal
 from neuro_decisions.recall.prompt import by_description, by_names
 from neuro_decisions.recall.selection import NOTHING, Recalled, select
-from neuro_decisions.recall.signals.by_path import files_under, path_signals
-from neuro_decisions.store.index.changes import any_changed
+from neuro_decisions.recall.signals.by_path import files_under, on_disk, path_signals
+from neuro_decisions.store.index.changes import any_changed, guarding
 from neuro_decisions.store.index.key_rows import unparsed
 from neuro_decisions.store.index.records import decisions_named
 
 DEFAULT_LIMIT = 10
+# A column may follow, as compilers and editors print it.
+LINES = r"(?s)(.+?):(\d{1,9})(?:[-,](\d{1,9})|:\d*)?"
 _SECONDS_TO_READ_AHEAD = 3
 _MOST_WORDS_TO_READ_AHEAD = 8
 _LONGEST_PATH = 4096
 
 
-def _spellings(ws: Workspace, typed: str) -> list[str]:
+def spellings(ws: Workspace, typed: str) -> list[str]:
     """What `typed` is as a path: from the current folder, and then from the root."""
     if "\0" in typed or len(typed) > _LONGEST_PATH:
         return []
@@ -31,7 +33,7 @@ def _spellings(ws: Workspace, typed: str) -> list[str]:
 
 
 def _file(ws: Workspace, typed: str) -> str | None:
-    for path in _spellings(ws, typed):
+    for path in spellings(ws, typed):
         full = os.path.join(ws.repo.root or ws.repo.git_dir, path)
         known = ws.tree.blob(path) or any_changed(ws.index, [path])
         if known or (ws.repo.root and os.path.isfile(full)):
@@ -46,11 +48,15 @@ def _only_file_named(ws: Workspace, typed: str) -> str | None:
 
 
 def _about_files(ws: Workspace, paths: list[str], limit: int) -> Recalled:
-    return select(ws, path_signals(ws, paths)[0], limit)
+    signals, _ = path_signals(ws, paths, lambda path: on_disk(ws, path))
+    if guarded := guarding(ws.index, paths):
+        because = f"one of its guards covers {paths[0]}"
+        signals += (Signal(one, InArea(0), paths[0], because) for one in guarded)
+    return select(ws, signals, limit)
 
 
 def _about_folder(ws: Workspace, typed: str, limit: int) -> Recalled | None:
-    for folder in _spellings(ws, typed):
+    for folder in spellings(ws, typed):
         if files := files_under(ws, folder):
             signals, _ = path_signals(ws, files)
             # One folder is one term, however many of its files a commit changed.
@@ -108,8 +114,7 @@ def why(ws: Workspace, asked: str, limit: int = DEFAULT_LIMIT) -> Recalled:
     plain_word = asked.isidentifier()
     if not plain_word and (path := _file(ws, asked)):
         return _about_files(ws, [path], limit)
-    # A column may follow, as compilers and editors print it.
-    at = ":" in asked and re.fullmatch(r"(?s)(.+?):(\d{1,9})(?:[-,](\d{1,9})|:\d*)?", asked)
+    at = ":" in asked and re.fullmatch(LINES, asked)
     if at and (path := _file(ws, at[1]) or _only_file_named(ws, at[1])):
         from neuro_decisions.recall.signals.by_line import line_signals
 
@@ -127,5 +132,5 @@ def why(ws: Workspace, asked: str, limit: int = DEFAULT_LIMIT) -> Recalled:
         path = _file(ws, asked)
         found = _about_folder(ws, asked, limit) or _about_files(ws, [path] if path else [], limit)
     elif "/" in asked:
-        found = _about_files(ws, _spellings(ws, asked)[:1], limit)
+        found = _about_files(ws, spellings(ws, asked)[:1], limit)
     return found if found.matches or found.more else _about_the_rest(ws, asked, limit)

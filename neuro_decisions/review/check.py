@@ -1,10 +1,9 @@
 """The earlier decisions that a change touches, with the drift that this change alone causes."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 
-from neuro_decisions.drift.hunks import hunks
-from neuro_decisions.drift.judge import DATA, GENERATED, LOST_AREAS, OPAQUE, Change, Grade, severity
+from neuro_decisions.drift.judge import Grade, severity
 from neuro_decisions.drift.measurer import Holding, Measurer
 from neuro_decisions.index.opening import as_of
 from neuro_decisions.index.workspace import Workspace
@@ -20,12 +19,13 @@ from neuro_decisions.model.identity import bare_reference
 from neuro_decisions.model.marks import CODE, split_marks, version_mark
 from neuro_decisions.model.rulings import Ruling
 from neuro_decisions.model.statements import REAFFIRMS, VERDICT_TYPES
-from neuro_decisions.model.text import counted
+from neuro_decisions.recall.features import Signal
 from neuro_decisions.recall.signals.by_path import path_signals
+from neuro_decisions.review.adr_touches import AdrTouches
 from neuro_decisions.review.guard_breaks import broken_after, broken_by
 from neuro_decisions.review.moved_into import likely_moved_into
 from neuro_decisions.review.pending import Pending
-from neuro_decisions.review.touch import Touch, outcome
+from neuro_decisions.review.touch import Touch, first_edited_line, outcome
 from neuro_decisions.status.lookup import load_unguarded
 from neuro_decisions.status.standing import standings
 from neuro_decisions.store.index.records import decisions_named, with_guards
@@ -99,53 +99,37 @@ def _touch_of_code(
         found, _, changes, _ = measurer.grade(decision.subjects, files, bases, followed)
         if worst := next((change for change in changes if change.file.path in paths), None):
             paths.sort(key=lambda path: path != worst.file.path)
-            line = _line_of(measurer, worst) if pending.exists(worst.file.path) else None
+            line = first_edited_line(measurer, worst) if pending.exists(worst.file.path) else None
     paths = list(dict.fromkeys(paths))
     touched = Staleness(tuple(paths), found.drift, found.evidence, pending.commits_of(paths))
     return Touch(decision._replace(watched=tuple(files)), touched, line, unanswered=found.drift)
 
 
-def _line_of(measurer: Measurer, change: Change) -> int | None:
-    """The first edit that bears on the decision, or else the first."""
-    if change.drift is None or change.drift.kind in (GENERATED, DATA, OPAQUE):
-        return None
-    old, new = (measurer.version(change.file.path, b) for b in (change.base, change.file.current))
-    found = hunks(old.source, new.source, change.drift)
-    return max(found, key=lambda hunk: hunk.bears).line if found else None
-
-
-def _touch_of_area(
-    base: Workspace, decision: Decision, paths: Sequence[str], pending: Pending
-) -> Touch | None:
-    if not base.tree.blob(decision.path or ""):  # the change itself brings this decision
-        return None
-    drift, evidence = INCIDENTAL, f"it governs {counted(len(paths), 'changed file')}"
-    before = (path for glob in decision.areas for path in base.tree.matching(glob))
-    if not any(map(pending.exists, before)) and not any(map(pending.exists, paths)):
-        drift, evidence = DIRECT, LOST_AREAS
-    change = Staleness(tuple(paths), drift, evidence, pending.commits_of(paths))
-    return Touch(decision, change, None, unanswered=drift)
-
-
-def _touches(base: Workspace, measurer: Measurer, pending: Pending) -> Iterator[Touch | None]:
-    paths: dict[str, set[str]] = {}
+def _touches(
+    base: Workspace, measurer: Measurer, pending: Pending, only: Collection[str] | None
+) -> Iterator[Touch | None]:
+    signals: dict[str, list[Signal]] = {}
     for signal in sorted(
         path_signals(base, pending.paths)[0], key=lambda h: (-h.level, h.decision)
     ):
-        paths.setdefault(signal.decision, set()).add(signal.term)
+        signals.setdefault(signal.decision, []).append(signal)
     likely = likely_moved_into(base, measurer, pending.changes.values())
-    ids = [*paths, *sorted(likely - paths.keys())]
+    adrs = AdrTouches(base, measurer, pending)
+    ids = dict.fromkeys([*signals, *sorted(likely), *adrs.ids])
     with Measurer(base) as past:
-        for done, decision in enumerate(load_unguarded(base, ids)):
-            base.progress("Grading drift", done, len(ids))
+        decisions = load_unguarded(base, [one for one in ids if only is None or one in only])
+        for done, decision in enumerate(decisions):
+            base.progress("Grading drift", done, len(decisions))
             if decision.status not in IN_FORCE:
                 continue
-            if not decision.path:
+            if decision.watched or not decision.path:
                 subjects, files = decision.subjects, decision.watched
                 moved = past.moved(subjects, files) if decision.id in likely else ()
-                yield _touch_of_code(measurer, decision, moved, pending)
-            elif decision.id in paths:
-                yield _touch_of_area(base, decision, sorted(paths[decision.id]), pending)
+                if touch := _touch_of_code(measurer, decision, moved, pending):
+                    yield touch
+                    continue
+            if decision.path:
+                yield adrs.of(decision, signals.get(decision.id, ()))
 
 
 def _since_reaffirmed(
@@ -190,21 +174,31 @@ def _with_broken_guards(
     return list(found.values())
 
 
-def check(ws: Workspace, pending: Pending, message: str = "", description: str = "") -> list[Touch]:
+def check(
+    ws: Workspace,
+    pending: Pending,
+    message: str = "",
+    description: str = "",
+    only: Collection[str] | None = None,
+) -> list[Touch]:
     """The worst first.
 
     `message` is that of the commit which will hold what is uncommitted, and `description` is the
-    pull request's. Their verdicts are on the whole change.
+    pull request's. Their verdicts are on the whole change. With `only`, no other decision's drift
+    is graded, though its guards are checked.
     """
     if pending.base is None:
         return []
     with Measurer(
-        ws, uncommitted=pending.contents, pending=[*pending.changes.values()]
+        ws,
+        ws.deadline if ws.repo.offline else None,
+        uncommitted=pending.contents,
+        pending=[*pending.changes.values()],
     ) as measurer:
         touches: list[Touch] = []
         if pending.changes:
             with as_of(ws, pending.base) as base:
-                touches += filter(None, _touches(base, measurer, pending))
+                touches += filter(None, _touches(base, measurer, pending, only))
         if not touches and pending.tip == ws.repo.head and not with_guards(ws.index):
             return []
         with as_of(ws, pending.tip) as tip:

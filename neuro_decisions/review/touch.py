@@ -3,8 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from neuro_decisions.drift.judge import severity
-from neuro_decisions.model.decision import ACTIVE, DIRECT, DRIFTS, STALE, Decision, Link, Staleness
+from neuro_decisions.drift.hunks import hunks
+from neuro_decisions.drift.judge import DATA, GENERATED, OPAQUE, Change, severity
+from neuro_decisions.drift.measurer import Measurer
+from neuro_decisions.model.decision import ACTIVE, DRIFTS, STALE, Decision, Link, Staleness
 from neuro_decisions.model.rulings import Ruling, reason_for
 
 
@@ -14,6 +16,7 @@ class Touch(NamedTuple):
     line: int | None  # where to look in that file
     verdict: Ruling | None = None  # what the change says of the decision
     unanswered: str | None = None  # the drift that the verdict leaves, or all of it
+    outdates: bool | None = None  # for a decision file, which drift alone does not make STALE
 
     @property
     def answer(self) -> str | None:
@@ -45,13 +48,22 @@ class Touch(NamedTuple):
         }
 
 
+def first_edited_line(measurer: Measurer, change: Change) -> int | None:
+    """The first edit that bears on the decision, or else the first."""
+    if change.drift is None or change.drift.kind in (GENERATED, DATA, OPAQUE):
+        return None
+    old, new = (measurer.version(change.file.path, b) for b in (change.base, change.file.current))
+    found = hunks(old.source, new.source, change.drift)
+    return max(found, key=lambda hunk: hunk.bears).line if found else None
+
+
 def _leaves_it_stale(touch: Touch, stale_when: str) -> bool:
     if touch.verdict and touch.unanswered is None:
         return False
     if touch.change.broken:
         return True
-    if touch.decision.path:
-        return touch.unanswered == DIRECT
+    if touch.outdates is not None:
+        return touch.outdates
     too_mild = DRIFTS[: DRIFTS.index(stale_when)] if stale_when in DRIFTS else ()
     return any(file.changed for file in touch.decision.watched) and touch.unanswered not in too_mild
 

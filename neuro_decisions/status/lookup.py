@@ -6,6 +6,7 @@ from neuro_decisions.errors import UnknownDecision
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import (
     ACTIVE,
+    DIRECT,
     DRIFTS,
     STALE,
     Decision,
@@ -93,6 +94,22 @@ def _demanding_drift(ws: Workspace, decisions: list[Decision]) -> list[Decision]
     ]
 
 
+def _outdated_file(
+    ws: Workspace, record: Record, standing: Standing, tree: Tree
+) -> Staleness | None:
+    if has_lost_its_areas(ws, record, standing):
+        return Staleness(())
+    if not record.stated:
+        return None
+    from neuro_decisions.status.lost_subjects import gone, unaccepted
+
+    lost = gone(ws, str(record.path), record.stated, tree.differences)
+    for subject in unaccepted(ws, lost, standing):
+        evidence = f"`{shorten(subject, 80)}` was removed in {lost[subject][:7]}"
+        return Staleness((), DIRECT, evidence)
+    return None
+
+
 def _assessed(ws: Workspace, ids: Sequence[str], tree: Tree) -> Iterator[_Assessment]:
     """With no regard to guards."""
     stated = read_records(ws.index, ids)
@@ -102,14 +119,18 @@ def _assessed(ws: Workspace, ids: Sequence[str], tree: Tree) -> Iterator[_Assess
     for decision in filter(carrying.__contains__, ids):
         said, standing = carrying[decision], remarked.get(decision, UNREMARKED)
         files = watched_files(decision, [owner for owner, _ in said], changes, tree)
+        record = said[0][1]
+        if files and record.made_from:
+            (origin,) = ws.graph.with_prefix(record.made_from)[:1]
+            files = [file._replace(commit=origin) for file in files]
         if standing is not UNREMARKED:
             files = with_accepted_versions(ws, files, standing)
         stale = None
         if not standing.retired:
             if changed := [file.path for file in files if file.changed]:
                 stale = Staleness(tuple(changed), None, "", None)
-            elif has_lost_its_areas(ws, said[0][1], standing):
-                stale = Staleness(())
+            elif record.path and not files:
+                stale = _outdated_file(ws, record, standing, tree)
         yield said, standing, files, stale
 
 

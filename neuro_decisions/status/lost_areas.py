@@ -1,7 +1,7 @@
 """When a decision file is STALE: its areas once matched a file, and match none now."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.globs import matches
@@ -76,17 +76,22 @@ def are_gone(ws: Workspace, areas: Sequence[str]) -> bool:
     return _were_ever_covered(ws, areas)
 
 
-def has_lost_its_areas(ws: Workspace, record: Record, standing: Standing) -> bool:
-    """Whether a decision file no longer governs any file, and no verdict has accepted that."""
-    if not are_gone(ws, record.areas):
-        return False
+def has_accepted(standing: Standing, mark: str, was_lost_at: Callable[[str], bool]) -> bool:
+    """Whether a verdict has accepted the loss that `mark` names."""
     from neuro_decisions.model.marks import version_mark
 
-    mark = areas_mark(record.areas)
     if any(was == mark for verdict in standing.verdicts for _, was, _ in verdict.accepted):
-        return False
+        return True
     reaffirmed = [event for event in standing.events if event.kind == REAFFIRMS]
     if any(version_mark(mark, None) in (event.marks or "") for event in reaffirmed):
+        return True
+    bare = [event.commit for event in reaffirmed if event.commit and not event.marks]
+    return bool(bare) and was_lost_at(bare[0])
+
+
+def has_lost_its_areas(ws: Workspace, record: Record, standing: Standing) -> bool:
+    """Whether a decision file no longer governs any file, and no verdict has accepted that."""
+    areas = record.areas
+    if not are_gone(ws, areas):
         return False
-    bare = [event.commit for event in reaffirmed if not event.marks]
-    return not bare or _covered(ws, record.areas, bare[0])
+    return not has_accepted(standing, areas_mark(areas), lambda at: not _covered(ws, areas, at))

@@ -12,6 +12,7 @@ from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS
 from neuro_decisions.model.text import storable
 from neuro_decisions.status.lookup import load_ungraded, resolve
 from neuro_decisions.status.lost_areas import are_gone, areas_mark
+from neuro_decisions.status.lost_subjects import gone, stated_subjects_of, subject_mark
 from neuro_decisions.status.moments import describe
 from neuro_decisions.status.recording import Committed, commit_trailers, note, store
 from neuro_decisions.status.sightings import stamped
@@ -48,9 +49,11 @@ def checked_reason(kind: str, reason: str) -> str:
 
 
 def _accepted(ws: Workspace, decision: Decision) -> Accepted:
-    if decision.path and are_gone(ws, decision.areas):
-        return ((decision.path, areas_mark(decision.areas), None),)
-    return tuple((file.path, file.decided, file.current) for file in decision.watched)
+    if decision.watched or not (path := decision.path):
+        return tuple((file.path, file.decided, file.current) for file in decision.watched)
+    lost = [areas_mark(decision.areas)] if are_gone(ws, decision.areas) else []
+    lost += map(subject_mark, gone(ws, path, stated_subjects_of(ws, decision), {}))
+    return tuple((path, mark, None) for mark in lost)
 
 
 def as_trailer(ws: Workspace, decision: Decision, verdict: Verdict) -> Ruling:

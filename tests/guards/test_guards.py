@@ -135,7 +135,7 @@ def test_the_newest_statement_gives_the_guards_and_a_retired_decision_has_none_c
 
 
 def test_an_adrs_guard_covers_its_areas_or_everything_but_decision_files(repo):
-    adr = "---\nstatus: accepted\nforbid: ['`pickle.loads`']\n---\n# No pickles\n\nNo `pickle.loads`.\n"
+    adr = "---\nforbid: ['`pickle.loads`']\n---\n# No pickles\n\nNo `pickle.loads`.\n"
     repo.commit("adr", {"docs/adr/0001-no-pickles.md": adr, "a.py": "x = 1\n"})
     assert repo.only()["status"] == "ACTIVE"
     repo.write({"a.py": "x = pickle.loads(y)\n"})

@@ -21,7 +21,7 @@ from neuro_decisions.review.pending import Pending
 from neuro_decisions.review.touch import Touch
 
 
-class Proposal(NamedTuple):
+class ProposedChange(NamedTuple):
     """The change, and what its pull request adds to it."""
 
     revisions: str | None
@@ -30,7 +30,9 @@ class Proposal(NamedTuple):
     setting: SquashSetting | None = None
 
 
-def _from_the_forge(number: int | None, revisions: str | None, *, with_setting: bool) -> Proposal:
+def _from_the_forge(
+    number: int | None, revisions: str | None, *, with_setting: bool
+) -> ProposedChange:
     # A commit-msg hook runs `check`, and need not load httpx.
     from neuro_decisions.forges.finding import open_forge, pull_at_hand
     from neuro_decisions.pulls.request import range_of
@@ -41,7 +43,7 @@ def _from_the_forge(number: int | None, revisions: str | None, *, with_setting: 
         setting = forge.squash_setting() if with_setting else None
         if revisions is None:
             revisions = range_of(repository, forge, pull)
-    return Proposal(revisions, pull.description, pull.title, setting)
+    return ProposedChange(revisions, pull.description, pull.title, setting)
 
 
 def _unanswered(touches: Sequence[Touch], fail_on: str | None) -> list[str]:
@@ -145,9 +147,9 @@ def command(
     if guards and (message_file or description_file or fail_on_loss or require_implements):
         raise click.UsageError("--guards checks a tree, and reads no message or description.")
     message = decode_message(message_file.read()) if message_file else ""
-    proposal = Proposal(revisions)
+    proposal = ProposedChange(revisions)
     if description_file:
-        proposal = Proposal(revisions, decode_message(description_file.read()))
+        proposal = ProposedChange(revisions, decode_message(description_file.read()))
     elif ask or number or fail_on_loss:
         proposal = _from_the_forge(number, revisions, with_setting=fail_on_loss)
     revisions, description = proposal.revisions, own_words(proposal.description)

@@ -28,7 +28,7 @@ _ACTS_ON: dict[str | None, Callable[[Decision], bool]] = {
     "restore": lambda decision: decision.status not in ("ACTIVE", PROPOSED),
     "approve": lambda decision: decision.status == PROPOSED,
 }
-_ONLY_FILES = ("approve", "edit", "delete")
+_ONLY_FILES = ("approve", "edit", "delete", "suggest")
 _ONLY_THE_JOURNAL = ("promote", "complete", "abandon", "reopen")
 
 

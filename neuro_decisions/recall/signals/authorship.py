@@ -1,8 +1,6 @@
 """Whose commits wrote the lines that an agent reads or edits. Once cached, it starts no process."""
 
 import json
-import os
-import stat
 import time
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
@@ -12,34 +10,22 @@ from neuro_decisions.drift import line_marks
 from neuro_decisions.drift.line_marks import checksums, key_of, marks_of
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.recall.features import Claim
+from neuro_decisions.recall.signals.by_path import LARGEST_FILE, on_disk
 from neuro_decisions.recall.signals.focus import FileAccess, Focus, focus
 from neuro_decisions.store.index.changes import rewrites
 
 Change = tuple[str | None, str]  # a file's blob before a commit, and after
 
-_LARGEST_FILE = 1 << 20
 _MOST_CHANGES = 300  # the newest of one file
 
 
-def _on_disk(ws: Workspace, path: str) -> str:
-    full = os.path.join(ws.repo.root or ws.repo.git_dir, path)
-    try:
-        found = os.lstat(full)
-        if not stat.S_ISREG(found.st_mode) or found.st_size > _LARGEST_FILE:
-            return ""
-        with open(full, "rb") as file:
-            return file.read().decode("utf-8", "replace")
-    except OSError:
-        return ""
-
-
 def focus_of(ws: Workspace, touch: FileAccess) -> Focus:
-    source = _on_disk(ws, touch.path)
+    source = on_disk(ws, touch.path)
     # The hook ran after the file was overwritten, so HEAD has the nearest thing to what was lost.
     if touch.written == source and (blob := ws.tree.blob(touch.path)):
         from neuro_decisions.git.blobs import Blobs
 
-        with Blobs(ws.repo, largest=_LARGEST_FILE) as blobs:
+        with Blobs(ws.repo, largest=LARGEST_FILE) as blobs:
             source = (blobs.read(blob) or b"").decode("utf-8", "replace")
     return focus(touch, source)
 
@@ -48,7 +34,7 @@ def _work_out(ws: Workspace, changes: Iterable[Change], deadline: float) -> dict
     from neuro_decisions.git.blobs import Blobs
 
     found = {}
-    with Blobs(ws.repo, largest=_LARGEST_FILE) as blobs:
+    with Blobs(ws.repo, largest=LARGEST_FILE) as blobs:
         for change in changes:
             if time.monotonic() > deadline:
                 break  # the next call goes on from here

@@ -11,7 +11,7 @@ from neuro_decisions.git import blame as git_lines
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.text import counted
-from neuro_decisions.recall.features import Signal
+from neuro_decisions.recall.features import Cites, Signal
 from neuro_decisions.recall.signals.by_path import path_signals
 from neuro_decisions.recall.signals.place import LineRange
 from neuro_decisions.source.version import Version
@@ -65,7 +65,8 @@ def line_signals(ws: Workspace, path: str, first: int, last: int) -> list[Signal
 
         # Git sees lines that came from another file, and comments, which we leave out.
         closeness: dict[str, int] = {}
-        signals = sorted(path_signals(ws, [path])[0], key=lambda signal: -signal.level)
+        asked = b"\n".join(version.source.splitlines()[first - 1 : last]).decode(errors="replace")
+        signals = sorted(path_signals(ws, [path], lambda _: asked)[0], key=lambda s: -s.level)
         ids = list(dict.fromkeys(signal.decision for signal in signals))
         at_head = place.within(committed)
         if at_head and not version.binary:
@@ -88,4 +89,4 @@ def line_signals(ws: Workspace, path: str, first: int, last: int) -> list[Signal
                 level = max(level, _closeness(measurer, place, decision, path))
             if feature := place.behind(level, decision.subjects, age):
                 found.append(Signal(decision.id, feature, path, because))
-    return found
+    return found + [s for s in signals if isinstance(s.feature, Cites) and s.feature.names]

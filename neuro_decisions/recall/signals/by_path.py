@@ -1,6 +1,8 @@
-"""The decisions that govern a path: by the files of their commits, or by their areas."""
+"""The decisions that govern a path: by the files of their commits, their areas or their text."""
 
-from collections.abc import Collection, Sequence
+import os
+import stat
+from collections.abc import Callable, Collection, Sequence
 
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.globs import matches
@@ -9,7 +11,9 @@ from neuro_decisions.recall.features import ChangedFile, InArea, Signal
 from neuro_decisions.status.standing import in_force
 from neuro_decisions.store.index.changes import changed_under, watchers
 from neuro_decisions.store.index.mentions import links_from
-from neuro_decisions.store.index.records import areas
+from neuro_decisions.store.index.records import areas, has_citations
+
+LARGEST_FILE = 1 << 20
 
 
 def _by_commit(ws: Workspace, paths: Collection[str]) -> list[Signal]:
@@ -59,9 +63,20 @@ def _overridden(ws: Workspace, signals: Sequence[Signal]) -> set[tuple[str, str]
     }
 
 
-def path_signals(ws: Workspace, paths: Collection[str]) -> tuple[list[Signal], set[str]]:
-    """The signals, whose `term` is the path, and the decisions overridden at all of these paths."""
+def path_signals(
+    ws: Workspace, paths: Collection[str], read: Callable[[str], str] | None = None
+) -> tuple[list[Signal], set[str]]:
+    """The signals, whose `term` is the path, and the decisions overridden at all of these paths.
+
+    With `read`, which gives a file's text, also the decision files that name something in it.
+    """
     signals = _by_commit(ws, paths) + _by_area(ws, paths) if paths else []
+    if paths and has_citations(ws.index):
+        from neuro_decisions.recall.signals import by_citation
+
+        signals += by_citation.cited_path_signals(ws, paths)
+        if read:
+            signals += (s for p in paths for s in by_citation.cited_name_signals(ws, p, read(p)))
     overridden = _overridden(ws, signals) if signals else ()
     if not overridden:
         return signals, set()
@@ -73,3 +88,16 @@ def files_under(ws: Workspace, folder: str) -> list[str]:
     """The files in a folder ('' for the root): those at HEAD, and those a decision once changed."""
     prefix = f"{folder}/" if folder else ""
     return list({*ws.tree.starting_with(prefix), *changed_under(ws.index, prefix)})
+
+
+def on_disk(ws: Workspace, path: str) -> str:
+    """Empty for what is no plain file, or is too large."""
+    full = os.path.join(ws.repo.root or ws.repo.git_dir, path)
+    try:
+        found = os.lstat(full)
+        if not stat.S_ISREG(found.st_mode) or found.st_size > LARGEST_FILE:
+            return ""
+        with open(full, "rb") as file:
+            return file.read().decode("utf-8", "replace")
+    except (OSError, ValueError):
+        return ""

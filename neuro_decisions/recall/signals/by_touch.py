@@ -10,6 +10,7 @@ from neuro_decisions.recall.features import (
     BESIDE,
     CHANGED,
     ChangedFile,
+    Cites,
     Edited,
     InArea,
     Read,
@@ -45,12 +46,28 @@ def _names(ws: Workspace, text: str) -> dict[str, list[SharedName]]:
     return names
 
 
+def _cited(named: Mapping[str, Cites], text: str) -> Mapping[str, Cites]:
+    from neuro_decisions.recall.signals.by_citation import spelt_in
+
+    here = spelt_in(text, {name for cites in named.values() for name in cites.names})
+    return {one: cites for one, cites in named.items() if not here.isdisjoint(cites.names)}
+
+
 def _touched(
-    ws: Workspace, path: str, found: Focus, ties: Mapping[str, Signal], deadline: float
+    ws: Workspace,
+    path: str,
+    found: Focus,
+    ties: Mapping[str, Signal],
+    named: Mapping[str, Cites],
+    deadline: float,
 ) -> Iterator[dict[str, Touched]]:
     """For each part."""
-    files = {d: s.feature for d, s in ties.items() if isinstance(s.feature, ChangedFile | InArea)}
-    meant = [d for d, f in files.items() if isinstance(f, InArea) or f.intent == DELIBERATE]
+    files = {
+        d: s.feature for d, s in ties.items() if isinstance(s.feature, ChangedFile | InArea | Cites)
+    }
+    meant = [
+        d for d, f in files.items() if not isinstance(f, ChangedFile) or f.intent == DELIBERATE
+    ]
     present = _present(ws, meant[:_MOST_RECORDS_READ], found)
     wrote = authorship.authors(ws, path, found, deadline)
     for part, lines in zip(found.parts, wrote, strict=True):
@@ -60,8 +77,11 @@ def _touched(
             names = _names(ws, found.wording(part))
         here = {one for one, own in names.items() if any(name.kind == STATED for name in own)}
         elsewhere = present - here
+        cited = _cited(named, found.wording(part)) if named and not found.whole else named
         yield {
-            one: Touched(file, lines.get(one, {}), names.get(one, ()), one in elsewhere)
+            one: Touched(
+                file, lines.get(one, {}), names.get(one, ()), one in elsewhere, cited.get(one)
+            )
             for one, file in files.items()
         }
 
@@ -98,14 +118,19 @@ def _adopted(
 
 
 def touch_signals(
-    ws: Workspace, touch: FileAccess, ties: Mapping[str, Signal], deadline: float
+    ws: Workspace,
+    touch: FileAccess,
+    ties: Mapping[str, Signal],
+    named: Mapping[str, Cites],
+    deadline: float,
 ) -> list[list[Signal]]:
     """For each part, one for each of `ties`: what ties a decision to the file, the newest first.
 
     They share one term, so that only the part that a decision has most to do with counts.
+    `named` are the decision files that name something in the file.
     """
     found = authorship.focus_of(ws, touch)
-    parts = _touched(ws, touch.path, found, ties, deadline)
+    parts = _touched(ws, touch.path, found, ties, named, deadline)
     if touch.is_read:
         aged = enumerate(next(parts).items(), 1)
         reads = ((one, Read(part, found.whole, age)) for age, (one, part) in aged)

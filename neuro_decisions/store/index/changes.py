@@ -83,3 +83,14 @@ def decisions_under(db: Connection, prefix: str, most: int) -> list[str]:
 def watched_at_head(db: Connection) -> list[str]:
     once = "SELECT path FROM changes UNION SELECT successor FROM departures"
     return paths_in(db.execute(f"SELECT path FROM tree WHERE path IN ({once})"))
+
+
+def unsettled_origins(db: Connection) -> list[tuple[str, str, str | None]]:
+    """The decision files that were drawn from a commit which is not known to be here."""
+    sql = "SELECT * FROM origins WHERE origin IS NULL OR origin NOT IN (SELECT hash FROM commits)"
+    return db.execute(sql).fetchall()
+
+
+def set_origin(db: Connection, owner: str, commit: str | None) -> None:
+    db.execute("UPDATE origins SET origin = ? WHERE owner = ?", (commit, owner))
+    db.execute("DELETE FROM changes WHERE owner = ?", (owner,))

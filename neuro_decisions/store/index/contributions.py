@@ -4,9 +4,17 @@ import json
 from collections.abc import Iterable, Sequence
 
 from neuro_decisions.model.identity import bare_reference
-from neuro_decisions.model.keys import record_keys
+from neuro_decisions.model.keys import record_keys, subject_keys
 from neuro_decisions.model.paths import literal_prefix
-from neuro_decisions.model.statements import CHORE, DELIBERATE, ROUTINE, Record, Reference
+from neuro_decisions.model.statements import (
+    CHORE,
+    DELIBERATE,
+    NAME,
+    ROUTINE,
+    WORD,
+    Record,
+    Reference,
+)
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.store.index import schema
 from neuro_decisions.store.index.records import decisions_named
@@ -40,6 +48,16 @@ def _guarded(record: Record) -> set[tuple[str | None, str | None]]:
     return places | {(None, None)} if not all(g.globs for g in record.guards) else places
 
 
+def _add_citations(db: Connection, files: Sequence[tuple[int, str, Record]]) -> None:
+    from neuro_decisions.adr.cited_terms import cited_terms
+
+    terms = [(n, owner, r.id, *term) for n, owner, r in files for term in cited_terms(r)]
+    insert(db, "citations", (term[1:] for term in terms))
+    names = ((n, name) for n, _, _, kind, name in terms if kind == NAME)
+    insert(db, "keys", ((k, n, WORD) for n, name in names for k in subject_keys(name)), "OR IGNORE")
+    insert(db, "origins", ((owner, r.made_from, None) for _, owner, r in files if r.made_from))
+
+
 def add_contributions(db: Connection, entries: Sequence[Contribution]) -> None:
     from neuro_decisions.store.index.fulltext import search_columns
 
@@ -56,6 +74,8 @@ def add_contributions(db: Connection, entries: Sequence[Contribution]) -> None:
     insert(db, "areas", ((e.owner, r.id, glob) for e, r in stated for glob in r.areas))
     guards = ((e.owner, r.id, *place) for e, r in stated if r.guards for place in _guarded(r))
     insert(db, "guards", guards)
+    if files := [(n, e.owner, r) for n, e, r in rows if r.path]:
+        _add_citations(db, files)
     references = (
         (e.owner, r.section, r.type, r.target, bare_reference(r.target), r.holder, r.reason)
         for e in entries

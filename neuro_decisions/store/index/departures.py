@@ -6,6 +6,11 @@ from neuro_decisions.git.process import decode, encode
 from neuro_decisions.model.paths import file_name
 from neuro_decisions.store.sql import Connection, each, paths_in
 
+_DRAWN = (
+    "SELECT level, path, hash FROM origins JOIN changes USING (owner) "
+    "JOIN commits ON hash = origin WHERE new IS NOT NULL AND path IN (*)"
+)
+
 
 def add(
     db: Connection, path: str, commit: str, successor: str | None, provisional: bool, guessed: bool
@@ -45,6 +50,7 @@ def lacking(db: Connection, paths: Sequence[str]) -> dict[str, str]:
     levelled = "SELECT level, {0}, owner FROM {1} JOIN commits ON hash = owner WHERE {0} IN (*)"
     rows = [
         *each(db, levelled.format("path", "changes") + " AND new IS NOT NULL", missing),
+        *each(db, _DRAWN, missing),
         *each(db, levelled.format("successor", "departures"), missing),
     ]
     traced = set(each(db, "SELECT path FROM departures WHERE path IN (*)", missing))

@@ -113,6 +113,10 @@ def areas(db: Connection, *, rejecting: bool = False) -> list[tuple[str, str, in
     return db.execute(f"{sql} WHERE rejects >= ?", (rejecting,)).fetchall()
 
 
+def has_citations(db: Connection) -> bool:
+    return bool(db.execute("SELECT 1 FROM citations").fetchone())
+
+
 def with_guards(db: Connection) -> list[str]:
     """In any of their statements."""
     return column(db.execute("SELECT DISTINCT decision FROM guards ORDER BY decision"))

@@ -6,7 +6,7 @@ A path is a BLOB, as git allows bytes in one that are not text.
 from neuro_decisions.model.statements import WHOLE_COMMIT
 
 # Raise this whenever a table, or what is harvested into one, changes: the index is then rebuilt.
-VERSION = 10
+VERSION = 11
 
 TABLES = """
 CREATE TABLE meta (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
@@ -41,6 +41,16 @@ CREATE TABLE changes (
 CREATE INDEX changes_path ON changes (path);
 
 CREATE TABLE areas (owner TEXT NOT NULL, decision TEXT NOT NULL, glob TEXT NOT NULL);
+
+-- What else ties a decision file to code. A folder's `term` ends in a slash.
+CREATE TABLE citations (
+    owner TEXT NOT NULL, decision TEXT NOT NULL, kind TEXT NOT NULL, term TEXT NOT NULL
+);
+CREATE INDEX citations_term ON citations (kind, term);
+CREATE INDEX citations_owner ON citations (owner);
+
+-- The commit that `backfill` drew a file from. Its `changes` are kept under the file's `owner`.
+CREATE TABLE origins (owner TEXT NOT NULL, written TEXT NOT NULL, origin TEXT);
 
 -- Where guards apply: a glob, and its start before any wildcard. NULL is its commit's own files.
 CREATE TABLE guards (owner TEXT NOT NULL, decision TEXT NOT NULL, glob TEXT, prefix TEXT);
@@ -114,5 +124,5 @@ REVERTED_BY = (
 OTHERS = ("meta", "commits", "tree", "keys", "reverted", "departures", "search")
 OWNED = (
     *("records", "changes", "areas", "unparsed", "aliases", "refs", "sections", "reverts"),
-    *("warnings", "anchors", "guards"),
+    *("warnings", "anchors", "guards", "citations", "origins"),
 )
