@@ -6,7 +6,7 @@ from posixpath import basename, dirname
 
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.lint.scope.commits import NAMES, Work
-from neuro_decisions.lint.scope.text import Citation, Proposal
+from neuro_decisions.lint.scope.text import Citation, Proposed
 from neuro_decisions.model.decision import cite
 from neuro_decisions.model.globs import matches
 from neuro_decisions.model.paths import is_generic, literal_prefix
@@ -73,17 +73,17 @@ def _above(path: str) -> Iterator[str]:
         yield path
 
 
-def declared(ws: Workspace, record: Record) -> Iterator[Proposal]:
+def declared(ws: Workspace, record: Record) -> Iterator[Proposed]:
     for glob in record.applies_to:
         if count := sum(1 for _ in ws.tree.matching(glob)):
-            yield Proposal(glob, f"its `files:` lists it; it covers {counted(count, 'file')}")
+            yield Proposed(glob, f"its `files:` lists it; it covers {counted(count, 'file')}")
 
 
-def in_text(layout: Layout, cited: Iterable[Citation]) -> Iterator[Proposal]:
+def in_text(layout: Layout, cited: Iterable[Citation]) -> Iterator[Proposed]:
     for citation in cited:
         area = layout.meant_by(citation.text)
         if area and layout.is_narrow(area) and (citation.decisive or citation.times > 1):
-            yield Proposal(area, citation.where)
+            yield Proposed(area, citation.where)
 
 
 def _folded(layout: Layout, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
@@ -95,7 +95,7 @@ def _folded(layout: Layout, paths: Sequence[str]) -> Iterator[tuple[str, str]]:
         yield path, f"{folder}/**" if whole else path
 
 
-def in_commits(layout: Layout, work: Sequence[Work]) -> Iterator[Proposal]:
+def in_commits(layout: Layout, work: Sequence[Work]) -> Iterator[Proposed]:
     """Most commits that name it do so in passing: a file must be in two, unless there is one."""
     alone = sum(each.how == NAMES for each in work if each.files) == 1
     changers: dict[str, list[Work]] = {}
@@ -110,10 +110,10 @@ def in_commits(layout: Layout, work: Sequence[Work]) -> Iterator[Proposal]:
     for path, area in _folded(layout, sure):
         first, *others = changers[path]
         more = f", as did {counted(len(others), 'other')}" if others else ""
-        yield Proposal(area, f"{cite(first.commit, None)}, which {first.how}, changed it{more}")
+        yield Proposed(area, f"{cite(first.commit, None)}, which {first.how}, changed it{more}")
 
 
-def in_title(layout: Layout, title: str) -> Iterator[Proposal]:
+def in_title(layout: Layout, title: str) -> Iterator[Proposed]:
     """The main parts of the project whose names it says. Deeper folders share words by chance."""
     said = terms(title)
     names = Counter(map(basename, layout.folders))
@@ -121,4 +121,4 @@ def in_title(layout: Layout, title: str) -> Iterator[Proposal]:
         words = terms(basename(folder))
         is_named = words and words <= said and names[basename(folder)] == 1
         if is_named and role_of(f"{folder}/file") == SOURCE and layout.is_narrow(folder):
-            yield Proposal(f"{folder}/**", "its title has the folder's name")
+            yield Proposed(f"{folder}/**", "its title has the folder's name")

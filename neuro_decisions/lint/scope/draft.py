@@ -10,7 +10,7 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.lint.scope import areas
 from neuro_decisions.lint.scope.commits import NAMES, work_on
 from neuro_decisions.lint.scope.subjects import defined
-from neuro_decisions.lint.scope.text import Proposal, citations
+from neuro_decisions.lint.scope.text import Proposed, citations
 from neuro_decisions.lint.suggest import MOST_SUBJECTS
 from neuro_decisions.model.decision import Decision, cite
 from neuro_decisions.model.globs import matches
@@ -24,8 +24,8 @@ _MOST_AREAS = 6
 class ScopeDraft(NamedTuple):
     decision: Decision
     stated: Sequence[str]  # the subjects that its file has already
-    areas: Sequence[Proposal]
-    subjects: Sequence[Proposal]
+    areas: Sequence[Proposed]
+    subjects: Sequence[Proposed]
 
     def command(self) -> str | None:
         """An option of `edit` replaces its whole field, so what is there is given again."""
@@ -48,9 +48,9 @@ class ScopeDraft(NamedTuple):
         }
 
 
-def _widest(proposals: Iterable[Proposal], stated: Sequence[str]) -> list[Proposal]:
+def _widest(proposals: Iterable[Proposed], stated: Sequence[str]) -> list[Proposed]:
     """Each once, with its first reason, unless it is inside another or inside a stated area."""
-    first: dict[str, Proposal] = {}
+    first: dict[str, Proposed] = {}
     for proposal in proposals:
         if proposal.value.isprintable() and proposal.value not in stated:
             first.setdefault(proposal.value, proposal)
@@ -60,19 +60,19 @@ def _widest(proposals: Iterable[Proposal], stated: Sequence[str]) -> list[Propos
     ]
 
 
-def _proposed(ws: Workspace, record: Record) -> tuple[list[Proposal], list[Proposal]]:
+def _proposed(ws: Workspace, record: Record) -> tuple[list[Proposed], list[Proposed]]:
     cited, layout = citations(record), areas.Layout(ws, record)
     new = (each for each in defined(ws, cited, layout.files) if each[0] not in record.stated)
     names = list(islice(new, MOST_SUBJECTS))
     subjects = [
-        Proposal(name, f"{citation.where}, and {homes[0]} defines it")
+        Proposed(name, f"{citation.where}, and {homes[0]} defines it")
         for name, citation, homes in names
     ]
     if declared := list(areas.declared(ws, record)):  # its author has said
         return _widest(declared, record.areas), subjects
     found = [
         *areas.in_text(layout, cited),
-        *(Proposal(path, f"it defines `{name}`") for name, _, homes in names for path in homes),
+        *(Proposed(path, f"it defines `{name}`") for name, _, homes in names for path in homes),
     ]
     work = [each for each in work_on(ws, record) if each.how != NAMES or not found]
     found += areas.in_commits(layout, work)

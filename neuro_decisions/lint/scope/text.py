@@ -6,7 +6,7 @@ from typing import NamedTuple
 from neuro_decisions.model.statements import Record
 
 
-class Proposal(NamedTuple):
+class Proposed(NamedTuple):
     value: str  # a glob, or a name
     because: str
 
