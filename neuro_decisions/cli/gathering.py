@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from neuro_decisions.drift.judge import severity
 from neuro_decisions.facade import Facade
 from neuro_decisions.model.decision import DIRECT, Decision
-from neuro_decisions.review.queue import EVERYTHING, Wanted, drift_of, to_review, worst_first
+from neuro_decisions.review.queue import EVERYTHING, Wanted, tier_of, to_review, worst_first
 
 _FIRST_BATCH = 50
 _LARGEST_BATCH = 6400
@@ -29,7 +29,7 @@ class Gathering:
 
     def is_placed(self, decision: Decision) -> bool:
         """Whether all that come before it are known."""
-        return not self._ids or drift_of(decision) == self._worst
+        return not self._ids or tier_of(decision) == self._worst
 
     def _placed(self) -> int:
         return sum(map(self.is_placed, self.queue))

@@ -15,6 +15,7 @@ from neuro_decisions.model.text import shorten
 from neuro_decisions.review.card import card
 from neuro_decisions.review.evidence import stale_diff
 from neuro_decisions.review.excerpts import Marks, Run, marked
+from neuro_decisions.review.guard_states import broken_in
 from neuro_decisions.review.item import Item, items
 from neuro_decisions.status import lookup
 from neuro_decisions.status.moments import Moment, history
@@ -54,7 +55,7 @@ class Detail(NamedTuple):
 def fingerprint(decision: Decision) -> str:
     """Of what a verdict would accept or overrule, so that nobody accepts what they did not see."""
     facts = decision.watched, decision.areas, decision.reason, decision.links, decision.details
-    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:16]
+    return hashlib.sha256(ascii((facts, broken_in(decision))).encode()).hexdigest()[:16]
 
 
 def _patches(files: Sequence[FileDiff], room: int) -> Iterator[Patch]:

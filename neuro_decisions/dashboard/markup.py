@@ -20,6 +20,7 @@ from neuro_decisions.dashboard.places import files_of, places
 from neuro_decisions.model.decision import DIRECT, INCIDENTAL, PARTIAL, Decision, title_of
 from neuro_decisions.model.links import SUPERSEDED_BY
 from neuro_decisions.model.text import counted, printable, shorten
+from neuro_decisions.review.guard_states import all_hold, guard_states, place_of
 from neuro_decisions.review.queue import UNGRADED, drift_of
 
 # Nothing inline, and nothing from anywhere else.
@@ -33,7 +34,7 @@ _CODE = re.compile(r"`([^`]+)`")
 _NAME = re.compile(r"(\[\[[^\[\]\n]+\]\]|\bADR[-_ #]{0,2}[0-9]{1,6}\b|\b[0-9a-f]{12}\b)")
 _SECTIONS = ("Context", "Decision", "Alternatives", "Consequences", "Notes", "More information")
 _GRADES = {
-    DIRECT: "What it is about was rewritten or removed, or many of its lines are gone. Read these.",
+    DIRECT: "A guard is broken, its subject was rewritten or removed, or many of its lines went.",
     PARTIAL: "A few of its lines changed, or lines were added among them. It probably still holds.",
     INCIDENTAL: "Its own code is intact. It moved, or the edits were to layout or other lines.",
     UNGRADED: "It has not been measured yet, or this clone lacks a version of one of its files.",
@@ -137,6 +138,7 @@ TEMPLATES = Environment(
     auto_reload=False,
 )
 TEMPLATES.filters.update(
+    all_hold=all_hold,
     as_typed=_as_typed,
     boxed=_boxed,
     condition=condition_of,
@@ -144,7 +146,9 @@ TEMPLATES.filters.update(
     drift=drift_of,
     files_of=files_of,
     fingerprint=fingerprint,
+    guard_states=guard_states,
     number="{:,}".format,
+    place_of=place_of,
     places=places,
     prose=prose,
     searchable=searchable,

@@ -13,9 +13,9 @@ from neuro_decisions.dashboard.markup import TEMPLATES, Linker
 from neuro_decisions.dashboard.notices import Notice
 from neuro_decisions.dashboard.timeline import timeline
 from neuro_decisions.dashboard.waiting import Waiting
-from neuro_decisions.model.decision import Decision
+from neuro_decisions.model.decision import DIRECT, Decision
 from neuro_decisions.review.item import Item
-from neuro_decisions.review.queue import drift_of
+from neuro_decisions.review.queue import drift_of, tiers
 from neuro_decisions.search.indexed import RULES
 
 PAGE = 50
@@ -120,6 +120,7 @@ class Pages:
             previous=ids[at - 1] if at > 0 else None,
             following=ids[at + 1] if at + 1 < len(ids) else None,
             counts=Counter(map(drift_of, queue)),
+            urgent=tiers(queue).get(DIRECT, 0),
         )
 
     def checklist(self, waiting: Waiting, which: str, *, ticked: bool) -> str:

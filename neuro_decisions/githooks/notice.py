@@ -6,12 +6,13 @@ from neuro_decisions.git.history import commits_between
 from neuro_decisions.githooks.allowance import Allowance
 from neuro_decisions.githooks.operation import Side, edited_files, moved_into
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import DRIFTS, Decision
+from neuro_decisions.model.decision import DIRECT, DRIFTS, IN_FORCE, Decision
 from neuro_decisions.model.text import counted, printable, shorten
+from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.source.parsing.parser import warm_up
-from neuro_decisions.status.lookup import load_ungraded
-from neuro_decisions.store.index.changes import watchers
-from neuro_decisions.store.index.records import stated_by
+from neuro_decisions.status.lookup import load_ungraded, load_unguarded
+from neuro_decisions.store.index.changes import guarding, watchers
+from neuro_decisions.store.index.records import stated_by, with_guards
 from neuro_decisions.store.index.tree import Tree
 
 _FEW = 3
@@ -42,29 +43,63 @@ def _followed(ws: Workspace, side: Side) -> list[str]:
     return sorted(stated_by(ws.index, moved_into(ws, side)))
 
 
-def _changed(ws: Workspace, sides: list[Side]) -> Iterator[tuple[Decision, Decision, Tree]]:
+class _Start(NamedTuple):
+    side: Side
+    new: set[str]  # the commits since
+
+    def had(self, decision: Decision) -> bool:
+        if decision.path:
+            return not any(c.path == decision.path and not c.old for c in self.side.changes)
+        return not self.new.issuperset(decision.carriers)
+
+
+def _judge(starts: list[_Start], decision: Decision) -> _Start | None:
+    """A decision is judged by the first side that had it.
+
+    One that arrived already STALE, or that the operation itself wrote, is not its doing.
+    """
+    return next((start for start in starts if start.had(decision)), None)
+
+
+def _of_guards(ws: Workspace, starts: list[_Start]) -> tuple[list[str], set[str]]:
+    """The lines about guards, and the decisions that they are about."""
+    paths = ws.tree.former_names(c.path for start in starts for c in start.side.changes)
+    own = stated_by(ws.index, starts[0].new) if len(starts[0].new) == 1 else set()
+    ids = sorted({*guarding(ws.index, paths), *own.intersection(with_guards(ws.index))})
+    decisions = {d.id: d for d in load_unguarded(ws, ids) if d.guards and d.status in IN_FORCE}
+    if not decisions:
+        return [], set()
+    from neuro_decisions.githooks import guard_notice
+
+    warm_up(paths)
+    broken = guard_notice.at_birth(ws, [d for d in decisions.values() if d.id in own])
+    mended: list[str] = []
+    for start in starts:
+        judged = [d for d in decisions.values() if _judge(starts, d) is start]
+        newly, whole = guard_notice.effects(ws, start.side, judged)
+        broken, mended = broken | newly, mended + whole
+    return list(guard_notice.worded(decisions, broken, mended)), {*broken}
+
+
+def _changed(ws: Workspace, starts: list[_Start]) -> Iterator[tuple[Decision, Decision, Tree]]:
     """Each STALE decision whose code the operation changed: as it is, as it was, and in what tree.
 
-    A decision is judged by the first side that had it. One that arrived already STALE, or that
-    the operation itself wrote, is not the operation's doing.
+    A broken guard says more than any drift, so those that have one are left out.
     """
-    earlier: list[set[str]] = []
-    for side in sides:
-        new, followed = _new_commits(ws, side), _followed(ws, side)
+    for start in starts:
+        side, new = start
+        followed = _followed(ws, side)
         ids = list(dict.fromkeys([*followed, *_watching(ws, side)]))
         stale = [
             decision
             for decision in load_ungraded(ws, ids, ws.tree)
-            if decision.stale
-            and not new.issuperset(decision.carriers)
-            and all(unknown.issuperset(decision.carriers) for unknown in earlier)
+            if decision.stale and not decision.stale.broken and _judge(starts, decision) is start
         ]
         then = Tree(ws.index, {change.path: change.old for change in side.changes})
         for now, was in zip(stale, load_ungraded(ws, [d.id for d in stale], then), strict=True):
             edited = (file for file, _ in edited_files(now, was) if file.commit not in new)
             if now.id in followed or any(file.changed for file in edited):
                 yield now, was, then
-        earlier.append(new)
 
 
 def _severity(decision: Decision) -> int | None:
@@ -80,6 +115,8 @@ def _earlier(ws: Workspace, was: Decision, tree: Tree, deadline: float | None) -
 
     if not was.stale:
         return -1
+    if was.stale.broken:
+        return DRIFTS.index(DIRECT)
     then = grade_files(ws._replace(tree=tree), was.subjects, was.watched, deadline=deadline).drift
     return None if then is None else DRIFTS.index(then)
 
@@ -105,10 +142,13 @@ def _count(number: int, why: str = "") -> list[str]:
 
 def notice(ws: Workspace, sides: list[Side], so_far: Callable[[list[str]], None]) -> None:
     """Gives `so_far` what can be said with no grade, in case time runs out, and then all of it."""
-    if changed := list(_changed(ws, sides)):
+    starts = [_Start(side, _new_commits(ws, side)) for side in sides]
+    guards, told = _of_guards(ws, starts)
+    so_far(guards)
+    if changed := [each for each in _changed(ws, starts) if each[0].id not in told]:
         if ws.settings.stale_when not in DRIFTS:
-            so_far(_count(sum(not was.stale for _, was, _ in changed)))
-        so_far(_graded(ws, sides, changed))
+            so_far(guards + _count(sum(not was.stale for _, was, _ in changed)))
+        so_far(guards + _graded(ws, sides, changed))
 
 
 def _suspects(

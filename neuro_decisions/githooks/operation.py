@@ -12,7 +12,7 @@ from neuro_decisions.model.decision import Decision, WatchedFile
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.store.index import database, schema
 from neuro_decisions.store.index.cache import arrival_key
-from neuro_decisions.store.index.changes import any_changed, any_moved_to
+from neuro_decisions.store.index.changes import any_changed, any_moved_to, guarding
 from neuro_decisions.store.sql import SqliteError
 
 _LONGEST_LOG_LINE = 4096
@@ -100,11 +100,12 @@ def moved_into(ws: Workspace, side: Side) -> list[str]:
 def _touches_a_decision(ws: Workspace, side: Side) -> bool:
     paths = [change.path for change in side.changes]
     is_watched = any_changed(ws.index, paths) or any_moved_to(ws.index, paths)
-    return is_watched or bool(moved_into(ws, side))
+    is_stated = not paths and ws.moved and ws.moved.new_decisions  # in an empty commit
+    return bool(is_watched or is_stated or moved_into(ws, side) or guarding(ws.index, paths))
 
 
 def operation(ws: Workspace, hook: str, arguments: list[str]) -> list[Side] | None:
-    """Its sides, ours first; None when it changed no file that a decision watches."""
+    """Its sides, ours first; None when it changed no file that a decision watches or guards."""
     head = ws.repo.head
     if head is None:
         return None

@@ -10,6 +10,8 @@ from neuro_decisions.drift.measurer import Measurer, MissingBlob
 from neuro_decisions.git.history import summaries
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision
+from neuro_decisions.model.subjects import unique
+from neuro_decisions.review.guard_states import breakers
 
 _MOST_FILES = 50  # whose hunks are worked out, short of a full diff
 _UNREADABLE = "a version of it is not in this clone"
@@ -25,11 +27,12 @@ _NOTES = {
 def with_commits(ws: Workspace, decisions: Sequence[Decision]) -> list[Decision]:
     """The same decisions, each STALE one with the commits that made it so."""
     causes = Causes(ws, (file for each in decisions if each.stale for file in each.watched))
+
+    def commits(decision: Decision) -> tuple[str, ...]:
+        return unique((*breakers(ws, decision), *causes.stale_commits(decision.watched)))
+
     return [
-        each._replace(stale=each.stale._replace(commits=causes.stale_commits(each.watched)))
-        if each.stale
-        else each
-        for each in decisions
+        d._replace(stale=d.stale._replace(commits=commits(d))) if d.stale else d for d in decisions
     ]
 
 

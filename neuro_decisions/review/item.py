@@ -13,10 +13,12 @@ from neuro_decisions.drift.measurer import Measurer
 from neuro_decisions.git.history import messages, signatures
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision, WatchedFile
+from neuro_decisions.model.subjects import unique
 from neuro_decisions.review import excerpts
 from neuro_decisions.review.culprits import lines_changed
 from neuro_decisions.review.evidence import diffs
 from neuro_decisions.review.excerpts import OWN, WITHIN, DiffLine, Marks, Run
+from neuro_decisions.review.guard_states import breakers
 
 ROOM = 24
 WIDTH = 160
@@ -106,8 +108,9 @@ def _blamed(ws: Workspace, measurer: Measurer, causes: Causes, draft: _Unblamed)
             removed, added = ({x.number for x in marked[file.path] if x.sign == s} for s in "-+")
             edits = takewhile(lambda _: ws.wait > 0, causes.since(file))
             changed += lines_changed(measurer, file, edits, removed, added)
-    commits = causes.stale_commits(files)
-    culprits = _culprits(ws, commits, changed)
+    breaking = breakers(ws, decision)
+    commits = unique((*breaking, *causes.stale_commits(files)))
+    culprits = _culprits(ws, breaking or commits, changed)
     return found._replace(
         decision=decision._replace(stale=decision.stale._replace(commits=commits)),
         culprits=culprits,

@@ -11,14 +11,16 @@ from neuro_decisions.drift.judge import severity
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git.authors import aliases_of_authors, own_aliases
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import IN_FORCE, STALE, Decision
+from neuro_decisions.model.decision import DIRECT, IN_FORCE, STALE, Decision
 from neuro_decisions.review.evidence import with_commits
+from neuro_decisions.review.guard_states import all_hold
 from neuro_decisions.search.query import Filters, admitted
 from neuro_decisions.search.since import read_moment
 from neuro_decisions.status.suggestions import suggested
 from neuro_decisions.store.index.records import all_ids
 
 UNGRADED = "ungraded"
+GUARDED = "whose guards hold"
 
 
 class Wanted(NamedTuple):
@@ -56,7 +58,19 @@ def drift_of(decision: Decision) -> str | None:
 
 
 def _severity(decision: Decision) -> int:
-    return severity(decision.stale.drift if decision.stale else None)
+    """One whose guards all hold has been checked where its author cared most, so it comes last."""
+    drift = severity(decision.stale.drift if decision.stale else None)
+    return drift if all_hold(decision) else severity(DIRECT) + 1 + drift
+
+
+def tier_of(decision: Decision) -> str | None:
+    """The part of the queue that it is in: its drift, or GUARDED."""
+    return GUARDED if all_hold(decision) else drift_of(decision)
+
+
+def tiers(decisions: Iterable[Decision]) -> dict[str, int]:
+    """How many are in each, in the queue's order."""
+    return dict(Counter(filter(None, map(tier_of, worst_first(decisions)))))
 
 
 def tally(decisions: Iterable[Decision]) -> dict[str, int]:
@@ -68,7 +82,7 @@ def own(ws: Workspace, decisions: Sequence[Decision]) -> list[Decision]:
     """Those that the user wrote, or made STALE."""
     me = own_aliases(ws.repo)
     behind = {
-        d.id: {*d.carriers, *filter(None, [d.commit]), *((d.stale and d.stale.commits) or ())}
+        d.id: {*d.carriers, *(f.commit for f in d.watched), *((d.stale and d.stale.commits) or ())}
         for d in with_commits(ws, decisions)
     }
     authors = aliases_of_authors(ws.repo, sorted(set().union(*behind.values())))

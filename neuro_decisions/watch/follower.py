@@ -11,6 +11,7 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.review.check import check
 from neuro_decisions.review.pending import Pending
 from neuro_decisions.watch.alarm import Alarm
+from neuro_decisions.watch.guarded import mended_by, with_guarded
 from neuro_decisions.watch.interest import Interest, interest_of, plan, with_moves
 from neuro_decisions.watch.view import View, following, view_of
 
@@ -83,17 +84,20 @@ class Follower:
         if view.basis != self._basis:
             self._basis, self._interest = view.basis, interest_of(ws)
         pending = Pending(ws.repo, None, staged=False) if ws.repo.root and at_edits else None
-        interest = with_moves(self._interest, ws.repo, pending)
+        interest = with_guarded(with_moves(self._interest, ws.repo, pending), ws.repo, view)
         if self._alarm.follow(interest, plan(ws.repo, interest)):
             self._alarm.rung.set()
         if self._alarm.polling and not self._poll:
             view = view._replace(warnings=(*view.warnings, _POLLING))
         touches = check(ws, pending) if pending else []
         edits = {touch.decision.id: touch for touch in touches if touch.decision.stale}
-        if edits and (self._git_is_writing() or ws.repo.located_again().head != ws.repo.head):
+        mended = mended_by(ws, pending, view) if pending else frozenset()
+        if (edits or mended) and (
+            self._git_is_writing() or ws.repo.located_again().head != ws.repo.head
+        ):
             self._alarm.rung.set()
             return view._replace(edits=latest.edits if latest else {})
-        return view._replace(edits=edits)
+        return view._replace(edits=edits, mended=mended)
 
     def _look_patiently(self, latest: View | None) -> View:
         """Files come and go under us. A failure that lasts is a warning until the next change."""

@@ -1,5 +1,6 @@
 """What happened between two views of a repository, as the events that `watch` prints."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -7,11 +8,13 @@ from neuro_decisions.drift.judge import severity
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.facade import Facade, with_drift
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import Decision
+from neuro_decisions.model.decision import IN_FORCE, Decision, Guard, Staleness
+from neuro_decisions.review.guard_states import all_hold, broken_in
 from neuro_decisions.review.touch import Touch
 from neuro_decisions.watch.view import View
 
 _GRADING_TIME = 3.0  # seconds for one batch of events; what is left over has no drift
+_WRITTEN = ("details", "areas", "links", "guards")
 
 Pair = tuple[Decision | None, Decision]
 
@@ -32,6 +35,15 @@ class News(NamedTuple):
 
 def _drift(decision: Decision) -> str | None:
     return decision.stale.drift if decision.stale else None
+
+
+def _breaches(stale: Staleness | None) -> Counter[tuple[Guard, str | None]]:
+    """Without their line numbers, which any edit above them changes."""
+    return Counter((one.guard, one.path) for one in (stale.broken if stale else ()))
+
+
+def _is_mended(was: Staleness | None, now: Decision) -> bool:
+    return bool(was and was.broken) and now.status in IN_FORCE and all_hold(now)
 
 
 def _with_drifts(ws: Workspace, view: View, pairs: list[Pair]) -> list[Pair]:
@@ -63,34 +75,41 @@ def _of_decisions(before: View, after: View) -> Iterator[News]:
             yield News("added", {}, now)
             continue
         regraded = _drift(was) != _drift(now) and _drift(was) and _drift(now)
-        if was.status != now.status or regraded:
-            yield News("status", {"from": {"status": was.status, "drift": _drift(was)}}, now)
-        elif now.path and (was.details, was.areas, was.links) != (
-            now.details,
-            now.areas,
-            now.links,
-        ):
+        if was.status != now.status or regraded or _breaches(was.stale) != _breaches(now.stale):
+            earlier = {"status": was.status, "drift": _drift(was)}
+            yield News("status", {"from": earlier, "mended": _is_mended(was.stale, now)}, now)
+        elif now.path and any(getattr(was, name) != getattr(now, name) for name in _WRITTEN):
             yield News("edited", {}, now)
     for was in before.decisions.values():
         if was.id not in after.decisions:
             yield News("removed", {}, was)
 
 
+def _gist(touch: Touch) -> object:
+    return touch.change.drift, _breaches(touch.change)
+
+
 def _of_edits(before: View, after: View) -> Iterator[News]:
     for key, touch in after.edits.items():
         known = before.edits.get(key)
-        if known is None or known.change.drift != touch.change.drift:
+        if known is None or _gist(known) != _gist(touch):
             yield News("drift", {}, touch.decision, touch)
     for key, touch in before.edits.items():
         if key not in after.edits:
-            yield News("clear", {}, after.decisions.get(key, touch.decision))
+            now = after.decisions.get(key, touch.decision)
+            yield News("clear", {"mended": _is_mended(touch.change, now)}, now)
+    for key in sorted(after.mended - before.mended):
+        yield News("mended", {}, after.decisions[key])
+    for key in sorted(before.mended - after.mended):
+        if key in after.decisions and broken_in(after.decisions[key]):
+            yield News("broken", {}, after.decisions[key])
 
 
 def news(before: View | None, after: View) -> list[News]:
     place: dict[str, object] = {"head": after.repo.head, "branch": after.branch}
     events = []
     if before is None:
-        before = after._replace(edits={}, warnings=())
+        before = after._replace(edits={}, warnings=(), mended=frozenset())
         events.append(News("ready", place | {"total": len(after.decisions)}))
     elif (before.repo.head, before.branch) != (after.repo.head, after.branch):
         events.append(News("head", place | {"from": before.repo.head}))

@@ -24,6 +24,7 @@ class View(NamedTuple):
     decisions: Mapping[str, Decision]  # the newest first
     edits: Mapping[str, Touch]  # those that a commit of the working tree would drift; worst first
     warnings: tuple[str, ...]
+    mended: frozenset[str] = frozenset()  # broken at HEAD, and whole in the working tree
 
 
 def _as_it_is_now(repo: Worktree) -> Worktree:

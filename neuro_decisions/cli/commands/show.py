@@ -2,7 +2,7 @@ import click
 
 from neuro_decisions.cli.printing.blocks import Row, print_blocks
 from neuro_decisions.cli.printing.output import json_option, print_json
-from neuro_decisions.cli.printing.record import record, some
+from neuro_decisions.cli.printing.record import guard_row, record, some
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.text import printable
@@ -23,6 +23,7 @@ def _rows(decision: Decision, card: Card, moments: list[Moment], full: bool) -> 
         ("Reason", [decision.reason or ""]),
         *summary,
         ("Constraints", decision.constraints),
+        guard_row(decision, None) if full else guard_row(decision),
         ("Context", decision.context.split("\n")),
         *((key, [value]) for key, value in decision.details if key not in said),
         ("Links", [f"{link.type} {link.to}" for link in decision.links]),

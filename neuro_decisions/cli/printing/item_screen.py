@@ -19,7 +19,7 @@ from neuro_decisions.cli.printing.blocks import (
     table,
 )
 from neuro_decisions.cli.printing.output import height
-from neuro_decisions.cli.printing.record import described, drift_row, record, title
+from neuro_decisions.cli.printing.record import described, drift_row, guard_row, record, title
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision, cite
 from neuro_decisions.model.rulings import RESTORE
@@ -62,6 +62,7 @@ def _source(decision: Decision) -> Row:
 def in_full(ws: Workspace, decision: Decision, suggestion: Suggestion | None, lead: str) -> str:
     decision = evidence.with_evidence(ws, decision)
     rows = [*_rows(decision, decision.context.split("\n")), _source(decision)]
+    rows.append(guard_row(decision, None))
     rows.append(("Suggested", [suggestion_text(suggestion)] if suggestion else []))
     diff, commits = evidence.stale_diff(ws, decision, full=True), evidence.culprits(ws, decision)
     return rendered(record(decision, rows, diff, commits, full=True, lead=lead))
@@ -139,6 +140,7 @@ def _head(
         rows.append(_source(decision))
     if decision.stale:
         rows.append(drift_row(decision.stale))
+    rows.append(guard_row(decision, most, width))
     if suggestion:
         rows.append(("Suggested", [shorten(suggestion_text(suggestion), prose * width)]))
     yield indented(shorten(printable(decision.rationale), prose * width), 4)

@@ -8,11 +8,13 @@ from neuro_decisions.drift.hunks import FileDiff
 from neuro_decisions.model.decision import ACTIVE, STALE, Decision, Staleness
 from neuro_decisions.model.text import counted, printable, shorten
 from neuro_decisions.recall.rendering import STALE_MARK
+from neuro_decisions.review.guard_states import BROKEN, guard_states, place_of
 from neuro_decisions.review.item import Excerpt
 
 _MOST_ITEMS = 10  # files or commits in one list
 _MOST_DIFF_LINES = 200
 _WIDEST_DIFF_LINE = 400
+_UNDER = " " * (len(BROKEN) + 2)
 
 
 def some(items: Sequence[str], full: bool) -> list[str]:
@@ -24,6 +26,23 @@ def some(items: Sequence[str], full: bool) -> list[str]:
 def drift_row(stale: Staleness) -> Row:
     grade = f"{stale.drift}: {stale.evidence}" if stale.drift else "unknown: a blob is not here"
     return "Drift", [printable(grade)]
+
+
+def guard_row(decision: Decision, most: int | None = _MOST_ITEMS, width: int = sys.maxsize) -> Row:
+    """Each guard, and under a broken one its lines. `most` bounds both the guards and the lines."""
+    states = guard_states(decision)
+    lines, room = [], most
+    for each in states[:most]:
+        lines.append(f"{each.state:{len(BROKEN)}}  {each.written}" if each.state else each.written)
+        shown = each.breaches[:room]
+        lines += (f"{_UNDER}{place_of(one)}  {one.text}".rstrip() for one in shown)
+        if more := len(each.breaches) - len(shown):
+            lines.append(f"{_UNDER}and {more:,} more")
+        room = room and max(room - len(shown), 1)
+    if rest := states[most:] if most else []:
+        broken = sum(bool(each.breaches) for each in rest)
+        lines.append(f"and {len(rest):,} more" + (f", {broken:,} broken" if broken else ""))
+    return "Guards", [shorten(printable(text), width) for text in lines]
 
 
 def _stale_rows(

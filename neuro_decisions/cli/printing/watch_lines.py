@@ -8,6 +8,7 @@ import click
 from neuro_decisions.cli.printing.listing import status_text
 from neuro_decisions.model.decision import DIRECT, PARTIAL, title_of
 from neuro_decisions.model.text import counted, printable, shorten
+from neuro_decisions.review.guard_states import broken_in
 from neuro_decisions.watch.news import News
 
 _MOST_OF_A_KIND = 5
@@ -30,12 +31,18 @@ def _words(event: News) -> list[str]:
     named = f"{event.decision.id} {shorten(title_of(event.decision), 80)}"
     if event.touch:
         change, line = event.touch.change, event.touch.line
+        if change.broken:
+            return [named, f"{change.drift}, uncommitted: {change.evidence}"]
         where = change.files[0] + (f":{line}" if line else "")
         return [named, f"{change.drift or 'ungraded'}, uncommitted: {where}: {change.evidence}"]
-    if event.name != "status":
-        return [named]
+    if event.name == "mended":
+        return [named, "uncommitted: its guards hold again"]
+    mended = ["its guards hold again"] if event.fields.get("mended") else []
+    if event.name != "status" and not broken_in(event.decision):
+        return [named, *mended]
     why = event.decision.stale.evidence if event.decision.stale else event.decision.reason
-    return [named, f"now {status_text(event.decision)}{f': {why}' if why else ''}"]
+    now = "now " if event.name == "status" else ""
+    return [named, *mended, f"{now}{status_text(event.decision)}{f': {why}' if why else ''}"]
 
 
 def lines(events: Sequence[News], clock: str) -> Iterator[str]:
