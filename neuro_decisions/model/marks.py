@@ -61,6 +61,9 @@ def _taken_by(
         if not marks or wording(event) == marks[-1]
         if event.commit == undoing.commit or is_ancestor(str(event.commit), str(undoing.commit))
     ]
+    if marks and not known:  # a corrected reading has changed its words, or its holder's id
+        there = [at for at, event in earlier.items() if str(event.commit).startswith(marks[0])]
+        return there if len(there) == 1 else []
     return [at for at in known if marks and str(earlier[at].commit).startswith(marks[0])] or known
 
 

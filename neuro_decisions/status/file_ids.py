@@ -10,7 +10,7 @@ from neuro_decisions.index.adr_files.renames import Traced, former_paths
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.identity import decision_id, is_id_prefix
 from neuro_decisions.store.index.file_names import renamed
-from neuro_decisions.store.index.records import decisions_named, present
+from neuro_decisions.store.index.records import corrected, decisions_named, present
 
 
 def _renames(ws: Workspace) -> list[tuple[str, str, str]]:
@@ -50,5 +50,5 @@ def ever_named(ws: Workspace, bare: str) -> list[str]:
 def todays_ids(ws: Workspace, ids: Collection[str]) -> dict[str, str]:
     """Each of these ids, with what it is now."""
     gone = set(ids) - present(ws.index, ids)
-    now = outgrown(ws) | renamed(ws.index, gone) if gone else {}
+    now = outgrown(ws) | renamed(ws.index, gone) | corrected(ws.index, gone) if gone else {}
     return {one: now.get(one, one) for one in ids}

@@ -12,8 +12,9 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.identity import decision_id
 from neuro_decisions.model.marks import checksum
 from neuro_decisions.model.rulings import Ruling
+from neuro_decisions.model.statements import SUPERSEDES
 from neuro_decisions.store.index.file_names import renamed
-from neuro_decisions.store.index.records import read_records
+from neuro_decisions.store.index.records import corrected, read_records
 from neuro_decisions.trailers.subject_line import plain_title
 
 
@@ -53,7 +54,9 @@ def former_paths_of(ws: Workspace, path: str) -> list[str]:
 
 
 def _as_named_now(ws: Workspace, seen: Ruling) -> Ruling:
-    """What a decision file said, under the path and the id that it has now."""
+    """What a decision file or a `Supersedes:` said, under the path and the id that it has now."""
+    if seen.kind == SUPERSEDES and not seen.path:
+        return seen._replace(text=corrected(ws.index, [seen.text]).get(seen.text, seen.text))
     if not seen.path:
         return seen
     old = decision_id(seen.path)
@@ -64,7 +67,9 @@ def _as_named_now(ws: Workspace, seen: Ruling) -> Ruling:
 
 
 def _is(event: Ruling, seen: Ruling) -> bool:
-    if (event.kind, event.text, event.path) != (seen.kind, seen.text, seen.path):
+    # An earlier reading took the Markdown under a trailer for the end of its reason.
+    words = seen.text[: len(event.text)] if seen.commit else seen.text
+    if (event.kind, event.text, event.path) != (seen.kind, words, seen.path):
         return False
     return event.brought_by == seen.brought_by if seen.stamp else event.commit == seen.commit
 

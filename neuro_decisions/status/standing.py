@@ -12,7 +12,7 @@ from neuro_decisions.model.rulings import (
 )
 from neuro_decisions.model.statements import SUPERSEDES, WHOLE_COMMIT
 from neuro_decisions.store.index.mentions import verdicts_on
-from neuro_decisions.store.index.records import places, present, read_records
+from neuro_decisions.store.index.records import corrected, places, present, read_records
 from neuro_decisions.store.index.schema import FILE_OWNER
 
 __all__ = ["UNREMARKED", "Standing", "in_force", "standings"]
@@ -56,7 +56,8 @@ def standings(ws: Workspace, ids: Collection[str]) -> dict[str, Standing]:
         record = files[decision]
         if record.status and record.status != ACTIVE:
             events.setdefault(decision, []).append(Ruling(record.status, path=record.path))
-    stored = ws.verdicts.about(set(ids), _other_ids(ws) if in_files else {})
+    former = corrected(ws.index, ws.verdicts.decisions) | (_other_ids(ws) if in_files else {})
+    stored = ws.verdicts.about(set(ids), former)
     if not (events or reverted or said or stored):
         return {}
     from neuro_decisions.status.precedence import put_back, settle, trailer_event

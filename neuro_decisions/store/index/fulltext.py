@@ -42,7 +42,7 @@ def _with_parts(text: str) -> str:
 
 def search_columns(record: Record) -> list[str]:
     """The rationale, the subjects, the rejected options, the rest, and the prose around them."""
-    sections = (value for _, value in record.details) if record.path else ()
+    sections = (value for key, value in record.details if record.path or key == "Scope")
     parts = (
         (record.rationale,),
         record.stated,

@@ -1,10 +1,10 @@
 """Reading records: each is one statement of a decision, by a commit or a decision file."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 from neuro_decisions.model.decision import Guard
-from neuro_decisions.model.identity import is_id_prefix
+from neuro_decisions.model.identity import FORMERLY, is_id_prefix
 from neuro_decisions.model.statements import Record
 from neuro_decisions.store.index.schema import FILE_OWNER, REVERTED_BY
 from neuro_decisions.store.sql import Connection, column, each
@@ -32,7 +32,20 @@ def decisions_named(db: Connection, bare: str) -> list[str]:
     if is_id_prefix(bare):
         sql = "SELECT decision FROM records WHERE decision BETWEEN ?1 AND ?1 || 'z'"
         found.update(decision for (decision,) in db.execute(sql, (bare,)))
+        found = found or {now for _, now in _former(db, bare)}
     return sorted(found)
+
+
+def _former(db: Connection, prefix: str) -> list[tuple[str, str]]:
+    sql = "SELECT alias, decision FROM aliases WHERE alias BETWEEN ?1 AND ?1 || 'z'"
+    rows = db.execute(sql, (FORMERLY + prefix,))
+    return [(alias.removeprefix(FORMERLY), decision) for alias, decision in rows]
+
+
+def corrected(db: Connection, ids: Collection[str]) -> dict[str, str]:
+    """Those of these ids that a corrected reading has changed, each with what it is now."""
+    found = {old: now for old, now in _former(db, "") if old in ids} if ids else {}
+    return {old: found[old] for old in found.keys() - present(db, found)}
 
 
 def places(db: Connection, ids: Iterable[str]) -> list[tuple[str, str, int, str | None]]:
