@@ -16,7 +16,7 @@ from neuro_decisions.recall.signals.by_path import path_signals
 from neuro_decisions.recall.signals.place import LineRange
 from neuro_decisions.source.version import Version
 from neuro_decisions.status.lookup import load_ungraded
-from neuro_decisions.store.index.records import stated_by
+from neuro_decisions.store.index.records import any_of_commits, stated_by
 
 # Past this many decisions on a file, git's walk of the lines' history is quicker than reading all.
 _MOST_READ_ONE_BY_ONE = 40
@@ -69,7 +69,7 @@ def line_signals(ws: Workspace, path: str, first: int, last: int) -> list[Signal
         signals = sorted(path_signals(ws, [path], lambda _: asked)[0], key=lambda s: -s.level)
         ids = list(dict.fromkeys(signal.decision for signal in signals))
         at_head = place.within(committed)
-        if at_head and not version.binary:
+        if at_head and not version.binary and any_of_commits(ws.index):
             span = min(at_head), max(at_head)
             blamed = git_lines.blame(ws.repo, path, *span)
             for level in sorted(set(at_head.values())):

@@ -126,6 +126,12 @@ def areas(db: Connection, *, rejecting: bool = False) -> list[tuple[str, str, in
     return db.execute(f"{sql} WHERE rejects >= ?", (rejecting,)).fetchall()
 
 
+def any_of_commits(db: Connection) -> bool:
+    return bool(
+        db.execute(f"SELECT 1 FROM records WHERE owner NOT LIKE '{FILE_OWNER}%'").fetchone()
+    )
+
+
 def has_citations(db: Connection) -> bool:
     return bool(db.execute("SELECT 1 FROM citations").fetchone())
 
