@@ -32,7 +32,8 @@ _READ_OTHERWISE_NOW = re.compile(
 )
 _DISGUISE = "\u01c2"  # a letter, so that a key with it still looks like someone else's
 _MOST_MATCHED = 1_000
-_LONGEST_MATCHED = 20_000
+_MOST_LINES = 20  # of one record
+_LONGEST_OPENING = 500
 
 
 def may_have_former_ids(message: str, said: Said) -> bool:
@@ -59,17 +60,28 @@ def _records(said: Said) -> Iterator[tuple[str, Group, Group]]:
                 yield decision_id(hashed_text(naming)), naming, group
 
 
+def _opening(line: Trailer) -> str:
+    return f"\n{line.key}: {line.value[:_LONGEST_OPENING]}"
+
+
 def with_former_ids(now: Said, first: Said) -> list[tuple[Trailer, ...]]:
-    """With a `Former-id:` under each record that had another, so that a copy of it has too."""
+    """With a `Former-id:` under each record that had another, so that a copy of it has too.
+
+    What was corrected made a line longer, or added lines. So a record is heir to one that had a
+    line which starts as its decision does, or else as its first reason does.
+    """
+    today = [*islice(_records(now), _MOST_MATCHED)]
+    heirs = [(naming[0], naming[0]) for _, naming, _ in today if naming[0].key == DECISION]
+    heirs.sort(key=lambda heir: -len(heir[0].value))
+    for _, naming, group in today:
+        heirs += islice(((line, naming[0]) for line in group if line.key in REASON_KEYS), 1)
+    openings = [(_opening(line), heir) for line, heir in heirs]
+    ids = {one for one, _, _ in today}
     plain = [tuple(Trailer(k, v.replace(_DISGUISE, "")) for k, v in lines) for lines in first]
-    today = {one: naming[0] for one, naming, _ in islice(_records(now), _MOST_MATCHED)}
-    openings = sorted(today.values(), key=lambda line: (line.key != DECISION, -len(line.value)))
     former: dict[Trailer, dict[Trailer, None]] = {}
     for one, _, group in islice(_records(plain), _MOST_MATCHED):
-        if one not in today:
-            # What was corrected made a line longer, or added lines.
-            text = "".join(f"\n{key}: {value}" for key, value in group)[:_LONGEST_MATCHED]
-            heirs = (o for o in openings if f"\n{o.key}: {o.value[:1000]}" in text)
-            if heir := next(heirs, None):
+        if one not in ids:
+            text = "".join(map(_opening, group[:_MOST_LINES])).replace("\\n", " ")
+            if heir := next((heir for opening, heir in openings if opening in text), None):
                 former.setdefault(heir, {})[Trailer(FORMER_ID, one)] = None
     return [tuple(t for line in lines for t in (line, *former.get(line, ()))) for lines in now]

@@ -37,10 +37,11 @@ def _closing(lines: Sequence[str], start: int, tag: str) -> int | None:
 def _end_of_notes(lines: Sequence[str], start: int, by_bot: bool) -> int:
     """Where nothing marks it, the last paragraph of a person's message is their own."""
     rest = range(start + 1, len(lines))
-    own = next((n for n in rest if re.match(_OWN_AGAIN, lines[n])), None)
+    if own := next((n for n in rest if re.match(_OWN_AGAIN, lines[n])), None):
+        return own
     ruled = max((n for n in rest if re.fullmatch("-{3,}", lines[n])), default=None)
-    last = max((n for n in rest if lines[n] and not lines[n - 1]), default=start + 1)
-    return own or ruled or (len(lines) if by_bot else last)
+    last = max((n for n in rest if lines[n] and not lines[n - 1]), default=len(lines))
+    return ruled or (len(lines) if by_bot else last)
 
 
 def _quotations(lines: Sequence[str], by_bot: bool) -> Iterator[range]:
