@@ -27,7 +27,7 @@ class Briefing(NamedTuple):
     decisions: list[Decision]
 
 
-def _told(event: HookEvent, earlier: Sequence[Injection]) -> dict[str, str]:
+def already_told(event: HookEvent, earlier: Sequence[Injection]) -> dict[str, str]:
     """The status that each decision had when the conversation was given it."""
 
     def is_doubtful(injection: Injection) -> bool:
@@ -57,7 +57,7 @@ def _how_to_ask(event: HookEvent) -> str:
 
 
 def _recalled(ws: Workspace, event: HookEvent, earlier: Sequence[Injection]) -> Recalled:
-    told = _told(event, earlier)
+    told = already_told(event, earlier)
 
     def known(decision: Decision) -> bool:
         return told.get(decision.id) == decision.status
@@ -106,6 +106,12 @@ def as_injection(event: HookEvent, hook: str, told: Briefing) -> Injection:
     statuses = {decision.id: decision.status for decision in told.decisions}
     when, size = time.time(), len(told.text)
     return Injection(when, event.host, hook, event.kind, files, statuses, size, event.is_read)
+
+
+def remember(folder: str, event: HookEvent, hook: str, occasion: str, told: Briefing) -> None:
+    """So that the conversation is not given these decisions again, and `doctor` shows it."""
+    injection = as_injection(event._replace(kind=occasion), hook, told)
+    conversations.record(folder, event.conversation, injection)
 
 
 def _is_served(event: HookEvent, hook: str, earlier: list[Injection]) -> bool:

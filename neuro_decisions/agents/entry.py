@@ -14,7 +14,7 @@ from neuro_decisions.upkeep import hook_limits
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from neuro_decisions.agents.protocol import HookEvent
+    from neuro_decisions.agents.protocol import HookAnswer, HookEvent, Job
     from neuro_decisions.git.worktree import Worktree
 
 LARGEST_INPUT = 32 << 20
@@ -66,24 +66,38 @@ def _cut_short(repository: Worktree | None) -> int:
     return 0
 
 
-def _brief(repository: Worktree, event: HookEvent, hook: str, deadline: float) -> str:
-    from neuro_decisions.agents.briefing import brief
-    from neuro_decisions.errors import Busy
+def _patience(repository: Worktree, deadline: float) -> float:
+    """A history that takes minutes to read must not cost every event the whole wait."""
+    if os.path.exists(_mark_of_giving_up(repository)):
+        return min(deadline, time.monotonic() + _SECONDS_AFTER_GIVING_UP)
+    return deadline
 
-    # A history that takes minutes to read must not cost every event the whole wait.
-    if gave_up := os.path.exists(mark := _mark_of_giving_up(repository)):
-        deadline = min(deadline, time.monotonic() + _SECONDS_AFTER_GIVING_UP)
-    try:
-        context = brief(repository, event, hook, deadline)
-    except Busy:
-        _give_up(repository)
-        return ""
-    if gave_up:
+
+def _brief(repository: Worktree, event: HookEvent, hook: str, deadline: float) -> HookAnswer:
+    from neuro_decisions.agents.briefing import brief
+    from neuro_decisions.agents.protocol import HookAnswer
+
+    context = brief(repository, event, hook, deadline)
+    if os.path.exists(mark := _mark_of_giving_up(repository)):
         import contextlib
 
         with contextlib.suppress(OSError):
             os.remove(mark)
-    return context
+    return HookAnswer(context)
+
+
+def _jobs(event: HookEvent, payload: dict[str, object], arguments: list[str]) -> list[Job]:
+    """In order. The first that has something to say gives the answer."""
+    jobs: list[Job] = []
+    if "--gate" in arguments:
+        from neuro_decisions.agents.gate.jobs import gate_jobs
+
+        jobs += gate_jobs(event, payload)
+    if "--teach" in arguments:
+        from neuro_decisions.agents.teach.jobs import teach_jobs
+
+        jobs += teach_jobs(event, payload, may_stop="--gate" in arguments)
+    return [*jobs, (event, _brief)] if event.is_briefed else jobs
 
 
 def _log(repository: Worktree | None, error: BaseException) -> None:
@@ -110,6 +124,7 @@ def _answer(arguments: list[str]) -> str:
 
         from neuro_decisions.agents.places import places
         from neuro_decisions.agents.protocol import read_event, reply
+        from neuro_decisions.errors import Busy
 
         host = arguments[0] if arguments else "claude"
         if host not in HOSTS:
@@ -118,10 +133,17 @@ def _answer(arguments: list[str]) -> str:
         payload = _payload(raw)
         del raw
         hook_limits.enforce(deadline + _SECONDS_TO_WIND_UP, lambda: _cut_short(repository))
-        event = read_event(host, payload)
-        for repository, there in places(event) if event else ():
-            if context := _brief(repository, there, " ".join(arguments), deadline):
-                return json.dumps(reply(there, payload, context)) + "\n"
+        event, hook = read_event(host, payload, "--gate" in arguments), " ".join(arguments)
+        for about, work in _jobs(event, payload, arguments) if event else ():
+            for repository, there in places(about):
+                try:
+                    said = work(repository, there, hook, _patience(repository, deadline))
+                    if said.text:
+                        return json.dumps(reply(there, payload, said)) + "\n"
+                except Busy:
+                    _give_up(repository)
+                except Exception as error:  # noqa: BLE001 - the next job may still do its part
+                    _log(repository, error)
     except BaseException as error:  # noqa: BLE001 - a parser's panic is not an Exception
         _log(repository, error)
     return ""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+from functools import cache
 
 from neuro_decisions.errors import NotARepository
 from neuro_decisions.git.worktree import locate
@@ -23,6 +24,7 @@ def _load_recall() -> None:
     import neuro_decisions.agents.briefing  # noqa: F401
 
 
+@cache
 def _located(folder: str) -> Worktree | None:
     try:
         return locate(folder, offline=True, meanwhile=_load_recall)

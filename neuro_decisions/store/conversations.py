@@ -78,12 +78,15 @@ def latest(folder: str, limit: int) -> list[Injection]:
 
 
 def record(
-    folder: str, conversation: str | None, injection: Injection, known: list[Injection]
+    folder: str,
+    conversation: str | None,
+    injection: Injection,
+    known: list[Injection] | None = None,
 ) -> bool:
     """False, and nothing is stored, if a hook beside this one has added to `known` meanwhile."""
     with _opened(folder) as db:
         db.executescript(f"PRAGMA synchronous = OFF; BEGIN IMMEDIATE; {_TABLES}")
-        if _select(db, _REMEMBERED, conversation) != known:
+        if known is not None and _select(db, _REMEMBERED, conversation) != known:
             return False
         sql = "INSERT INTO injections VALUES (NULL, ?, 1, ?)"
         number = db.execute(sql, (conversation, json.dumps(injection))).lastrowid

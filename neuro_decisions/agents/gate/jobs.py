@@ -1,0 +1,57 @@
+"""What the gate does at each event."""
+
+import os
+from collections.abc import Iterator
+from functools import partial
+
+from neuro_decisions.agents.gate.outcomes import Edits, foresee
+from neuro_decisions.agents.gate.stakes import at_stake
+from neuro_decisions.agents.gate.turn_start import note_start
+from neuro_decisions.agents.protocol import (
+    PROMPT,
+    SILENCE,
+    STOP,
+    HookAnswer,
+    HookEvent,
+    Job,
+    tool_arguments,
+    tool_name,
+)
+from neuro_decisions.agents.tool_calls import fields_of
+from neuro_decisions.facade import Facade
+from neuro_decisions.git.worktree import Worktree
+from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.recall.signals.focus import FileAccess
+
+
+def _if_at_stake(ws: Workspace, edits: Edits, event: HookEvent, hook: str) -> HookAnswer:
+    if not at_stake(ws, edits):
+        return SILENCE
+    from neuro_decisions.agents.gate.denial import deny_once
+
+    return deny_once(ws, edits, event, hook)
+
+
+def _at_an_edit(
+    edits: Edits, repo: Worktree, event: HookEvent, hook: str, deadline: float
+) -> HookAnswer:
+    """`edits` are by full path, and the event names those that are in this repository."""
+    own = {touch.path for touch in event.touches}
+    here = {path: sides for full, sides in edits.items() if (path := repo.relative(full)) in own}
+    return Facade(lambda: repo, deadline=deadline).ask(_if_at_stake, here, event, hook)
+
+
+def gate_jobs(event: HookEvent, payload: dict[str, object]) -> Iterator[Job]:
+    if event.kind == STOP:
+        from neuro_decisions.agents.gate.turn_end import end_turn
+
+        # It was sent back already, by us or by another hook.
+        again = bool(payload.get("stop_hook_active") or payload.get("loop_count"))
+        yield event, partial(end_turn, again)
+    elif event.kind == PROMPT or (event.is_ahead and event.touches):
+        # A turn may begin with no prompt, or move to another worktree.
+        yield event, note_start
+    if event.is_ahead and event.touches:
+        folder = next(filter(os.path.isdir, event.folders), os.curdir)
+        if edits := foresee(tool_name(payload), fields_of(tool_arguments(payload)), folder):
+            yield event._replace(touches=(*map(FileAccess, edits),)), partial(_at_an_edit, edits)
