@@ -34,7 +34,9 @@ def _injection_json(injection: Injection) -> dict[str, object]:
 
 
 def _injection_line(injection: Injection) -> str:
-    occasion = shorten(", ".join(injection.files), 80) or injection.event
+    occasion = shorten(", ".join(injection.files), 80)
+    if injection.event != "file":
+        occasion = f"{injection.event} {occasion}".strip()
     size = counted(injection.characters, "character")
     ids = " ".join(injection.decisions)
     return f"{_moment(injection)} {injection.host}, {occasion}: {ids} ({size})"
