@@ -22,7 +22,8 @@ from neuro_decisions.model.decision import DIRECT, INCIDENTAL, Decision
 from neuro_decisions.model.rulings import INVALIDATE, RESTORE
 from neuro_decisions.model.suggestion import Suggestion
 from neuro_decisions.model.text import counted, printable
-from neuro_decisions.review.queue import drift_of, tally
+from neuro_decisions.review.guard_states import broken_in
+from neuro_decisions.review.queue import drift_of, tally, tier_of, tiers
 from neuro_decisions.status import suggestions
 from neuro_decisions.status.lookup import get, load
 from neuro_decisions.status.undo import last_verdicts, undo
@@ -72,6 +73,8 @@ def _choose(question: str, choices: Sequence[str], default: str) -> str:
 
 
 def _hold(ws: Workspace, seen: Decision, commit: bool) -> GivenVerdicts:
+    if broken_in(seen):
+        raise DecisionsError("no verdict mends a broken guard; mend the code, or retract it")
     if get(ws, seen.id).watched != seen.watched:
         raise DecisionsError("its code changed while you were reading; here it is again")
     return restore(ws, [seen.id], commit=commit)
@@ -157,13 +160,16 @@ class Sitting:
                 return decision, suggestion, text
         return None
 
-    def _choice(self, suggestion: Suggestion | None) -> str:
+    def _choice(self, decision: Decision, suggestion: Suggestion | None) -> str:
         if choice := self._typed_ahead:
             self._typed_ahead = None
             return choice
         choices = [*([_ACCEPT, _DISMISS] if suggestion else []), *_OF_AN_ITEM, *self._undo_if_any()]
         question = _listed([*choices, _QUIT])
-        if not suggestion:
+        if broken_in(decision):
+            offered = _listed([*(one for one in choices if one != _HOLDS), _QUIT])
+            question = f"It is STALE until its guard is mended; {offered}"
+        elif not suggestion:
             question = f"Still {question.replace(_DIFF, f'whole {_DIFF}')}"
         return _choose(f"{question}? ", choices, _SKIP)
 
@@ -189,7 +195,7 @@ class Sitting:
         while presented := self._facade.ask(self._present, one, full):
             decision, suggestion, text = presented
             print_text(f"\n{text}\n")
-            choice = self._choice(suggestion)
+            choice = self._choice(decision, suggestion)
             if choice == _DIFF:
                 full = True
                 continue
@@ -206,12 +212,14 @@ class Sitting:
 
     def _past_direct(self) -> str:
         """Asks whether to go on. A script that answers for the next item has said yes."""
-        rest = tally(self._queue[one] for one in self._waiting)
+        rest = tiers(self._queue[one] for one in self._waiting)
         offered = [_YES, _NO, *self._undo_if_any()]
-        if DIRECT in map(drift_of, self._queue.values()):
-            click.echo("\nThat was the last with direct drift.")
+        later = DIRECT in (drift_of(self._queue[one]) for one in self._waiting)
+        but = ", but for those whose guards hold" if later else ""
+        if DIRECT in tiers(self._queue.values()):
+            click.echo(f"\nThat was the last with direct drift{but}.")
         else:
-            click.echo("None has direct drift.")
+            click.echo(f"None has direct drift{but}.")
         question = f"Go on to the rest ({_counts(rest)})? {_listed(offered).capitalize()}: "
         if sys.stdin.isatty():
             return _choose(question, offered, _NO)
@@ -231,14 +239,14 @@ class Sitting:
     def step_through(self, *, pause: bool) -> None:
         """With `pause`, asks before the first that is not direct."""
         if pause:
-            counts = _counts(tally(self._queue.values()))
+            counts = _counts(tiers(self._queue.values()))
             click.echo(
                 f"{counted(len(self._queue), 'decision')} to review: {counts}.{self._unread()}"
             )
         while self._has_next() or self._last_chance():
             if not self._waiting:
                 continue
-            if pause and drift_of(self._queue[self._waiting[0]]) != DIRECT:
+            if pause and tier_of(self._queue[self._waiting[0]]) != DIRECT:
                 choice = self._past_direct()
                 if choice == _UNDO:
                     self._take_back()
