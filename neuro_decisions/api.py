@@ -14,6 +14,9 @@ from neuro_decisions.git.worktree import locate
 from neuro_decisions.graph.conflict_rules import Conflict
 from neuro_decisions.graph.conflicts import conflicts
 from neuro_decisions.graph.impact import MOST_TESTS
+from neuro_decisions.history.answers import from_history
+from neuro_decisions.history.keeping import keep
+from neuro_decisions.history.quotes import QuotedCommit
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import IN_FORCE, SOURCES, STATUSES, Decision, Link, Staleness
 from neuro_decisions.model.journal import one_of
@@ -34,6 +37,7 @@ __all__ = [
     "DecisionsError",
     "Link",
     "NotARepository",
+    "QuotedCommit",
     "Repository",
     "Staleness",
     "StoreError",
@@ -73,6 +77,16 @@ class Repository:
         """The decisions in force about a name, a path, `PATH:LINE` or a question, best first."""
         _check_limit(limit)
         return self._from_here().ask(why, question, limit).decisions
+
+    def history(self, question: str, *, limit: int = 10) -> list[QuotedCommit]:
+        """What commits that record no decision say of the same, best first: `why --history`."""
+        _check_limit(limit)
+        return self._from_here().ask(from_history, question, limit)
+
+    def keep(self, commit: QuotedCommit | str, rationale: str = "") -> Decision:
+        """Makes a commit's reason, or `rationale`, its decision, in an empty commit."""
+        reference = commit if isinstance(commit, str) else commit.reference
+        return self._facade.graded(lookup.get, self._facade.ask(keep, reference, rationale).id)
 
     def query(
         self,

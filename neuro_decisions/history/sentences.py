@@ -46,12 +46,14 @@ _MARKS = (
         r"|wrong\w*|raise[sd]|throws|regression|vulnerab\w+|unsafe|slow\w*|work ?around|bug",
     ),
 )
+_CREDIT = re.compile(r"(?i)(?<!\w)@\w|\b(?:thanks?|feedback|(?:reported|suggested|patch) by)\b")
 _HOUSEKEEPING = re.compile(
     r"(?i)^(?:merge[ds]?\b|bump\b|fixup!|squash!|wip\b|(?:style|refactor|docs?|tests?)\b[(:!]"
     r"|\w+\(deps)|\b(?:typos?|spelling|re-?format\w*|formatting|white ?space|spacing|re-?indent\w*"
     r"|indentation|pep ?-?8|flake8|pyflakes|pyupgrade|isort|prettier|gofu?mp?t|rustfmt|clang-format"
     r"|rubocop|clippy|eslint|ruff|(?:run|apply|with) black|lint(?:ers?|ing|s)?|cod(?:e|ing) style"
     r"|clean(?:ed|ing)?[ -]?ups?|tidy|cosmetic|nits?|renam\w+|refactor\w*|reorgani[sz]\w+|mypy"
+    r"|(?:mov|extract)\w+ .*\b(?:own|(?:method|function|module|file|helper)s?)|factor(?:ed)? out"
     r"|typing|(?:inline|add(?:ed)?) types|type (?:hint|annotation)s?)\b"
 )
 
@@ -97,14 +99,19 @@ def _strength(sentence: str) -> float:
     return (1 - doubt) * (0.7 if text.endswith(":") else 1)
 
 
-def sentences(message: str) -> list[Sentence]:
-    """The subject line, and then the prose of the body."""
+def prose_of(message: str) -> list[str]:
+    """The subject line, and then each paragraph of prose."""
     first, *body = message_lines(message[:LONGEST_MESSAGE].strip())
-    title = " ".join(plain_title(first).split())
     if body and body[0][:1].islower() and not _NEVER_PROSE.match(body[0]):  # a subject that wraps
         body.insert(0, first)
+    return [" ".join(plain_title(first).split()), *_paragraphs(body)]
+
+
+def sentences(message: str) -> list[Sentence]:
+    """The subject line, and then those of the body."""
+    title, *paragraphs = prose_of(message)
     found = [Sentence(shorten(title, LONGEST_QUOTE), _strength(title), 0)]
-    for paragraph in _paragraphs(body):
+    for paragraph in paragraphs:
         split = [part.strip() for part in _SENTENCE_END.split(paragraph)]
         for before, text in zip(["", *split], split, strict=False):
             is_whole = len(text.split()) >= _SHORTEST_SENTENCE or not text.isascii()
@@ -132,5 +139,7 @@ def best_sentence(said: list[Sentence], about: Collection[str] = ()) -> Sentence
         return sentence.strength + 0.6 * shared / (shared + 3) - 0.01 * min(sentence.number, 15)
 
     title, *body = said
-    best = max(body, key=worth, default=title)
+    best = max(
+        (s for s in body if s.strength or not _CREDIT.search(s.text)), key=worth, default=title
+    )
     return title if title.strength > best.strength + 0.3 else best

@@ -7,6 +7,8 @@ from pydantic import Field
 from neuro_decisions.authoring import promote
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.facade import Facade, with_drift
+from neuro_decisions.history import answers
+from neuro_decisions.history.quotes import NOT_DECISIONS, QuotedCommit
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.mcp.arguments import Id, Limit, Strings
 from neuro_decisions.mcp.results import Result, brief, whole
@@ -28,6 +30,11 @@ _MOST_FOR_A_PATH = 10
 _MOST_PATHS = 300  # more would not fit in a result
 
 
+def _history(quotes: list[QuotedCommit]) -> Result:
+    notice = f"These are {NOT_DECISIONS}. `keep` commits one as a decision: ask the user first."
+    return {"history_notice": notice, "history": [one.to_json() for one in quotes]}
+
+
 def why(
     facade: Facade,
     question: Annotated[
@@ -35,11 +42,18 @@ def why(
         Field(description="A name from the code, a file, a folder, PATH:LINE, or a question."),
     ],
     limit: Limit = 10,
+    history: Annotated[
+        bool, Field(description="Quote only ordinary commit messages, and no decision.")
+    ] = False,
 ) -> Result:
     """Why is this code as it is? Gives the decisions in force about a function, class, file or
     line, the best first, with the alternatives that were rejected. Call it before you change,
     simplify or remove code whose purpose you are unsure of. It matches names and paths, and
-    failing those the question's words: such a decision is `loose`, and only may bear on it."""
+    failing those the question's words: such a decision is `loose`, and only may bear on it. When
+    no decision answers, `history` quotes the commit messages that do; those are not decisions."""
+    if history:
+        quotes = facade.ask(answers.from_history, question, limit)
+        return {"decisions": [], "more": 0} | _history(quotes)
     matches, more, near_misses = facade.ask(asking.why, question, limit)
     found = [
         brief(m.decision)
@@ -47,9 +61,10 @@ def why(
         | {label.lower(): text for label, text in context_note(m.decision, m.words)}
         for m in matches
     ]
-    return {"decisions": found, "more": more} | (
-        {"did_you_mean": near_misses} if near_misses else {}
-    )
+    result: Result = {"decisions": found, "more": more}
+    if not (found or more) and (quotes := facade.ask(answers.failing_decisions, question, limit)):
+        result |= _history(quotes)
+    return result | ({"did_you_mean": near_misses} if near_misses else {})
 
 
 def decision_search(

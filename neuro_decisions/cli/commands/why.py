@@ -25,25 +25,14 @@ def _as_json(match: Match, explain: bool) -> dict[str, object]:
     return shape | {"matched": list(match.because)} if explain else shape
 
 
-@click.command("why")
-@click.argument("question", nargs=-1, required=True, metavar="QUESTION|PATH|PATH:LINE")
-@count_option("--limit", why.DEFAULT_LIMIT, "Show at most N.")
-@click.option("--explain", is_flag=True, help="Say why each decision matched.")
-@json_option
-def command(question: tuple[str, ...], limit: int, explain: bool, as_json: bool) -> None:
-    """Show the decisions in force about a name, a file or a line.
-
-    Looks for the identifiers and paths in QUESTION, and failing those for its words. What only
-    its words found is marked "may bear on this".
-
-    \b
-    Example:
-      neuro-decisions why "why does roundFee run on each line?"
-      neuro-decisions why "why must invoices add up?"
-      neuro-decisions why src/fees.ts:2
-    """
+def _print_decisions(asked: str, limit: int, explain: bool, as_json: bool) -> None:
+    history = ""
     with opened() as facade:
-        matches, more, near_misses = facade.ask(why.why, " ".join(question), limit)
+        matches, more, near_misses = facade.ask(why.why, asked, limit)
+        if not (matches or more or as_json):
+            from neuro_decisions.cli.why_history import in_place_of_decisions
+
+            history = in_place_of_decisions(facade, asked, limit)
     rest = f"{counted(more, 'more decision')}; --limit {limit + more} shows all."
     if as_json:
         print_json([_as_json(match, explain) for match in matches])
@@ -52,8 +41,49 @@ def command(question: tuple[str, ...], limit: int, explain: bool, as_json: bool)
     elif matches or more:
         lines = [click.style(HEADING, bold=True), "", *(_styled(m, explain) for m in matches)]
         print_text("\n".join([*lines, "", rest] if more else lines))
+    elif history:
+        print_text(history)
     elif not near_misses:
         click.echo("No decision was found. `neuro-decisions query` searches more widely.", err=True)
     if near_misses:
         meant = " or ".join(map(printable, near_misses))
         click.echo(f"No decision was found. Did you mean {meant}?", err=True)
+
+
+@click.command("why")
+@click.argument("question", nargs=-1, required=True, metavar="QUESTION|PATH|PATH:LINE")
+@count_option("--limit", why.DEFAULT_LIMIT, "Show at most N.")
+@click.option("--explain", is_flag=True, help="Say why each decision matched.")
+@click.option("--history", is_flag=True, help="Quote only commits that record no decision.")
+@click.option(
+    "--keep",
+    is_flag=True,
+    help="Take a commit in place of QUESTION, and make its reason a decision in an empty commit. "
+    "Any words after it replace the commit's own.",
+)
+@json_option
+def command(
+    question: tuple[str, ...], limit: int, explain: bool, history: bool, keep: bool, as_json: bool
+) -> None:
+    """Show the decisions in force about a name, a file or a line.
+
+    Looks for the identifiers and paths in QUESTION, and failing those for its words. What only
+    its words found is marked "may bear on this". When no decision answers, quotes the commit
+    messages that do; the JSON has those only with --history.
+
+    \b
+    Example:
+      neuro-decisions why "why does roundFee run on each line?"
+      neuro-decisions why "why must invoices add up?"
+      neuro-decisions why src/fees.ts:2
+      neuro-decisions why --history src/fees.ts:2
+    """
+    if not (history or keep):
+        return _print_decisions(" ".join(question), limit, explain, as_json)
+    if explain:
+        raise click.UsageError("--explain is for decisions; leave it out with --history or --keep.")
+    from neuro_decisions.cli import why_history
+
+    if keep:
+        return why_history.keep(question[0], " ".join(question[1:]), as_json)
+    return why_history.print_history(" ".join(question), limit, as_json)

@@ -33,7 +33,7 @@ def _tokenisable(text: str) -> str:
     return text.translate({ord(c): f" {c} " for c in set(text) if is_unspaced(c)})
 
 
-def _with_parts(text: str) -> str:
+def with_parts(text: str) -> str:
     """`roundFee` is also indexed as `round Fee`."""
     if _HUMP.search(text):
         text = f"{text} {_HUMP.sub(' ', ' '.join(_HUMPED_WORD.findall(text)))}"
@@ -50,7 +50,7 @@ def search_columns(record: Record) -> list[str]:
         (*record.constraints, *record.aliases, record.path or ""),
         (record.context, *sections),
     )
-    return [_with_parts(" ".join(texts)) for texts in parts]
+    return [with_parts(" ".join(texts)) for texts in parts]
 
 
 def search_terms(text: str) -> list[str]:

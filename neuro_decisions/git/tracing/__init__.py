@@ -1,0 +1,1 @@
+"""Following lines back through history."""
