@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 
-from neuro_decisions.model.text import is_unspaced
+from neuro_decisions.model.text import UNSPACED
 
 METAVARIABLE = re.compile(r"\$\$\$(?:[A-Z_][A-Z\d_]*)?|\$\$?[A-Z_][A-Z\d_]*\b")
-# `5` is no word of `5.5`, nor `--no-cache` of `--no-cache-dir`.
-_WORD_STARTS, _WORD_ENDS = r"(?<!\w)(?<!\w-)(?<!\d\.)", r"(?!\w|-\w|(?<=\d)\.\d)"
 
 
 @lru_cache(2000)
@@ -17,21 +16,25 @@ def words_of(pattern: str) -> list[str]:
     return sorted(re.findall(r"\w+", METAVARIABLE.sub(" ", pattern)), key=len, reverse=True)
 
 
-def _is_spaced_word(piece: str) -> bool:
-    return (piece.isalnum() or piece == "_") and not is_unspaced(piece)
+def _piece(text: str) -> re.Pattern[str]:
+    """`5` is no word of `5.5`, nor `--no-cache` of `--no-cache-dir`.
+
+    In a script without spaces each character is one. Those ranges are slow to compile.
+    """
+    unspaced = "" if text.isascii() else "".join(f"{chr(a)}-{chr(b)}" for a, b in UNSPACED)
+    letters = rf"[^\W{unspaced}]++"
+    return re.compile(rf"{letters}(?:(?:-|(?<=\d)\.(?=\d)){letters})*+|\S")
 
 
-@lru_cache(2000)
-def _compiled(pattern: str) -> re.Pattern[str]:
-    """Every piece is escaped and nothing is tried twice, so the time is linear in the text."""
-    spelt, last = "", ""
-    for piece in re.findall(r"\w+|\S", pattern):
-        if last:
-            spelt += r"\s++" if _is_spaced_word(last) and _is_spaced_word(piece[0]) else r"\s*+"
-        spelt, last = spelt + re.escape(piece), piece[-1]
-    opening = _WORD_STARTS if _is_spaced_word(pattern[0]) else ""
-    return re.compile(opening + spelt + (_WORD_ENDS if _is_spaced_word(last) else ""))
+@lru_cache(2)
+def _spaced(text: str) -> str:
+    return f" {' '.join(_piece(text).findall(text))} "
 
 
 def offsets(pattern: str, text: str) -> Iterator[int]:
-    return (found.start() for found in _compiled(pattern).finditer(text))
+    """Both are cut into pieces and joined alike, so one search in linear time finds it."""
+    sought, spaced = _spaced(pattern), _spaced(text)
+    pieces, at, passed = _piece(text).finditer(text), 0, 0
+    while (found := spaced.find(sought, at)) >= 0:
+        yield next(islice(pieces, spaced.count(" ", passed, found), None)).start()
+        at, passed = found + len(sought) - 1, found + 1

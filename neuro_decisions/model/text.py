@@ -38,7 +38,7 @@ _SHAPING = "|".join(
     )
 )
 # Thai, Lao, Myanmar, Khmer, kana and Han; and Hangul, whose particles join the word before them.
-_UNSPACED = (
+UNSPACED = (
     *((0x0E00, 0x0EFF), (0x1000, 0x11FF), (0x1780, 0x17FF), (0x3040, 0x9FFF)),
     *((0xAC00, 0xD7AF), (0xF900, 0xFAFF), (0x20000, 0x323AF)),
 )
@@ -90,7 +90,7 @@ def counted(number: int, noun: str) -> str:
 
 
 def is_unspaced(character: str) -> bool:
-    return character >= "\u0e00" and any(low <= ord(character) <= high for low, high in _UNSPACED)
+    return character >= "\u0e00" and any(low <= ord(character) <= high for low, high in UNSPACED)
 
 
 def decoded(raw: bytes) -> str:
