@@ -37,11 +37,28 @@ class Clone:
             sys.exit(f"{command} failed: {done.stderr.decode()}")
         return done.stdout.decode("utf-8", "replace")
 
-    def stand_at(self, commit, recall):
-        """With nothing later known, and nothing left to the background."""
+    def stand_at(self, commit, recall, *, wait=True):
+        """With nothing later known, and with `wait` nothing left to the background."""
         self.run("git", "update-ref", "--no-deref", "HEAD", commit)
         self.run("git", "config", "decisions.recall", recall)
-        self.run(self.programs / "neuro-decisions", "scan", "--wait", "--quiet")
+        self.run(
+            self.programs / "neuro-decisions", "scan", "--quiet", *(["--wait"] if wait else [])
+        )
+
+    def before_each(self, cases, *, wait=True):
+        """Yields each edit with its file's text, while HEAD and that file are as it found them."""
+
+        def date(case):
+            return int(self.run("git", "log", "-1", "--format=%ct", case["commit"]))
+
+        for case in sorted(cases, key=date):
+            self.stand_at(f"{case['commit']}^", "words", wait=wait)
+            text = self.run("git", "cat-file", "blob", f"HEAD:{case['path']}")
+            file = Path(self.folder, case["path"])
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(text.encode())
+            yield case, text
+            file.unlink()
 
     def hook(self, **event):
         """The ids that a new conversation is given, and the characters."""
@@ -69,18 +86,9 @@ class Clone:
 
 def edits(clone, cases):
     """Yields each measure with what one case adds above its line, and below."""
-
-    def date(case):
-        return int(clone.run("git", "log", "-1", "--format=%ct", case["commit"]))
-
-    for case in sorted(cases, key=date):
-        clone.stand_at(f"{case['commit']}^", "words")
-        file = Path(clone.folder, case["path"])
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_bytes(clone.run("git", "cat-file", "blob", f"HEAD:{case['path']}").encode())
+    for case, _ in clone.before_each(cases):
         told, size = clone.hook(tool_input=clone.edit(case))
         read, read_size = clone.hook(tool_input={"file_path": case["path"]})
-        file.unlink()
         relevant = {one for one, label in case["labels"].items() if label != "noise"}
         undone = {one for one, label in case["labels"].items() if label == "undoes"}
         yield "edit: of what is told, relevant", len(told & relevant), len(told)
@@ -137,6 +145,20 @@ def cell(name, above, below):
     return f"{above / below:,.0f}" if "characters" in name else f"{above / below:.0%} of {below}"
 
 
+def print_table(measures):
+    """A column for each repository's measures, and one for all."""
+    columns = [*measures, "all"]
+    sums = defaultdict(lambda: {column: [0, 0] for column in columns})
+    for name, own in measures.items():
+        for what, above, below in own:
+            for column in (name, "all"):
+                sums[what][column][0] += above
+                sums[what][column][1] += below
+    print(f"| | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
+    for what, row in sums.items():
+        print(f"| {what} | {' | '.join(cell(what, *row[column]) for column in columns)} |")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("repositories", nargs="+", metavar="OWNER/NAME=CLONE")
@@ -152,16 +174,7 @@ def main():
             subprocess.run(("git", "init", "-q", empty), check=True)
             subprocess.run(fetch, cwd=empty, check=True, capture_output=True)
     sources = dict(given.split("=", 1) for given in options.repositories)
-    columns = [*sources, "all"]
-    sums = defaultdict(lambda: {column: [0, 0] for column in columns})
-    for name, source in sources.items():
-        for what, above, below in measure(name, source, options):
-            for column in (name, "all"):
-                sums[what][column][0] += above
-                sums[what][column][1] += below
-    print(f"| | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
-    for what, row in sums.items():
-        print(f"| {what} | {' | '.join(cell(what, *row[column]) for column in columns)} |")
+    print_table({name: measure(name, source, options) for name, source in sources.items()})
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from neuro_decisions.recall.rendering import Match
 from neuro_decisions.recall.selection import Recalled, Skip, select
 from neuro_decisions.recall.signals.by_path import on_disk, path_signals
 from neuro_decisions.recall.signals.focus import FileAccess
-from neuro_decisions.recall.weights import bearing_words, citation_stands, may_undo
+from neuro_decisions.recall.weights import bearing_words, citation_stands, may_undo, surely_undoes
 from neuro_decisions.status.standing import in_force
 
 _MOST_FOR_A_READ = 3
@@ -70,6 +70,13 @@ def recall_edits(
     signals, _ = _weighed(ws, touches, deadline)
     found = select(ws, signals, limit, skip, deadline)
     return found._replace(matches=[_for_the_edit(match, signals) for match in found.matches])
+
+
+def surely_undone(ws: Workspace, touches: Sequence[FileAccess]) -> list[str]:
+    """The ids, the surest first."""
+    signals, _ = _weighed(ws, touches, ws.deadline)
+    sure = (s for s in signals if isinstance(s.feature, Edited) and surely_undoes(s.feature))
+    return [candidate.decision for candidate in ranking.candidates(sure)]
 
 
 def recall_reads(

@@ -6,7 +6,15 @@ A `Read`, `Edited` or `Described` feature is worth saying only if it weighs more
 from itertools import compress
 from math import log, log1p
 
-from neuro_decisions.model.statements import CHORE, DEFINED, DELIBERATE, MENTIONED, STATED, WORD
+from neuro_decisions.model.statements import (
+    CHORE,
+    DEFINED,
+    DELIBERATE,
+    MENTIONED,
+    ROUTINE,
+    STATED,
+    WORD,
+)
 from neuro_decisions.recall import features
 from neuro_decisions.recall.features import (
     A_FILE,
@@ -166,6 +174,15 @@ def may_undo(feature: features.Edited) -> bool:
     """Whether it changes a line that is surely its own or a subject, or adopts what it rejected."""
     named = any(name.kind <= MENTIONED for name in feature.part.names)
     return named or bool(feature.adopted) or _loses_a_line(feature.part)
+
+
+def surely_undoes(feature: features.Edited) -> bool:
+    """Enough to stop an agent. A `Decision:` needs words in common too, or any edit would be."""
+    part = feature.part
+    if not (isinstance(part.file, features.ChangedFile) and _loses_a_line(part)):
+        return False
+    file = part.file._replace(intent=min(part.file.intent, ROUTINE))
+    return _edited(feature._replace(part=part._replace(file=file))) > 2.75
 
 
 def bearing_words(feature: features.Edited) -> dict[str, float]:

@@ -29,9 +29,9 @@ def hook_imports(billing):
         billing.write({".git/MESSAGE": message})
         runs[name] = _imports(billing, GIT, "commit-msg", ".git/MESSAGE")
 
-    def event(name, **payload):
+    def event(name, *flags, **payload):
         for _ in range(2):  # the first fills the cache
-            runs[name] = _imports(billing, AGENT, "claude", input=json.dumps(payload))
+            runs[name] = _imports(billing, AGENT, "claude", *flags, input=json.dumps(payload))
 
     event("prompt about an active decision", prompt="simplify roundFee")
     commit("commit of nothing decided", "Docs", {"README.md": "# Bills\n"})
@@ -48,7 +48,14 @@ def hook_imports(billing):
     event("prompt that names a file", prompt="tidy src/fees.ts")
     edit = {"file_path": "src/fees.ts", "old_string": "* 100", "new_string": "* 1000"}
     event("edit of a decided line", tool_input=edit)
+    ahead = {"hook_event_name": "PreToolUse"}
+    plain = {"file_path": "new.md", "content": "eval\n"}
+    event("gated edit of nothing decided", "--gate", "--teach", tool_input=plain, **ahead)
+    log = {"command": "git log --grep commit"}
+    event("taught command", "--teach", tool_input=log, **ahead)
     commit("commit of a new page", "Plan", {"PLAN.md": "# Plan\n"})
     commit("commit of a decision on prose", "Plan\n\nDecision: plan first", {"PLAN.md": "Soon\n"})
     commit("commit to decided prose", "Later", {"PLAN.md": "Later\n"})
+    billing.commit("Guard\n\nDecision: no eval, as it is unsafe\nForbid: `eval` in *.txt\n")
+    event("gated edit under a guard", "--gate", tool_input=plain | {"file_path": "a.txt"}, **ahead)
     return runs
