@@ -59,13 +59,14 @@ def _forbidden(
 def lacking(
     finder: Finder, guard: Guard, sought: Sought, blobs: Mapping[str, str | None]
 ) -> Breach:
-    """Points at what stands in its place, if one of these files still has its longest word."""
+    """Points at what stands in its place, if a file has its longest word on one line."""
     from neuro_decisions.guards.text_search import words_of
 
     for word in words_of(guard.pattern)[:1]:
         near = Sought(word, sought.scope, as_text=True)
-        if found := next(_forbidden(finder, guard, near, blobs), None):
-            return found
+        for path, blob in blobs.items():
+            if found := {*_forbidden(finder, guard, near, {path: blob})}:
+                return found.pop() if len(found) == 1 else Breach(guard, path, None)
     return Breach(guard, next(iter(blobs)) if len(blobs) == 1 else None, None)
 
 

@@ -13,9 +13,12 @@ from ast_grep_py import Pattern, SgNode, SgRoot
 from neuro_decisions.guards.text_search import METAVARIABLE
 
 _HERE = "§"
-_C = ("void f() { §; }", "void f() { § }", "§;", "§\n", "int x[] = { § };")
-_JVM = ("class A { void f() { §; } }", "class A { void f() { § } }", "class A { § }", "§;")
-_SCRIPT = ("({ § })", "class A { § }", "§\nclass A {}")
+_C = ("void f() { §; }", "void f() { § }", "§;", "§\n", "int x[] = { § };", "int §;")
+_JVM = (
+    *("class A { void f() { §; } }", "class A { void f() { § } }", "class A { § }", "§;"),
+    "class A { int §; }",
+)
+_SCRIPT = ("({ § })", "let §", "class A { § }", "§\nclass A {}")
 _JSX = (*_SCRIPT, "<a § />")
 _PLACES = {
     "c": _C,
@@ -24,7 +27,7 @@ _PLACES = {
     "css": ("a { §; }", "a { b: §; }", "§ {}", "a { b: c §; }"),
     "dart": ("void f() { §; }", "void f() { § }", "void f() { f(§); }", "§;"),
     "elixir": ("[§]",),
-    "go": ("func f() { § }", "var x = T{§}", "import §", "type T struct { § }"),
+    "go": ("func f() { § }", "var x = T{§}", "import §", "type T struct { § }", "const §", "var §"),
     "haskell": ("x = §",),
     "hcl": ("x = §", "x = { § }"),
     "html": ("§</script>", "§</style>", "<a §></a>"),

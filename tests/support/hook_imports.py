@@ -58,4 +58,9 @@ def hook_imports(billing):
     commit("commit to decided prose", "Later", {"PLAN.md": "Later\n"})
     billing.commit("Guard\n\nDecision: no eval, as it is unsafe\nForbid: `eval` in *.txt\n")
     event("gated edit under a guard", "--gate", tool_input=plain | {"file_path": "a.txt"}, **ahead)
+    event("prompt about a guarded decision", prompt="why no `eval`, as it is unsafe?")
+    commit("commit under a guard", "Note", {"a.txt": "safe\n"})
+    adr = "---\nsubjects: [roundFee]\n---\n# Round\n\nAs `invoiceTotal` does.\n"
+    billing.commit("Record", {"docs/adr/0001-round.md": adr})
+    event("read of a file that an ADR names", tool_input={"file_path": "src/fees.ts"})
     return runs

@@ -13,6 +13,7 @@ EXCUSED = {
     "an extra, which may not be installed": {
         ("cli.commands.dashboard", f"{NAME}.dashboard"),
         ("cli.commands.mcp", f"{NAME}.mcp.server"),
+        ("history.by_words", f"{NAME}.history.meanings"),
         ("search.query", f"{NAME}.search.semantic.vectors"),
         ("upkeep.chores", f"{NAME}.search.semantic.vectors"),
         ("search.semantic.encoder", "onnxruntime"),
@@ -39,6 +40,7 @@ EXCUSED = {
         ("cli.printing.progress_bar", "rich"),
     },
     "`why` has a budget, and most questions name something that is indexed": {
+        ("cli.commands.why", f"{NAME}.cli.why_history"),
         ("recall.why", f"{NAME}.index.unread_definitions"),
         ("recall.why", f"{NAME}.recall.near_misses"),
         ("recall.why", f"{NAME}.recall.signals.by_line"),
@@ -94,6 +96,6 @@ def test_a_hook_with_nothing_to_work_out_loads_no_library(runs):
         for name in runs
         if name.startswith(("prompt", "read", "edit", "plain", "commit of no"))
     ]
-    assert len(quiet) == 10
+    assert len(quiet) == 12
     assert {name: runs[name] & slow for name in quiet} == {name: set() for name in quiet}
     assert all(f"{NAME}.git.worktree" in runs[name] for name in quiet)
