@@ -29,7 +29,7 @@ class TurnStart(NamedTuple):
     time: float
     head: str
     last_move: list[str | int]  # of HEAD; empty with no reflog
-    files: dict[str, bytes | None]  # those with decisions or guards that were not as at HEAD
+    files: dict[str, bytes | None]  # those that were not as at HEAD
     unread: list[str]  # more of those, which were too large or too many
 
 

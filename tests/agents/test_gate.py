@@ -280,6 +280,7 @@ def test_a_pull_a_switch_a_merge_or_a_move_undoes_nothing(shop, tmp_path):
         [("merge", "--no-commit", "theirs")],
         [("merge", "--no-commit", "theirs"), ("commit", "-qm", "Merge")],
         [("mv", "src/fees.ts", "src/billing.ts")],
+        [("mv", "src", "lib")],
     ):
         shop.git("reset", "-q", "--hard", start)
         begin(shop)
@@ -299,3 +300,31 @@ def test_a_pull_a_switch_a_merge_or_a_move_undoes_nothing(shop, tmp_path):
     shop.git("pull", "-q", "--rebase", ".", "theirs")
     reason = sent_back(shop)
     assert "pool_size: 5" in reason and RATIONALE not in reason
+
+
+def test_the_ranking_stops_the_loss_of_a_line_that_its_decision_speaks_of(repo):
+    steps = "".join(f"    step{number}(job, {number})\n" for number in range(30))
+    jitter = "    sleep(backoff + jitter(job))  # jitter, against the thundering herd\n"
+    message = "Retry\n\nDecision: backoff has jitter, as workers retry in a thundering herd\n"
+    repo.commit(message, {"retry.py": f"def run(job):\n{steps}{jitter}"})
+
+    def edit(old, new):
+        return denial(repo, {"file_path": "retry.py", "old_string": old, "new_string": new})
+
+    assert "thundering herd" in edit(jitter, "    sleep(backoff)\n")
+    assert not edit("step7(job, 7)", "step7(job, 70)")
+    assert not edit("jitter(job))", "jitter(job) + pause)")
+    assert not edit("# jitter, against the thundering herd", "")
+    begin(repo, session="two")
+    repo.write({"retry.py": f"def run(job):\n{steps}    sleep(backoff)\n"})
+    assert "thundering herd" in sent_back(repo, session="two")
+
+
+def test_an_adr_s_stated_subject_is_defended_in_a_file_that_it_does_not_name(repo):
+    repo.commit("Fees", {"src/fees.ts": FEES})
+    repo.cli("add", "Round each line", "--decision", "As the ledger does.", "--subject", "roundFee")
+    repo.commit("Decide")
+    assert "Round each line" in denial(repo, FLOOR)
+    begin(repo, session="two")
+    repo.write({"src/fees.ts": None})
+    assert "Round each line" in sent_back(repo, session="two")

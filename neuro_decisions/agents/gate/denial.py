@@ -4,13 +4,14 @@ from collections import Counter
 from zlib import crc32
 
 from neuro_decisions.agents.briefing import remember
-from neuro_decisions.agents.gate.objections import guard_objections, objections
 from neuro_decisions.agents.gate.outcomes import Edits
-from neuro_decisions.agents.gate.stakes import decided
+from neuro_decisions.agents.gate.stakes import is_decided, is_guarded
 from neuro_decisions.agents.gate.telling import RECORD_WHY, quoted
 from neuro_decisions.agents.protocol import SILENCE, HookAnswer, HookEvent
 from neuro_decisions.git.activity.dirty import is_ignored
 from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.review.guard_breaks import broken_by
+from neuro_decisions.review.pending import Pending
 from neuro_decisions.store import turns
 from neuro_decisions.store.home import home
 
@@ -49,7 +50,10 @@ def deny_once(ws: Workspace, edits: Edits, event: HookEvent, hook: str) -> HookA
     waived = {decision for one in overruled for decision in one.decisions}
     judged = {path: sides for path, sides in edits.items() if path not in ignored}
     # A guard is quick to check, and reason enough.
-    if not (found := guard_objections(ws, judged)) and decided(ws, judged):
+    found = broken_by(ws, Pending.of_edits(ws.repo, judged)) if is_guarded(ws, judged) else []
+    if not found and is_decided(ws, judged):
+        from neuro_decisions.agents.gate.objections import objections
+
         found = [one for one in objections(ws, judged) if one.id not in waived]
     if not found:
         return SILENCE

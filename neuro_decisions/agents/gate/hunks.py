@@ -1,11 +1,17 @@
 """A change as the ranking reads one, however much of the file the tool call quoted."""
 
+import re
 from itertools import pairwise
 
 from neuro_decisions.recall.signals.focus import FileAccess
 from neuro_decisions.source.alignment import align
 
 _CONTEXT = 3
+
+
+def loses_a_word(hunk: tuple[str, str]) -> bool:
+    old, new = (set(re.findall(r"\w+", side)) for side in hunk)
+    return not old <= new
 
 
 def as_hunks(path: str, before: bytes | None, after: bytes | None) -> FileAccess:

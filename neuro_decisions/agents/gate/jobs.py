@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from neuro_decisions.agents.gate.outcomes import Edits, foresee
-from neuro_decisions.agents.gate.stakes import at_stake
+from neuro_decisions.agents.gate.stakes import is_decided, is_guarded
 from neuro_decisions.agents.gate.turn_start import note_start
 from neuro_decisions.agents.protocol import (
     PROMPT,
@@ -25,7 +25,7 @@ from neuro_decisions.recall.signals.focus import FileAccess
 
 
 def _if_at_stake(ws: Workspace, edits: Edits, event: HookEvent, hook: str) -> HookAnswer:
-    if not at_stake(ws, edits):
+    if not (is_guarded(ws, edits) or is_decided(ws, edits)):
         return SILENCE
     from neuro_decisions.agents.gate.denial import deny_once
 

@@ -17,6 +17,13 @@ from neuro_decisions.store.turns import TurnStart
 
 _MOST_MOVES = 500
 _MOST_FILES = 500
+_SECONDS_OF_DOUBT = 0.02  # a file's time comes from a coarser clock
+
+
+def stored(blobs: Blobs, blob: str | None) -> bytes | None:
+    if (text := blobs.read(blob) if blob else None) is None and blob:
+        raise Unforeseeable
+    return text
 
 
 def _moves_since(repo: Worktree, start: TurnStart) -> list[HeadMove]:
@@ -56,40 +63,33 @@ def _is_older(path: str, moment: float) -> bool:
         found = os.lstat(path)
     except OSError:
         return False
-    return max(found.st_mtime, found.st_ctime) < moment
+    return max(found.st_mtime, found.st_ctime) < moment - _SECONDS_OF_DOUBT
 
 
 def turn_changes(ws: Workspace, start: TurnStart) -> tuple[Edits, set[str]]:
-    """With the commits that it made. Nothing, if no file with a decision or a guard changed."""
+    """With the commits that it made."""
     repo, root = ws.repo, str(ws.repo.root)
     moves = _moves_since(repo, start)
     bases, brought = _follow_head(repo, start, moves)
     # Where the user's edit and another's commit met in one file, nobody's part can be told.
     unknown = {*start.unread, *(brought & start.files.keys())}
-    paths = {*dirty_files(repo), *bases, *start.files} - unknown
-    if not (telling := at_stake(ws, paths)) or is_rebasing(repo) or unfinished(repo):
+    named = {*dirty_files(repo), *bases, *start.files} - unknown
+    # A file that was not written to may still differ: it is untracked, or HEAD was reset.
+    older = {path for path in named if _is_older(os.path.join(root, path), start.time)}
+    if not all(os.path.lexists(os.path.join(root, path)) for path in named):
+        older &= brought  # or its folder was moved
+    paths = sorted(named - older)
+    if not paths or is_rebasing(repo) or unfinished(repo):
         return {}, set()
+    if len(paths) > _MOST_FILES:
+        first = at_stake(ws, paths)
+        paths = sorted(paths, key=lambda path: path not in first)[:_MOST_FILES]
     edits: Edits = {}
     with Blobs(repo, largest=LARGEST_FILE) as blobs:
-        # The others say where code has moved to.
-        for path in [*sorted(telling), *sorted(paths - telling)]:
-            full = os.path.join(root, path)
-            if path not in telling and _is_older(full, start.time):
-                continue
-            if path in start.files:
-                old = start.files[path]
-            elif not (blob := bases.get(path, ws.tree.blob(path))):
-                old = None
-            elif (old := blobs.read(blob)) is None:
-                continue
-            # A reset leaves what was committed in the working tree, and the turn did not write it.
-            if path in brought and _is_older(full, start.time):
-                continue
+        for path in paths:
             with contextlib.suppress(Unforeseeable):
-                if (new := on_disk(full)) != old:
+                blob = bases.get(path, ws.tree.blob(path))
+                old = start.files[path] if path in start.files else stored(blobs, blob)
+                if (new := on_disk(os.path.join(root, path))) != old:
                     edits[path] = old, new
-            if len(edits) == _MOST_FILES:
-                break
-    if telling.isdisjoint(edits):
-        return {}, set()
     return edits, {move.commit for move in moves if move.is_own_work}

@@ -1,7 +1,7 @@
 """Sending the agent back, once, about the decisions that its turn undid unawares."""
 
 from neuro_decisions.agents.briefing import already_told, remember
-from neuro_decisions.agents.gate.objections import breaks_a_guard, objections
+from neuro_decisions.agents.gate.objections import objections
 from neuro_decisions.agents.gate.telling import RECORD_WHY, quoted
 from neuro_decisions.agents.gate.turn_changes import turn_changes
 from neuro_decisions.agents.protocol import SILENCE, STOP, HookAnswer, HookEvent
@@ -27,7 +27,9 @@ def _unknown(found: list[Decision], event: HookEvent, folder: str) -> list[Decis
     warned = {d for one in turns.denials(folder, event.session).values() for d in one.decisions}
     warned.update(d for one in earlier if one.event in (STOP, "commit") for d in one.decisions)
     return [
-        one for one in found if one.id not in warned and (breaks_a_guard(one) or one.id not in told)
+        one
+        for one in found
+        if one.id not in warned and ((one.stale and one.stale.broken) or one.id not in told)
     ]
 
 

@@ -8,7 +8,7 @@ from neuro_decisions.agents.gate.outcomes import Unforeseeable, on_disk
 from neuro_decisions.agents.gate.stakes import at_stake
 from neuro_decisions.agents.protocol import PROMPT, SILENCE, HookAnswer, HookEvent
 from neuro_decisions.facade import Facade
-from neuro_decisions.git.activity.dirty import dirty_files
+from neuro_decisions.git.activity.dirty import UNTRACKED, dirty_files
 from neuro_decisions.git.activity.reflog import head_moves
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.store import turns
@@ -30,7 +30,7 @@ def _contents(root: str, paths: Collection[str]) -> dict[str, bytes | None]:
 
 
 def note_start(repo: Worktree, event: HookEvent, hook: str, deadline: float) -> HookAnswer:
-    """Only files with a decision or a guard are copied: any other may hold a secret."""
+    """An untracked file may hold a secret, so it is copied only if a decision covers it."""
     if not (repo.root and repo.head):
         return SILENCE
     folder, now = home(repo.status_folder), time.time()
@@ -40,7 +40,9 @@ def note_start(repo: Worktree, event: HookEvent, hook: str, deadline: float) -> 
         return SILENCE
     last_move = [field for move in head_moves(repo, 1) for field in move]
     dirty = dirty_files(repo)
-    kept = Facade(lambda: repo, deadline=deadline).ask(at_stake, dirty) if dirty else set()
+    kept = {path for path in dirty if dirty[path] != UNTRACKED}
+    if untracked := [path for path in dirty if path not in kept]:
+        kept |= Facade(lambda: repo, deadline=deadline).ask(at_stake, untracked)
     files = _contents(repo.root, kept)
     start = turns.TurnStart(now, repo.head, last_move, files, sorted(kept - files.keys()))
     turns.begin(folder, event.session, repo.root, start)

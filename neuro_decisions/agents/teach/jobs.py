@@ -6,6 +6,7 @@ from functools import partial
 
 from neuro_decisions.agents.protocol import FILE, HookEvent, Job, tool_arguments, tool_name
 from neuro_decisions.agents.tool_calls import fields_of, script_of
+from neuro_decisions.recall.signals.focus import FileAccess
 
 _PLAN_TOOLS = ("exitplanmode", "exit_plan_mode", "plan_exit")
 
@@ -25,7 +26,6 @@ def teach_jobs(event: HookEvent, payload: dict[str, object], may_stop: bool) -> 
         folder = next(filter(os.path.isdir, event.folders), os.curdir)
         if command := read_commit(script, os.path.abspath(os.path.join(folder, within))):
             from neuro_decisions.agents.teach.commits import at_a_commit
-            from neuro_decisions.recall.signals.focus import FileAccess
 
             # As a file there would, this finds the repository, if the agent is at work in it.
             place = FileAccess(os.path.join(command.folder, "COMMIT"))

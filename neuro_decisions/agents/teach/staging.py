@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 
 from neuro_decisions.agents.gate.outcomes import LARGEST_FILE, Edits, Unforeseeable, on_disk
+from neuro_decisions.agents.gate.turn_changes import stored
 from neuro_decisions.agents.teach.commit_command import CommitCommand
 from neuro_decisions.git.activity.dirty import UNTRACKED, dirty_files
 from neuro_decisions.git.blobs import Blobs
@@ -36,15 +37,10 @@ def to_be_committed(ws: Workspace, command: CommitCommand) -> Edits:
     paths = {*staged, *working}
     edits: Edits = {}
     with Blobs(repo, largest=LARGEST_FILE) as blobs:
-
-        def read(blob: str | None) -> bytes | None:
-            if (text := blobs.read(blob) if blob else None) is None and blob:
-                raise Unforeseeable
-            return text
-
         for path in sorted(named(command.only, [*paths]) if command.only else paths)[:_MOST_FILES]:
             with contextlib.suppress(Unforeseeable):
-                new = on_disk(os.path.join(root, path)) if path in working else read(staged[path])
-                if (old := read(ws.tree.blob(path))) != new:
+                full = os.path.join(root, path)
+                new = on_disk(full) if path in working else stored(blobs, staged[path])
+                if (old := stored(blobs, ws.tree.blob(path))) != new:
                     edits[path] = old, new
     return edits
