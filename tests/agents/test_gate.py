@@ -232,6 +232,11 @@ def test_a_turn_is_not_sent_back_about_what_it_was_told(shop):
     begin(shop, session="three")
     shop.write({"src/fees.ts": None})
     assert not sent_back(shop, again=True, session="three")
+    begin(shop, session="four")
+    shop.write({"src/middleware/org.ts": "resolveOrgId(r);\n"})
+    assert not gate(
+        shop, {"hook_event_name": "stop", "status": "aborted"}, "cursor", session="four"
+    )
 
 
 def test_the_user_s_own_edits_are_not_the_agent_s(shop):
@@ -247,7 +252,7 @@ def test_the_user_s_own_edits_are_not_the_agent_s(shop):
     begin(shop)
     assert not sent_back(shop)
 
-    begin(shop)
+    assert not denial(shop, {"command": "./codemod"})  # a turn that began with no prompt
     shop.write({"src/middleware/org.ts": "resolveOrgId(r);\nresolveOrgId(again);\n"})
     reason = sent_back(shop)
     assert "org.ts:2" in reason and "pool_size" not in reason and RATIONALE not in reason

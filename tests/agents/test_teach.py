@@ -41,6 +41,7 @@ def test_what_is_no_commit_or_has_no_message_to_read():
         "git commit --dry-run -m x",
         "cat > run.sh <<EOF\ngit commit -m x\nEOF",
         "git commit-tree HEAD",
+        "git commit --amend --only -m x",
     ):
         assert read_commit(script, "/") is None, script
     for rest in ("", '-m "$TEXT"', '-m "$(draft)"', "-C HEAD", "--fixup HEAD -m x", "-F absent"):
@@ -91,13 +92,14 @@ def test_with_the_gate_that_commit_is_denied_once(billing):
 
 
 def test_a_host_that_takes_context_only_afterwards_is_told_of_the_commit_that_was_made(billing):
-    def after(**options):
-        event = {"hook_event_name": "AfterTool", "tool_input": {"command": "git commit -a"}}
+    def after(script="git commit -a", **options):
+        event = {"hook_event_name": "AfterTool", "tool_input": {"command": script}}
         return said(send(billing, event, "gemini", "--teach", **options))
 
     now = {"GIT_COMMITTER_DATE": f"{int(time.time())} +0000"}
     billing.commit("Floor, long ago", {"src/fees.ts": FLOORED})
-    assert after() == ""
+    assert after() == after("git commit -m 'One that failed'") == ""
+    assert RATIONALE in after("git commit -am 'Floor, long ago'", session="three")
     billing.git("commit", "--amend", "-qm", "Floor", env=now)
     assert RATIONALE in after() and after() == ""
     answer = f"Reaffirms: {billing.only()['id']}"

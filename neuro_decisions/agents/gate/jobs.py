@@ -6,7 +6,6 @@ from functools import partial
 
 from neuro_decisions.agents.gate.outcomes import Edits, foresee
 from neuro_decisions.agents.gate.stakes import is_decided, is_guarded
-from neuro_decisions.agents.gate.turn_start import note_start
 from neuro_decisions.agents.protocol import (
     PROMPT,
     SILENCE,
@@ -17,7 +16,7 @@ from neuro_decisions.agents.protocol import (
     tool_arguments,
     tool_name,
 )
-from neuro_decisions.agents.tool_calls import fields_of
+from neuro_decisions.agents.tool_calls import fields_of, script_of
 from neuro_decisions.facade import Facade
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.workspace import Workspace
@@ -45,13 +44,16 @@ def gate_jobs(event: HookEvent, payload: dict[str, object]) -> Iterator[Job]:
     if event.kind == STOP:
         from neuro_decisions.agents.gate.turn_end import end_turn
 
-        # It was sent back already, by us or by another hook.
-        again = bool(payload.get("stop_hook_active") or payload.get("loop_count"))
-        yield event, partial(end_turn, again)
-    elif event.kind == PROMPT or (event.is_ahead and event.touches):
-        # A turn may begin with no prompt, or move to another worktree.
-        yield event, note_start
-    if event.is_ahead and event.touches:
-        folder = next(filter(os.path.isdir, event.folders), os.curdir)
-        if edits := foresee(tool_name(payload), fields_of(tool_arguments(payload)), folder):
-            yield event._replace(touches=(*map(FileAccess, edits),)), partial(_at_an_edit, edits)
+        was_sent_back = payload.get("stop_hook_active") or payload.get("loop_count")  # by any hook
+        was_cut_short = payload.get("status") in ("aborted", "error")
+        yield event, partial(end_turn, not (was_sent_back or was_cut_short))
+        return
+    fields = fields_of(tool_arguments(payload)) if event.is_ahead else {}
+    folder = next(filter(os.path.isdir, event.folders), os.curdir)
+    if edits := foresee(tool_name(payload), fields, folder):
+        yield event._replace(touches=(*map(FileAccess, edits),)), partial(_at_an_edit, edits)
+    # A turn may begin with no prompt, or go on in another worktree. Only a shell changes it unseen.
+    elif event.kind == PROMPT or script_of(fields)[0]:
+        from neuro_decisions.agents.gate.turn_start import note_start
+
+        yield event._replace(touches=()), note_start

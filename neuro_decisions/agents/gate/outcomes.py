@@ -21,6 +21,11 @@ Edits = dict[str, tuple[bytes | None, bytes | None]]  # before and after; None w
 
 LARGEST_FILE = 1 << 20
 _EVERY_MATCH = ("replace_all", "replaceAll", "allow_multiple")
+_READINGS: tuple[Callable[[str], str], ...] = (
+    str,
+    str.rstrip,
+    lambda line: line.strip(" \t\ufeff"),
+)
 _DELETING = ("delete", "delete_file")
 
 
@@ -47,8 +52,7 @@ def _plain(text: str) -> str:
 
 def _places(lines: Sequence[str], wanted: Sequence[str], start: int = 0) -> list[int]:
     """Where these lines stand. Like the tools, it overlooks white space only if it must."""
-    readings: tuple[Callable[[str], str], ...] = (str, str.rstrip, str.strip)
-    for reading in readings:
+    for reading in _READINGS:
         have, want = [*map(reading, lines)], [*map(reading, wanted)]
         starts = (at for at in range(start, len(have)) if have[at] == want[0])
         if found := [at for at in starts if have[at : at + len(want)] == want]:

@@ -45,10 +45,10 @@ def _send_back(
 
 
 def end_turn(
-    again: bool, repo: Worktree, event: HookEvent, hook: str, deadline: float
+    may_go_on: bool, repo: Worktree, event: HookEvent, hook: str, deadline: float
 ) -> HookAnswer:
     folder = home(repo.status_folder)
     start = turns.end(folder, event.session).get(repo.root or "")
-    if again or not (start and repo.head):
+    if not (may_go_on and start and repo.head):
         return SILENCE
     return Facade(lambda: repo, deadline=deadline).ask(_send_back, start, event, hook, folder)

@@ -157,6 +157,8 @@ def read_commit(script: str, folder: str) -> CommitCommand | None:
         elif verb == "rm":
             staged["removed"] += paths
         elif verb == "commit" and names.isdisjoint(_NO_COMMIT):
+            if not paths and names & {"-o", "--only"}:
+                return None  # it changes no file
             if fed and fed not in (value for _, value in options):
                 files["-"] = fed
             only = [] if "--include" in names else paths

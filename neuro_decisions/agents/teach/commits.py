@@ -46,12 +46,16 @@ def _about_to_be_made(ws: Workspace, command: CommitCommand) -> list[Touch]:
     return check(ws, Pending.of_edits(ws.repo, to_be_committed(ws, command)), message)
 
 
-def _just_made(ws: Workspace) -> list[Touch]:
-    """The commit itself says more than its command, which may have failed."""
-    for move in head_moves(ws.repo, 1):
-        if move.is_own_work and time.time() - move.time < _SECONDS_SINCE_A_COMMIT:
-            return check(ws, Pending(ws.repo, f"{move.commit}^!", staged=False))
-    return []
+def _just_made(ws: Workspace, command: CommitCommand) -> list[Touch]:
+    """The command may have failed, and left an earlier commit as the newest."""
+    head, moves = str(ws.repo.head), head_moves(ws.repo, 1)
+    if subject := (command.message or "").strip().partition("\n")[0].strip():
+        is_made = subject in messages(ws.repo, [head])[head].partition("\n")[0]
+    else:
+        is_made = any(time.time() - move.time < _SECONDS_SINCE_A_COMMIT for move in moves)
+    if not (is_made and all(move.is_own_work for move in moves)):
+        return []
+    return check(ws, Pending(ws.repo, f"{head}^!", staged=False))
 
 
 def _key(touch: Touch) -> str:
@@ -64,7 +68,7 @@ def _key(touch: Touch) -> str:
 def _tell(
     ws: Workspace, command: CommitCommand, may_stop: bool, event: HookEvent, hook: str
 ) -> HookAnswer:
-    touches = _about_to_be_made(ws, command) if event.is_ahead else _just_made(ws)
+    touches = _about_to_be_made(ws, command) if event.is_ahead else _just_made(ws, command)
     touches = [touch for touch in touches if touch.change.drift and touch.fails(PARTIAL)]
     stops = may_stop and event.is_ahead and any(touch.fails(DIRECT) for touch in touches)
     if not (stops or event.takes_context):

@@ -3,7 +3,7 @@
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.model.tuples import NamedTuple
 
-_OWN_WORK = ("commit", "commit (amend)", "commit (initial)", "commit (cherry-pick)", "cherry-pick")
+_OWN_WORK = ("commit", "commit (amend)", "commit (cherry-pick)", "cherry-pick", "revert")
 
 
 class HeadMove(NamedTuple):
