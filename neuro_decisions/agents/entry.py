@@ -90,9 +90,11 @@ def _jobs(event: HookEvent, payload: dict[str, object], arguments: list[str]) ->
     """In order. The first that has something to say gives the answer."""
     jobs: list[Job] = []
     if "--gate" in arguments:
-        from neuro_decisions.agents.gate.jobs import gate_jobs
+        from neuro_decisions.agents.gate.jobs import gate_jobs, is_no_mere_read
 
         jobs += gate_jobs(event, payload)
+        if is_no_mere_read(event, payload):
+            event = event._replace(touches=())
     if "--teach" in arguments:
         from neuro_decisions.agents.teach.jobs import teach_jobs
 

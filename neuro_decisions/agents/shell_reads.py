@@ -3,6 +3,7 @@
 import contextlib
 import os
 from collections.abc import Iterator
+from itertools import pairwise
 
 from neuro_decisions.recall.signals.focus import FileAccess
 
@@ -17,6 +18,7 @@ _VALUED = (
     *(*_PATHS, *_COUNTS, "tail", "last", "skip", "readcount", "encoding", "delimiter", "filter"),
     *("include", "exclude", "pattern", "context", "erroraction", "ea"),
 )
+_IN_PLACE = ("-i", "-Ei", "-ri", "-zi", "--in-place")
 _LONGEST = 10_000
 
 
@@ -84,6 +86,16 @@ def _by_program(program: str, words: list[str]) -> Iterator[FileAccess]:
             lines = (int(first[:9]), int(last[:9]))
         elif not word.startswith("-"):
             yield FileAccess(word, lines=lines)
+
+
+def also_writes(script: str) -> bool:
+    """Whether one of those readers edits in place, or has its output sent to a file."""
+    for program, *words in _commands(script):
+        ends = (end for word, end in pairwise(words) if word in (">", ">>"))
+        in_place = any(word.startswith(_IN_PLACE) for word in words) and program == "sed"
+        if in_place or (program in _POSIX and any(end != "/dev/null" for end in ends)):
+            return True
+    return False
 
 
 def reads(script: str) -> list[FileAccess]:

@@ -239,6 +239,18 @@ def test_a_turn_is_not_sent_back_about_what_it_was_told(shop):
     )
 
 
+def test_a_command_that_writes_a_file_is_not_told_of_it_as_a_reader_is(billing):
+    def run(script):
+        return gate(billing, BEFORE | {"tool_input": {"command": script}})
+
+    begin(billing)
+    assert not run("sed -i.bak s/round/floor/ src/fees.ts") and not run("cat >src/fees.ts <<E\nE")
+    billing.write({"src/fees.ts": FLOORED})
+    assert RATIONALE in sent_back(billing)
+    gate(billing, {"hook_event_name": "PreCompact"})
+    assert run("sed -n 1,3p src/fees.ts 2>/dev/null")
+
+
 def test_the_user_s_own_edits_are_not_the_agent_s(shop):
     shop.write({"src/fees.ts": FLOORED, "src/middleware/org.ts": "resolveOrgId(r);\n"})
     assert not sent_back(shop)  # its start was not seen

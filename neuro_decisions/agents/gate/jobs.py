@@ -16,6 +16,7 @@ from neuro_decisions.agents.protocol import (
     tool_arguments,
     tool_name,
 )
+from neuro_decisions.agents.shell_reads import also_writes
 from neuro_decisions.agents.tool_calls import fields_of, script_of
 from neuro_decisions.facade import Facade
 from neuro_decisions.git.worktree import Worktree
@@ -38,6 +39,12 @@ def _at_an_edit(
     own = {touch.path for touch in event.touches}
     here = {path: sides for full, sides in edits.items() if (path := repo.relative(full)) in own}
     return Facade(lambda: repo, deadline=deadline).ask(_if_at_stake, here, event, hook)
+
+
+def is_no_mere_read(event: HookEvent, payload: dict[str, object]) -> bool:
+    """What `sed -i` brought as a read would count as told, and spare it the check of its turn."""
+    script = script_of(fields_of(tool_arguments(payload)))[0] if event.is_read else ""
+    return bool(script and event.touches) and also_writes(script)
 
 
 def gate_jobs(event: HookEvent, payload: dict[str, object]) -> Iterator[Job]:
