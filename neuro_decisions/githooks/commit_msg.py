@@ -13,6 +13,7 @@ from neuro_decisions.trailers.drafts import above_scissors, worth_checking
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from neuro_decisions.index.workspace import Workspace
     from neuro_decisions.lint.text_checks import Finding, MessageText
 
 _MOST_SHOWN = 10
@@ -21,18 +22,32 @@ _OUT_OF_TIME = (
 )
 
 
+def _in_workspace(ws: Workspace, text: MessageText) -> tuple[list[Finding], bool]:
+    from neuro_decisions.lint.repository_checks import guard_findings, index_findings
+
+    found = index_findings(ws, text)
+    if any(record.guards for record in text.read.records):
+        from neuro_decisions.guards.finder import Unsearched
+
+        try:
+            found += guard_findings(ws, text)  # which keeps those that came before a fault
+        except Unsearched:
+            return found, True
+    return found, not ws.wait
+
+
 def _against_the_index(
     repository: Worktree, text: MessageText, deadline: float
 ) -> tuple[list[Finding], bool]:
     """The findings, and whether time ran out."""
-    if not (text.read.references or any(r.source == "trailer" for r in text.read.records)):
+    records = text.read.records
+    if not (text.read.references or any(r.source == "trailer" or r.guards for r in records)):
         return [], False
     from neuro_decisions.facade import Facade
-    from neuro_decisions.lint.repository_checks import index_findings
 
     facade = Facade(lambda: repository, deadline=deadline)
     try:
-        return facade.ask(lambda ws: (index_findings(ws, text), not ws.wait))
+        return facade.ask(_in_workspace, text)
     except Busy:
         return [], True
 

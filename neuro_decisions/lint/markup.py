@@ -12,6 +12,7 @@ from neuro_decisions.trailers.vocabulary import (
     REASON_KEYS,
     VERDICT_KEYS,
     known_key,
+    plain_key,
 )
 
 _POINTERS = (*VERDICT_KEYS, *LINK_KEYS)
@@ -95,7 +96,7 @@ def _trailer(label: str, value: str, *, decided: bool) -> str | None:
 
 def unread_markup(lines: Sequence[str]) -> Iterator[tuple[int, bool, str]]:
     """The position, whether it is a section or a table, and the line to write in its place."""
-    stated = any(known_key(line) == DECISION for line in lines)
+    stated = any(plain_key(known_key(line) or "") == DECISION for line in lines)
     decided = False
     for at, (above, line) in enumerate(pairwise(["", *lines])):
         below = lines[at + 1 : at + _LONGEST_LOOK]

@@ -31,7 +31,7 @@ def _letters(key: str) -> str:
     return re.sub(r"[ _-]", "", key.lower())
 
 
-def _distance(one: str, other: str) -> int:
+def distance(one: str, other: str) -> int:
     """Letters added, dropped or changed, and neighbours swapped."""
     earlier, above = [0], list(range(len(other) + 1))
     for i, ours in enumerate(one, 1):
@@ -51,8 +51,8 @@ def _nearest(typed: str) -> str | None:
     if word in _INNOCENT or word.endswith("by"):
         return None
     near = (key for key in _GUARDED if abs(len(key) - len(word)) <= 3)
-    distance, key = min(((_distance(word, _letters(key)), key) for key in near), default=(9, ""))
-    return key if distance <= (2 if len(key) > 7 else 1) else None
+    least, key = min(((distance(word, _letters(key)), key) for key in near), default=(9, ""))
+    return key if least <= (2 if len(key) > 7 else 1) else None
 
 
 def _is_mail(lines: Sequence[str]) -> bool:

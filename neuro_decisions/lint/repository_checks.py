@@ -140,6 +140,17 @@ def index_findings(ws: Workspace, text: MessageText, commit: str | None = None) 
     ]
 
 
+def guard_findings(
+    ws: Workspace, text: MessageText, commit: str | None = None
+) -> Iterator[Finding]:
+    """In a hook that is out of time, it raises Unsearched after what it could find."""
+    if any(record.guards for record in text.read.records):
+        from neuro_decisions.lint.message_guards import faulty_guards
+
+        is_amending = commit is None and ws.repo.head and _is_amending(ws.repo, text)
+        yield from faulty_guards(ws, text, commit, ws.repo.head if is_amending else None)
+
+
 def tree_findings(
     repo: Worktree, text: MessageText, commit: str | None = None, deadline: float | None = None
 ) -> list[Finding]:
@@ -162,5 +173,5 @@ def tree_findings(
 def lint_text(ws: Workspace, text: MessageText, commit: str | None = None) -> list[Finding]:
     """`commit` has this message; with none, it is a draft for what is staged."""
     found = [*text_checks.text_findings(text), *index_findings(ws, text, commit)]
-    found += tree_findings(ws.repo, text, commit)
+    found += [*tree_findings(ws.repo, text, commit), *guard_findings(ws, text, commit)]
     return text_checks.in_order([finding._replace(commit=commit) for finding in found])

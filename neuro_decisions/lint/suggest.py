@@ -8,6 +8,7 @@ from neuro_decisions.drift.grading import grade
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import config, unlanded
 from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.lint.guard_offers import Offer, offers
 from neuro_decisions.model.decision import DIRECT, IN_FORCE, PARTIAL, Decision, title_of
 from neuro_decisions.model.statements import MENTIONED
 from neuro_decisions.model.text import printable
@@ -35,6 +36,7 @@ class TrailerDraft(NamedTuple):
     other_subjects: Sequence[str] = ()  # changed too, and less likely to be the point
     may_supersede: Sequence[Replaceable] = ()
     comment: str = "#"  # what starts a line that git will drop
+    guards: Sequence[Offer] = ()
 
     def text(self) -> str:
         """Committed as it stands, it records nothing and retires nothing."""
@@ -44,6 +46,9 @@ class TrailerDraft(NamedTuple):
         notes = ["After Decision:, say what you chose and why: X, not Y, because Z."]
         if self.other_subjects:
             notes.append(f"Also changed: {_listed(self.other_subjects[:_MOST_OTHERS])}")
+        for offer in self.guards:
+            notes += ["", f"Uncomment this to have it checked from now on ({offer.because}):"]
+            notes.append(offer.line)
         if self.may_supersede:
             notes += [
                 "",
@@ -60,6 +65,7 @@ class TrailerDraft(NamedTuple):
             "subjects": list(self.subjects),
             "other_subjects": list(self.other_subjects),
             "may_supersede": [d.to_json() | {"because": why} for d, why in self.may_supersede],
+            "guards": [offer.to_json() for offer in self.guards],
         }
 
 
@@ -94,4 +100,5 @@ def suggest(ws: Workspace) -> TrailerDraft | None:
         subjects[MOST_SUBJECTS:],
         _candidates(ws, names),
         comment_mark(config.comment_setting(ws.repo)),
+        offers(ws, changes),
     )

@@ -5,18 +5,22 @@ from collections.abc import Iterator, Mapping
 
 from neuro_decisions.lint.markup import unread_markup
 from neuro_decisions.lint.misspellings import misspelt_keys
+from neuro_decisions.lint.unread_guards import unread_guards
 from neuro_decisions.model.text import printable, shorten
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.trailers.drafts import worth_checking
+from neuro_decisions.trailers.guard_lines import NOT_A_GUARD
 from neuro_decisions.trailers.message import LONGEST_MESSAGE, read_message
 from neuro_decisions.trailers.reasons import may_give_reason
 from neuro_decisions.trailers.squashes import message_lines, split_sections
 from neuro_decisions.trailers.vocabulary import (
     DECIDED_IN,
     DECISION,
+    GUARD_KEYS,
     SUBJECTS,
     VERDICT_KEYS,
     known_key,
+    plain_key,
 )
 
 MISSPELT_KEY = "misspelt-key"
@@ -29,6 +33,10 @@ NEAR_DUPLICATE = "near-duplicate"
 UNKNOWN_REFERENCE = "unknown-reference"
 UNKNOWN_COMMIT = "unknown-commit"
 TOO_LONG = "too-long"
+UNCLEAR_GUARD = "unclear-guard"
+UNPARSED_PATTERN = "unparsed-pattern"
+EMPTY_GLOB = "empty-glob"
+BROKEN_GUARD = "broken-guard"
 
 
 class Finding(NamedTuple):
@@ -36,10 +44,11 @@ class Finding(NamedTuple):
     message: str
     line: int | None = None
     commit: str | None = None  # None for a message that is yet to be committed
+    path: str | None = None  # of a decision file
 
     def text(self, source: str) -> str:
         """As a compiler would say it, so that an editor can jump there."""
-        place = self.commit[:7] if self.commit else source
+        place = self.commit[:7] if self.commit else self.path or source
         line = f":{self.line}" if self.line else ""
         return printable(f"{place}{line}: {self.message} [{self.rule}]")
 
@@ -60,7 +69,7 @@ class MessageText:
         for number, line in self.numbered.items():
             bare = line.lstrip(" \t*")
             current = known_key(bare) or (current if bare else None)
-            if current == key:
+            if current and plain_key(current) == key:
                 first = first or number
                 value = re.split("[:：]", bare, maxsplit=1)[-1].strip()
                 if words in line or (value and words.startswith(value)):
@@ -72,13 +81,19 @@ def quoted(text: str) -> str:
     return f'"{shorten(text, 60)}"'
 
 
+def _unread(text: MessageText, lines: list[str]) -> Iterator[tuple[int, str, str]]:
+    for at, typed, meant in misspelt_keys(lines):
+        yield at, MISSPELT_KEY, f"'{typed}' is not read as a trailer; write '{meant}:'"
+    for at, is_key, message in unread_guards(lines) if text.read.records else ():
+        yield at, MISSPELT_KEY if is_key else UNCLEAR_GUARD, message
+
+
 def _misspelt(text: MessageText) -> Iterator[Finding]:
     kept = {line for section in text.sections for line in section.lines}  # not fenced code
     lines = [line if line in kept else "" for line in message_lines(text.whole)]
-    for at, typed, meant in misspelt_keys(lines):
+    for at, rule, message in _unread(text, lines):
         places = (number for number, line in text.numbered.items() if lines[at] in line)
-        message = f"'{typed}' is not read as a trailer; write '{meant}:'"
-        yield Finding(MISSPELT_KEY, message, next(places, None))
+        yield Finding(rule, message, next(places, None))
 
 
 def _in_markup(text: MessageText) -> Iterator[Finding]:
@@ -110,7 +125,8 @@ def _empty(text: MessageText) -> Iterator[Finding]:
     numbers, lines = list(text.numbered), [*text.numbered.values(), ""]
     for number, line, following in zip(numbers[1:], lines[1:], lines[2:], strict=False):
         key = known_key(line)
-        bare = key in (DECISION, *VERDICT_KEYS) and line.rstrip() == f"{key}:"
+        expected = (DECISION, *VERDICT_KEYS, *(GUARD_KEYS if text.read.records else ()))
+        bare = key in expected and line.rstrip() == f"{key}:"
         if bare and (not following.strip() or known_key(following)):
             message = f"'{key}:' is empty, so it says nothing; fill it in or remove it"
             yield Finding(EMPTY_TRAILER, message, number)
@@ -134,6 +150,9 @@ def _without_reason(text: MessageText) -> Iterator[Finding]:
 
 
 def _from_the_reader(text: MessageText, warning: str) -> Finding:
+    if warning.startswith(NOT_A_GUARD):
+        key, _, value = warning.partition("'")[2].rpartition("' was skipped")[0].partition(": ")
+        return Finding(UNCLEAR_GUARD, warning, text.line_of(key, value[:20]))
     if DECIDED_IN in warning:
         return Finding(NO_DECISION, warning, text.line_of(DECIDED_IN))
     return Finding(TOO_LONG, warning)

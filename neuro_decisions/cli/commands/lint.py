@@ -9,7 +9,9 @@ from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import ranges
 from neuro_decisions.git.history import decode_message
 from neuro_decisions.git.ranges import CommitRange
+from neuro_decisions.guards.breaches import decision_files
 from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.lint.file_guards import lint_files
 from neuro_decisions.lint.past_commits import lint_commits
 from neuro_decisions.lint.repository_checks import lint_text, read_draft
 from neuro_decisions.lint.text_checks import Finding, MessageText
@@ -37,6 +39,8 @@ def _lint(
 ) -> tuple[list[Finding], str]:
     """The findings, and what was checked."""
     if draft is not None:
+        if (path := ws.repo.relative(os.path.abspath(str(target)))) in decision_files(ws):
+            return list(lint_files(ws, [str(path)], as_edited=True)), "the decision file"
         return lint_text(ws, read_draft(ws.repo, draft)), "the message"
     span = _span(ws, target, everything)
     found = lint_commits(ws, span) if span else []
@@ -78,6 +82,9 @@ def command(
     FILE holds a message for what is staged, and - is standard input; its comments and the diff
     below the scissors line are ignored. RANGE is as for `check`: main means main..HEAD. With
     neither, checks the last commit.
+
+    Guards are tried on the code that they come with. So are those of an ADR that is the FILE, or
+    that the commits add or edit.
 
     \b
     Example:
