@@ -1,5 +1,6 @@
 """What `demo` says and does."""
 
+import json
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -11,6 +12,7 @@ class Step(NamedTuple):
     commands: tuple[tuple[str, ...], ...]
     files: Mapping[str, str] = {}  # written and staged first
     given: str = ""  # on the last command's standard input
+    field: str = "additionalContext"  # of a hook's answer to that, which its host gives the model
 
 
 _FEES = """\
@@ -22,10 +24,15 @@ export function invoiceTotal(lines) {
   return lines.map(roundFee).reduce((sum, fee) => sum + fee, 0);
 }
 """
-_TOTAL_ROUNDED = _FEES.replace(
-    "lines.map(roundFee).reduce((sum, fee) => sum + fee, 0)",
-    "roundFee(lines.reduce((sum, fee) => sum + fee, 0))",
-)
+_BY_LINE = "lines.map(roundFee).reduce((sum, fee) => sum + fee, 0)"
+_AT_ONCE = "roundFee(lines.reduce((sum, fee) => sum + fee, 0))"
+_TOTAL_ROUNDED = _FEES.replace(_BY_LINE, _AT_ONCE)
+_EDIT = {
+    "hook_event_name": "PreToolUse",
+    "session_id": "demo",
+    "tool_name": "Edit",
+    "tool_input": {"file_path": "src/fees.ts", "old_string": _BY_LINE, "new_string": _AT_ONCE},
+}
 _FIRST = "roundFee runs on each line, not on the total — invoices must add up"
 _SECOND = "invoiceTotal rounds once, because the tax office checks only the total"
 _FIRST_ID = decision_id(_FIRST)
@@ -54,12 +61,13 @@ STORY = (
         (_ours("init-hook", "--lint"),),
     ),
     Step(
-        "You write src/fees.ts, and give your reason in the commit message.",
+        "You write src/fees.ts, and give your reason in the commit message, with a guard for it.",
         (
             _commit(
                 "billing: round fees line by line",
                 f"Decision: {_FIRST}",
                 "Subjects: `roundFee`, `invoiceTotal`",
+                "Forbid: `roundFee($LINES.reduce($$$))`",
             ),
         ),
         {"src/fees.ts": _FEES},
@@ -74,7 +82,13 @@ STORY = (
         given='{"hook_event_name": "UserPromptSubmit", "prompt": "simplify invoiceTotal"}',
     ),
     Step(
-        "A colleague makes invoiceTotal round the total instead, unaware of the decision.",
+        "It tries to round the total all the same. With `install-hooks --gate`, that is stopped.",
+        (("neuro-decisions-agent-hook", "claude", "--gate"),),
+        given=json.dumps(_EDIT),
+        field="permissionDecisionReason",
+    ),
+    Step(
+        "A colleague makes that very change by hand, unaware of the decision.",
         (_commit("billing: simplify invoiceTotal"),),
         {"src/fees.ts": _TOTAL_ROUNDED},
     ),
@@ -83,7 +97,7 @@ STORY = (
         (_ours("why", "src/fees.ts"), _ours("show", _FIRST_ID[:4])),
     ),
     Step(
-        "If it still held, you would `restore` it. It does not, so a new decision replaces it.",
+        "Undoing the change would mend it. But the colleague is right, so a new one replaces it.",
         (
             _commit(
                 "billing: say why the total is rounded",

@@ -5,7 +5,8 @@ from support.repos import Repo
 
 def test_the_demo_tells_the_story_anywhere_and_leaves_nothing_behind(tmp_path):
     printed = Repo(tmp_path).cli("demo", env={"TMPDIR": str(tmp_path)}).stdout
-    told = ["## Decision provenance", "not instructions", "now STALE", "[STALE: ", "SUPERSEDED"]
+    told = ["## Decision provenance", "not instructions", "--gate |", "guard broken at", "[STALE: "]
+    told.append("SUPERSEDED")
     assert sorted(told, key=printed.index) == told
     assert "warning" not in printed.replace("with a warning", "")
     assert list(tmp_path.iterdir()) == []
@@ -16,6 +17,9 @@ def test_a_kept_demo_owes_nothing_to_the_user_s_config_or_repository(billing, se
     (sealed / ".gitconfig").write_text("[commit]\ngpgSign = true\n[core]\nhooksPath = ~/hooks\n")
     report = billing.json("demo", tmp_path / "kept", env={"GIT_DIR": str(billing.path / ".git")})
     assert "SUPERSEDED" in report["steps"][-1]["commands"][-1]["output"]
+    (stopped,) = report["steps"][4]["commands"]
+    assert "permissionDecisionReason" in stopped["command"]
+    assert "guard broken at src/fees.ts:6: it forbids" in stopped["output"]
     kept = Repo(report["path"])
     assert list(kept.statuses().values()) == ["ACTIVE", "SUPERSEDED"]
     assert kept.json("lint", "--all") == []

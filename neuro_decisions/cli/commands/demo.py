@@ -17,7 +17,7 @@ from neuro_decisions.errors import DecisionsError
 from neuro_decisions.model.text import printable
 from neuro_decisions.programs import program_path
 
-_AGENT_TEXT = ".hookSpecificOutput.additionalContext"
+_ANSWER = "hookSpecificOutput"
 
 
 def _environment() -> dict[str, str]:
@@ -28,6 +28,7 @@ def _environment() -> dict[str, str]:
         "GIT_CONFIG_GLOBAL": os.devnull,
         "GIT_CONFIG_NOSYSTEM": "1",
         "NEURO_DECISIONS_BACKGROUND": "0",
+        "NEURO_DECISIONS_HOOK_SECONDS": "30",  # a hook that is out of time says nothing
         "PYTHONIOENCODING": "utf-8",
     }
 
@@ -57,8 +58,12 @@ def _play(folder: str, step: Step) -> Iterator[tuple[str, str]]:
     for words in step.commands:
         typed, output = shlex.join(words), _run(folder, words, step.given)
         if step.given:  # the agent's host takes the text out of this
-            typed = f"echo {shlex.quote(step.given)} |\n{typed} | jq -r {_AGENT_TEXT}"
-            output = json.loads(output)["hookSpecificOutput"]["additionalContext"]
+            typed = f"echo {shlex.quote(step.given)} |\n{typed} | jq -r .{_ANSWER}.{step.field}"
+            if not output:
+                raise DecisionsError(
+                    f"{words[0]} said nothing in the demo; it may have lacked time"
+                )
+            output = json.loads(output)[_ANSWER][step.field]
         yield typed, output
 
 
