@@ -3,14 +3,17 @@
 from typing import NamedTuple
 
 from neuro_decisions.git.blame import sources
+from neuro_decisions.git.blobs import Blobs
 from neuro_decisions.git.history import latest_touching
+from neuro_decisions.guards.matching import lines_in
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.decision import IN_FORCE, Breach, Decision, Guard
+from neuro_decisions.model.decision import FORBID, IN_FORCE, Breach, Decision, Guard
 from neuro_decisions.trailers.guard_lines import write_guard
 
 HOLDS, BROKEN = "holds", "broken"
 
 _MOST_BLAMED = 5  # files
+_MOST_VERSIONS = 20
 
 
 class GuardState(NamedTuple):
@@ -48,21 +51,28 @@ def place_of(breach: Breach) -> str:
     return f"{breach.path}:{breach.line}" if breach.line else f"{breach.path} lacks it"
 
 
-def breakers(ws: Workspace, decision: Decision) -> list[str]:
-    """The commits since the decision that wrote the offending lines, the newest first.
+def _remover(ws: Workspace, path: str, pattern: str) -> str | None:
+    """The latest commit to a file before which it had the pattern."""
+    with Blobs(ws.repo) as blobs:
+        for commit in latest_touching(ws.repo, [path], _MOST_VERSIONS):
+            blob = blobs.blob_at(f"{commit}^", path)
+            if blob and lines_in(path, blobs.read(blob) or b"", pattern):
+                return commit
+    return None
 
-    Where there is no line to point at, it is the last to change the file.
-    """
-    lines: dict[str, list[tuple[int, int]]] = {}
-    for _, path, line, _ in broken_in(decision):
-        if path:
-            lines.setdefault(path, []).extend([(line, line)] if line else [])
-    found: set[str] = set()
-    for path, spans in list(lines.items())[:_MOST_BLAMED]:
-        if spans:
-            found.update(commit for commit, _ in sources(ws.repo, path, spans, moves=False))
-        else:
-            found.update(latest_touching(ws.repo, [path], 1))
+
+def breakers(ws: Workspace, decision: Decision) -> list[str]:
+    """The commits since the decision that broke its guards, the newest first."""
+    forbidden: dict[str, list[tuple[int, int]]] = {}
+    found: set[str | None] = set()
+    for guard, path, line, _ in broken_in(decision):
+        if guard.kind == FORBID and path and line:
+            forbidden.setdefault(path, []).append((line, line))
+        elif path:
+            found.add(_remover(ws, path, guard.pattern))
+    for path, spans in list(forbidden.items())[:_MOST_BLAMED]:
+        found.update(commit for commit, _ in sources(ws.repo, path, spans, moves=False))
     since = decision.commit
-    later = (c for c in found if c == since or not (since and ws.graph.is_ancestor(c, since)))
-    return ws.graph.newest_first(later)
+    return ws.graph.newest_first(
+        c for c in found if c and (c == since or not (since and ws.graph.is_ancestor(c, since)))
+    )

@@ -20,6 +20,7 @@ def test_show_and_review_give_the_broken_line_and_who_wrote_it(repo):
     assert repo.json("review", "--mine")[0]["stale"]["commits"] == [culprit]
 
     lost = repo.commit("drop the pool", MEND | {"app.yaml": "name: shop\n"})
+    repo.commit("rename the shop", {"app.yaml": "name: store\n"})
     assert "app.yaml lacks it" in repo.cli("show", ID).stdout
     assert repo.json("show", ID)["stale"]["commits"] == [lost]
     repo.cli("review", input="r\nno pool now\n")
