@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator
 
 from neuro_decisions.git.process import decode, encode
+from neuro_decisions.model.globs import matches
 from neuro_decisions.store.sql import Connection, bounds, column, each, insert, paths_in
 
 # A commit, the one decision that it is for (or ''), a path, and its blobs before and after.
@@ -53,11 +54,8 @@ def guarding(db: Connection, paths: Collection[str]) -> list[str]:
         own = {decision for decision, glob, _ in rows if glob is None}
         found = own.intersection(decision for _, decision, _, _ in watchers(db, paths))
     for decision, glob, prefix in rows:
-        if glob and (near := [path for path in paths if path.startswith(prefix)]):
-            from neuro_decisions.model.globs import matches
-
-            if any(matches(glob, path) for path in near):
-                found.add(decision)
+        if glob and any(path.startswith(prefix) and matches(glob, path) for path in paths):
+            found.add(decision)
     return sorted(found)
 
 
