@@ -25,7 +25,10 @@ def _strongest_first(signal: Signal) -> tuple[int, float, int]:
 
 
 def _weighed(
-    ws: Workspace, touches: Sequence[FileAccess], deadline: float | None
+    ws: Workspace,
+    touches: Sequence[FileAccess],
+    deadline: float | None,
+    seconds: float = _SECONDS_FOR_FINGERPRINTS,
 ) -> tuple[list[Signal], set[str]]:
     """The signals that are above the floor, and every decision in force on these files."""
 
@@ -48,7 +51,7 @@ def _weighed(
             ties.setdefault(signal.term, {}).setdefault(signal.decision, signal)
             if isinstance(signal.feature, Cites) and signal.feature.names:
                 named.setdefault(signal.term, {})[signal.decision] = signal.feature
-    stop = min(time.monotonic() + _SECONDS_FOR_FINGERPRINTS, deadline or float("inf"))
+    stop = min(time.monotonic() + seconds, deadline or float("inf"))
     signals = []
     for touch in [t for t in touches if t.path in ties][:_MOST_FILES_LOOKED_INTO]:
         for part in touch_signals(ws, touch, ties[touch.path], named.get(touch.path, {}), stop):
@@ -74,7 +77,7 @@ def recall_edits(
 
 def surely_undone(ws: Workspace, touches: Sequence[FileAccess]) -> list[str]:
     """The ids, the surest first."""
-    signals, _ = _weighed(ws, touches, ws.deadline)
+    signals, _ = _weighed(ws, touches, ws.deadline, ws.wait)
     sure = (s for s in signals if isinstance(s.feature, Edited) and surely_undoes(s.feature))
     return [candidate.decision for candidate in ranking.candidates(sure)]
 
