@@ -11,6 +11,7 @@ from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.adr_files.stamps import POINTER
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model import settings
+from neuro_decisions.model.globs import matches
 from neuro_decisions.model.paths import literal_prefix
 from neuro_decisions.review.pending import Pending
 from neuro_decisions.store.index import records
@@ -29,11 +30,17 @@ class Interest(NamedTuple):
     folders: Set[str] = frozenset()  # of the working tree, with every folder above them
     shelves: Set[str] = frozenset()  # where a decision file, or a folder of them, may appear
     refs: tuple[str, ...] = ()  # the folders in which git keeps branches
+    guarded: tuple[str, ...] = ()  # the globs of guards, which start at `root`
+    root: str = ""
 
     def covers(self, path: str, *, is_folder: bool) -> bool:
         if path in self.decided or path in self.named or path in self.folders:
             return True
         parent, name = os.path.split(path)
+        if self.guarded and parent in self.folders:
+            inside = os.path.relpath(path, self.root).replace(os.sep, "/")
+            if is_folder or any(matches(glob, inside) for glob in self.guarded):
+                return True
         if parent in self.shelves:
             return is_folder or name == POINTER or name.lower().endswith(SUFFIXES)
         inside = os.path.join(path, "")
