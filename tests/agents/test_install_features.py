@@ -153,6 +153,14 @@ def test_a_skill_that_the_user_wrote_or_changed_is_left_alone(repo, content):
         assert CLAUDE_SKILL in repo.git("status", "--porcelain", "-uall")
 
 
+@pytest.mark.parametrize("flag", ["--no-teach", "--uninstall"])
+def test_a_hidden_skill_that_was_changed_is_shown_once_it_is_not_ours_to_hide(repo, flag):
+    repo.cli("install-hooks", "--teach")
+    repo.write({CLAUDE_SKILL: "mine\n"})
+    repo.cli("install-hooks", flag)
+    assert repo.git("status", "--porcelain", "-uall") == f"?? {CLAUDE_SKILL}"
+
+
 def test_a_checkout_s_line_ends_are_no_edit_and_another_release_s_skill_is_renewed(repo):
     windows = b"\xef\xbb\xbf" + own_files.skill().replace(b"\n", b"\r\n")
     repo.write({SKILL: windows, CLAUDE_SKILL: b"old\n\n<!-- 01d09d19c213 -->\n"})

@@ -112,7 +112,7 @@ def install(
     personal += [path for host in private if (path := _personal_skill(drafts, host))]
     drafts.save()
     if repository:
-        _unhide_removed(repository, drafts)
+        _unhide_skills(repository, drafts, private)
         for path in personal:
             excludes.hide(repository, Path(os.path.realpath(path)))
         if len(private) < len(hooked):
@@ -187,10 +187,11 @@ def _skill(drafts: Drafts, host: Host, notes: list[str]) -> FileWrite | None:
     return change if host in learners or (change.removed and change.changed) else None
 
 
-def _unhide_removed(repository: Worktree, drafts: Drafts) -> None:
-    for path, content in drafts.contents.items():
-        if not content:
-            excludes.unhide(repository, Path(os.path.realpath(path)))
+def _unhide_skills(repository: Worktree, drafts: Drafts, hosts: Sequence[Host]) -> None:
+    """Also one that stays because the user changed it."""
+    for host in hosts:
+        if TEACH not in _features(drafts, host):
+            excludes.unhide(repository, own_files.skill_file(host, drafts.root))
 
 
 def _register(drafts: Drafts, host: Host) -> FileWrite:
@@ -266,6 +267,7 @@ def uninstall(repository: Worktree | None, hosts: Sequence[Host]) -> AgentSetup:
     if repository:
         for path in drafts.contents:
             excludes.unhide(repository, Path(os.path.realpath(path)))
+        _unhide_skills(repository, drafts, hosts)
         roots = [drafts.root, *excludes.other_worktrees(repository)]
         unused = not any(host.is_hooked(root) for host in HOSTS.values() for root in roots)
         if unused and config.local_value(repository, hook_config.ALIAS):
