@@ -117,7 +117,8 @@ def _quotes(ws: Workspace, asked: str, limit: int, *, patient: bool) -> list[Quo
     if not patient or ws.deadline is not None:  # git would fetch old files one at a time
         ws = ws._replace(repo=ws.repo._replace(offline=True))
     scored, about = _found(ws, asked, limit, patient)
-    ranked = sorted(_relative(scored), key=lambda one: (-one[0], one[1].commit))
+    telling = [(score, commit) for score, commit in scored if not commit.says_nothing]
+    ranked = sorted(_relative(telling), key=lambda one: (-one[0], one[1].commit))
     best = _distinct([commit for score, commit in ranked if score >= _TAIL])[:limit]
     return [quoted(ws, commit, stems(about)) for commit in best]
 

@@ -38,6 +38,12 @@ class OrdinaryCommit:
     def keeps_house(self) -> bool:
         return is_housekeeping(self.sentences[0].text) or self.author.endswith("[bot]")
 
+    @property
+    def says_nothing(self) -> bool:
+        """As `wip` does, or `Run the formatter` with no more to it."""
+        is_bare = len(self.sentences) == 1 and not self.strength
+        return is_bare and (self.keeps_house or self.length < 2)
+
 
 Scored = list[tuple[float, OrdinaryCommit]]
 

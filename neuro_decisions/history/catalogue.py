@@ -54,7 +54,10 @@ def catch_up(ws: Workspace, index: MessageIndex) -> None:
     state = " ".join([str(ws.repo.head), *ws.repo.shallow_boundary()])
     if index.read_up_to == state:
         return
-    unread = sorted(ws.graph.all_parents().keys() - index.commits())
+    # In order, git unpacks neighbouring trees together; and the newest matter most.
+    unread = sorted(
+        ws.graph.all_parents().keys() - index.commits(), key=lambda c: -ws.graph[c].level
+    )
     left = len(unread)
     for batch in batches(ws, "Reading commit messages", unread, _BATCH):
         index.add(list(_rows(ws, batch)))

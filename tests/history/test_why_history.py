@@ -1,9 +1,13 @@
 import shlex
+import time
 import uuid
 
 import pytest
 
 from neuro_decisions import DecisionsError, Repository
+from neuro_decisions.facade import Facade
+from neuro_decisions.git.worktree import locate
+from neuro_decisions.history.answers import from_history
 from support.agent_events import prompt, tool
 from support.mcp_client import connected
 
@@ -91,8 +95,14 @@ def test_history_is_labelled_and_stands_in_only_where_no_decision_answers(net):
     for ask in ("why are invoices rounded to the cent?", "nosuchname", "no/such.py", "why"):
         assert net.cli("why", ask).stdout == "" and commits(net, ask) == []
 
+    net.commit("wip", {"a.py": "pause = 1\n"})
+    net.commit("Refactor the pause", {"a.py": "pause = 2\n"})
+    assert commits(net, "a.py:1") == []
+
     net.commit("Wait\n\nDecision: `send_request` blocks", {"src/wire.py": TYPED + "    wait()\n"})
-    assert HEADING not in net.cli("why", "send_request").stdout
+    answered = net.cli("why", "send_request", env={"PYTHONPROFILEIMPORTTIME": "1"})
+    assert HEADING not in answered.stdout
+    assert "recall.why" in answered.stderr and "neuro_decisions.history" not in answered.stderr
     assert commits(net, "send_request")[0] == net.fix
 
     # Nothing brings back a decision that was retired, or quotes the verdict on it.
@@ -140,6 +150,19 @@ def test_questions_prefer_code_that_survives_and_follow_head(repo):
     for damaged in (b"not a database" * 100, whole[:4096] + b"\xff" * (len(whole) - 4096)):
         index.write_bytes(damaged)
         assert commits(repo, ask) == [kept, gone]
+
+
+def test_an_index_that_there_was_no_time_for_is_finished_later_with_progress(net):
+    net.cli("scan")
+    warnings, steps = [], []
+    facade = Facade(lambda: locate(str(net.path)), lambda *s: steps.append(s), warnings.append)
+    assert facade._replace(deadline=time.monotonic() + 5).ask(from_history, QUESTION, 3) == []
+    assert "no time to read 8 commit messages" in warnings[0]
+
+    assert [one.commit for one in facade.ask(from_history, QUESTION, 3)] == [net.fix]
+    net.commit("One more commit")
+    facade.ask(from_history, QUESTION, 3)
+    assert [total for label, _, total in steps if label == "Reading commit messages"] == [8, 1]
 
 
 def test_the_model_finds_a_paraphrase(net, tmp_path):
