@@ -5,7 +5,8 @@
 
 Few public histories have `Decision:` and `Subjects:` lines, so `lint` is also tried on stand-ins:
 each commit's subject line as its decision, and the names that it backticks as its subjects. Every
-warning is printed, to be judged by reading. Backfill's sample is model-labelled.
+warning is printed, to be judged by reading. What backfill lists is model-labelled, by the
+rule in docs/backfill.md.
 """
 
 import csv
@@ -15,7 +16,6 @@ from itertools import islice
 from pathlib import Path
 
 from neuro_decisions.authoring import backfill
-from neuro_decisions.authoring.backfill_prose import CONFIDENCES
 from neuro_decisions.git import history, ranges
 from neuro_decisions.git.worktree import locate
 from neuro_decisions.index.opening import open_workspace
@@ -26,6 +26,7 @@ from neuro_decisions.model.subjects import backticked_symbols
 
 LABELS = Path(__file__).parent / "labels" / "backfill.tsv"
 STAND_INS = 100
+FIRST = 20
 
 
 def stand_ins(ws):
@@ -61,17 +62,14 @@ def measure_lint(repository):
 def measure_backfill(*repositories):
     with LABELS.open(encoding="utf-8") as file:
         rows = csv.DictReader(file, delimiter="\t")
-        labels = {row["commit"]: row["choice_with_reason"] == "yes" for row in rows}
-    listed, labelled, right = Counter(), Counter(), Counter()
+        labels = {row["commit"]: row["worth_keeping"] == "yes" for row in rows}
+    print(f"| repository | offered | worth keeping, of the first {FIRST} | not labelled |")
+    print("|---|---|---|---|")
     for repository in repositories:
         with open_workspace(locate(repository)) as ws:
-            for found in backfill.candidates(ws, ranges.chosen(ws.repo, None)):
-                listed[found.confidence] += 1
-                labelled[found.confidence] += found.commit[:12] in labels
-                right[found.confidence] += labels.get(found.commit[:12], False)
-    print("| confidence | listed | right, of those labelled |\n|---|---|---|")
-    for level in reversed(CONFIDENCES):
-        print(f"| {level} | {listed[level]:,} | {right[level]} of {labelled[level]} |")
+            offered = backfill.candidates(ws, ranges.chosen(ws.repo, None)).offered
+        judged = Counter(labels.get(found.commit[:12]) for found in offered[:FIRST])
+        print(f"| {Path(repository).name} | {len(offered):,} | {judged[True]} | {judged[None]} |")
 
 
 if __name__ == "__main__":

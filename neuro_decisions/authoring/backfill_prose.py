@@ -1,17 +1,18 @@
 """Finding, in the prose of a commit message, a decision that nobody wrote down as one."""
 
 import re
-from collections.abc import Iterator
 from typing import NamedTuple
 
+from neuro_decisions.authoring import backfill_worth as worth
+from neuro_decisions.history.sentences import sentences
 from neuro_decisions.trailers import reasons
-from neuro_decisions.trailers.squashes import MessageSection
+from neuro_decisions.trailers.squashes import MessageSection, message_lines
 from neuro_decisions.trailers.subject_line import plain_title
 
 LOW, MEDIUM, HIGH = CONFIDENCES = ("low", "medium", "high")
 
-_LONGEST_SENTENCE = 600
 _MOST_LINES = 400
+_PLAIN_REASON = 0.35  # of `Sentence.strength`
 
 _CAUSE = re.compile(rf"(?i)\b(?:{reasons.CAUSE}|the reason (?:is|for|why|being))\b")
 _PURPOSE = re.compile(rf"(?i)\b(?:{reasons.PURPOSE}|otherwise)\b|, (?:as|so) \w")
@@ -41,7 +42,7 @@ _ACTIONS = """
     teach treat turn use write
 """
 _ACTING = re.compile(
-    rf"(?i)(?:^|[,;:] )(?:(?:so|and|instead|also|now|just|simply|then),? )*"
+    rf"(?i)(?:^|[,;:.] )(?:(?:so|and|instead|also|now|just|simply|then),? )*"
     rf"(?:{'|'.join(_ACTIONS.split())})\b"
     r"|\b(?:we|i)(?:'re|'m| are| am)? (?:now |also |only |can |should |must |have to |need to )?"
     r"(?:use|using|keep|do|don't|avoid|want|need|can't|cannot|leave)\b"
@@ -50,11 +51,6 @@ _ACTING = re.compile(
     r"|\b(?:has to|have to|needs? to|must|should)\b"
     r"|^(?:using|removed|changed|moved|switched|replaced|kept)\b|\b(?:is|are) (?:changed|kept)\b"
 )
-_NEVER_PROSE = re.compile(r"\s*>|[A-Z]\w*(?:-\w+)+: |Tested: ")
-_QUOTED_OUTPUT = re.compile(r"\t| {4}|\s*(?:[$#|]|https?://|\[\d+\])")
-_ITEM = re.compile(r"\s*(?:[-*•]|\d{1,2}[.)])\s+")
-_SENTENCE_END = re.compile(r"(?<!e\.g\.)(?<!i\.e\.)(?<=[.!?])\s+(?=[^a-z])")
-_LEANS_BACK = re.compile(r"(?i)(?:this|that|it|these|they|the reason|because|otherwise)\b")
 _CHORE = re.compile(
     r"(?i)(?:revert|reapply|merge|bump|fixup!|squash!|wip\b|(?:chore|build)\(deps)|.*\btypos?\b"
 )
@@ -64,21 +60,7 @@ class Inference(NamedTuple):
     title: str
     reason: str  # in the commit's own words
     confidence: str
-
-
-def _paragraphs(section: MessageSection, message: str) -> Iterator[str]:
-    """The section's prose. An item of a list is a paragraph; quotations and output are not."""
-    own = set(section.lines)
-    lines: list[str] = []
-    for line in [*message.splitlines()[1:_MOST_LINES], ""]:
-        goes_on = bool(lines) and not lines[-1].endswith((".", ":", "!", "?"))
-        prose = line.rstrip() in own and not _NEVER_PROSE.match(line)
-        prose = prose and (goes_on or not _QUOTED_OUTPUT.match(line))
-        if lines and (not prose or _ITEM.match(line)):
-            yield " ".join(lines)
-            lines = []
-        if prose:
-            lines.append(_ITEM.sub("", line, 1).strip() if _ITEM.match(line) else line.strip())
+    worth: float  # as far as its words tell
 
 
 def _confidence(sentence: str) -> str | None:
@@ -86,9 +68,9 @@ def _confidence(sentence: str) -> str | None:
     cause, contrast = _CAUSE.search(text), _CONTRAST.search(text)
     deliberate, purpose = _DELIBERATE.search(text), _PURPOSE.search(text)
     marker = cause or _STRONG_PURPOSE.search(text) or contrast or deliberate
-    if not marker or text.endswith("?") or len(sentence) > _LONGEST_SENTENCE:
+    if not marker or text.endswith(("?", "…")):
         return None
-    if _DIAGNOSIS.search(text[: marker.start()]):
+    if _DIAGNOSIS.search(text[: marker.start()].rpartition(". ")[2]):
         return None
     acting = deliberate or _ACTING.search(text)
     # After a colon comes a list or some output, where the rest of the reason is.
@@ -97,20 +79,30 @@ def _confidence(sentence: str) -> str | None:
     return LOW if cause or contrast else None
 
 
+def _own_text(section: MessageSection, message: str) -> str:
+    """The message, less what belongs to its other sections."""
+    own = set(section.lines)
+    body = (line if line in own else "" for line in message_lines(message)[1:_MOST_LINES])
+    return "\n".join((section.title, "", *body))
+
+
 def infer(section: MessageSection, message: str) -> Inference | None:
-    """The sentence that looks most like a choice with its reason."""
+    """The sentence that looks most like a choice with its reason, and a surprising one."""
     title = plain_title(section.title)
     if not title or _CHORE.match(title):
         return None
-    best: Inference | None = None
-    for paragraph in (*_paragraphs(section, message), title):
-        sentences = _SENTENCE_END.split(paragraph)
-        for before, sentence in zip(["", *sentences], sentences, strict=False):
-            confidence = _confidence(sentence)
-            if confidence and (best is None or rank(confidence) > rank(best.confidence)):
-                lead = before[-_LONGEST_SENTENCE:] if _LEANS_BACK.match(sentence) else ""
-                best = Inference(title, " ".join(f"{lead} {sentence}".split()), confidence)
-    return best
+    subject, *body = sentences(_own_text(section, message))
+    chooses = worth.restrains(title)
+    found = []
+    for said in (*body, subject):
+        # Under a subject line that is plainly a choice, what went wrong is the reason for it.
+        explains = chooses and said.number and said.strength >= _PLAIN_REASON
+        if level := _confidence(said.text) or (LOW if explains else None):
+            found.append((0.6 * rank(level) + worth.of_sentence(said, title), said.text, level))
+    if not found:
+        return None
+    weight, reason, level = max(found, key=lambda one: one[0])
+    return Inference(title, reason, level, weight + worth.of_title(title))
 
 
 def rank(confidence: str) -> int:

@@ -14,6 +14,7 @@ from neuro_decisions.cli.printing.item_screen import in_full, on_a_screen, sugge
 from neuro_decisions.cli.printing.listing import decision_lines
 from neuro_decisions.cli.printing.output import print_text, warn
 from neuro_decisions.cli.printing.progress_bar import Bar
+from neuro_decisions.cli.questions import QUIT, SKIP, UNDO, ask, choose, listed
 from neuro_decisions.cli.repository import located
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.facade import Facade
@@ -21,7 +22,7 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import DIRECT, INCIDENTAL, Decision
 from neuro_decisions.model.rulings import INVALIDATE, RESTORE
 from neuro_decisions.model.suggestion import Suggestion
-from neuro_decisions.model.text import counted, printable
+from neuro_decisions.model.text import counted
 from neuro_decisions.review.guard_states import broken_in
 from neuro_decisions.review.queue import drift_of, tally, tier_of, tiers
 from neuro_decisions.status import suggestions
@@ -29,47 +30,12 @@ from neuro_decisions.status.lookup import get, load
 from neuro_decisions.status.undo import last_verdicts, undo
 from neuro_decisions.status.verdicts import GivenVerdicts, invalidate, restore
 
-# Each choice as a question offers it. It is typed as the word, or as the letter in brackets.
-_HOLDS, _RETRACT, _SKIP, _DIFF, _QUIT = "[h]olds", "[r]etract", "[s]kip", "[d]iff", "[q]uit"
-_UNDO, _ACCEPT, _DISMISS = "[u]ndo", "[a]ccept", "dis[m]iss"
+_HOLDS, _RETRACT, _DIFF = "[h]olds", "[r]etract", "[d]iff"
+_ACCEPT, _DISMISS = "[a]ccept", "dis[m]iss"
 _YES, _NO, _ALL, _SINGLY = "[y]es", "[n]o", "[all]", "[o]ne by one"
-_OF_AN_ITEM = (_HOLDS, _RETRACT, _SKIP, _DIFF)
+_OF_AN_ITEM = (_HOLDS, _RETRACT, SKIP, _DIFF)
 _DONE = {RESTORE: "restored", INVALIDATE: "retracted"}
 _MOST_READ_FOR_A_LIST = 1000
-
-
-def _ask(question: str) -> str | None:
-    """None once the input has ended, or the user has interrupted."""
-    try:
-        answer = input(question).strip()
-    except (EOFError, KeyboardInterrupt):
-        click.echo()
-        return None
-    if not sys.stdin.isatty():
-        click.echo(printable(answer))
-    return answer
-
-
-def _meant(answer: str, choices: Sequence[str]) -> str | None:
-    word = answer.lower().removeprefix("still ")
-    for choice in choices:
-        before, key, rest = choice.replace("]", "[").split("[")
-        if word in (key, before + key + rest):
-            return choice
-    return None
-
-
-def _listed(choices: Sequence[str]) -> str:
-    return f"{', '.join(choices[:-1])} or {choices[-1]}" if choices[1:] else choices[0]
-
-
-def _choose(question: str, choices: Sequence[str], default: str) -> str:
-    while (answer := _ask(question)) is not None:
-        if choice := _meant(answer, [*choices, _QUIT]) if answer else default:
-            return choice
-        if _meant(answer, [_UNDO]):
-            click.echo("No verdict was given here; `neuro-decisions undo ID` takes back an older.")
-    return _QUIT
 
 
 def _hold(ws: Workspace, seen: Decision, commit: bool) -> GivenVerdicts:
@@ -119,7 +85,7 @@ class Sitting:
         return f" Not looked at yet: {counted(unread, 'older decision')}." if unread else ""
 
     def _undo_if_any(self) -> list[str]:
-        return [_UNDO] if self._answers else []
+        return [UNDO] if self._answers else []
 
     def _note(self, given: GivenVerdicts, kinds: Mapping[str, str]) -> None:
         tokens = [last.token for last in self._facade.ask(last_verdicts, given.ids).values()]
@@ -165,20 +131,20 @@ class Sitting:
             self._typed_ahead = None
             return choice
         choices = [*([_ACCEPT, _DISMISS] if suggestion else []), *_OF_AN_ITEM, *self._undo_if_any()]
-        question = _listed([*choices, _QUIT])
+        question = listed([*choices, QUIT])
         if broken_in(decision):
-            offered = _listed([*(one for one in choices if one != _HOLDS), _QUIT])
+            offered = listed([*(one for one in choices if one != _HOLDS), QUIT])
             question = f"It is STALE until its guard is mended; {offered}"
         elif not suggestion:
             question = f"Still {question.replace(_DIFF, f'whole {_DIFF}')}"
-        return _choose(f"{question}? ", choices, _SKIP)
+        return choose(f"{question}? ", choices, SKIP)
 
     def _give(self, choice: str, seen: Decision, suggestion: Suggestion | None) -> bool:
         """False if the user stopped halfway."""
         if choice == _HOLDS:
             self._note(self._facade.ask(_hold, seen, self._commit), {seen.id: RESTORE})
         elif choice == _RETRACT:
-            if (reason := _ask("Why does it no longer hold? ")) is None:
+            if (reason := ask("Why does it no longer hold? ")) is None:
                 return False
             given = self._facade.ask(invalidate, seen.id, reason, commit=self._commit)
             self._note(given, {seen.id: INVALIDATE})
@@ -199,12 +165,12 @@ class Sitting:
             if choice == _DIFF:
                 full = True
                 continue
-            if choice == _SKIP:
+            if choice == SKIP:
                 self._waiting.popleft()
-            elif choice == _UNDO:
+            elif choice == UNDO:
                 self._take_back()
             try:
-                return choice != _QUIT and self._give(choice, decision, suggestion)
+                return choice != QUIT and self._give(choice, decision, suggestion)
             except DecisionsError as error:
                 warn(str(error))
         self._gone.add(self._waiting.popleft())
@@ -220,10 +186,10 @@ class Sitting:
             click.echo(f"\nThat was the last with direct drift{but}.")
         else:
             click.echo(f"None has direct drift{but}.")
-        question = f"Go on to the rest ({_counts(rest)})? {_listed(offered).capitalize()}: "
+        question = f"Go on to the rest ({_counts(rest)})? {listed(offered).capitalize()}: "
         if sys.stdin.isatty():
-            return _choose(question, offered, _NO)
-        choice = _choose(question, [*offered, *_OF_AN_ITEM], _SKIP)
+            return choose(question, offered, _NO)
+        choice = choose(question, [*offered, *_OF_AN_ITEM], SKIP)
         self._typed_ahead = choice if choice in _OF_AN_ITEM else None
         return _YES if self._typed_ahead else choice
 
@@ -231,7 +197,7 @@ class Sitting:
         """Whether the last answer was taken back. A script is not kept waiting for this."""
         if not (self._answers and sys.stdin.isatty()):
             return False
-        if _choose(f"\nThat was the last. {_UNDO}, or Enter to finish: ", [_UNDO], _QUIT) == _QUIT:
+        if choose(f"\nThat was the last. {UNDO}, or Enter to finish: ", [UNDO], QUIT) == QUIT:
             return False
         self._take_back()
         return True
@@ -248,7 +214,7 @@ class Sitting:
                 continue
             if pause and tier_of(self._queue[self._waiting[0]]) != DIRECT:
                 choice = self._past_direct()
-                if choice == _UNDO:
+                if choice == UNDO:
                     self._take_back()
                     continue
                 if choice != _YES:
@@ -263,11 +229,11 @@ class Sitting:
         reasons = (rendered([indented(suggestion_text(each), 4)]) for each in shown)
         lines = map("\n".join, zip(named, reasons, strict=True))
         print_text("\n".join([*lines, ""]))
-        question = f"Accept {_ALL} {len(shown):,}, go {_SINGLY} or {_QUIT}? "
-        choice = _choose(question, [_ALL, _SINGLY], _SINGLY)
+        question = f"Accept {_ALL} {len(shown):,}, go {_SINGLY} or {QUIT}? "
+        choice = choose(question, [_ALL, _SINGLY], _SINGLY)
         if choice == _ALL:
             self.accept(shown)
-        if choice != _QUIT:
+        if choice != QUIT:
             self.step_through(pause=False)
 
     def sum_up(self) -> None:

@@ -136,3 +136,50 @@ def test_what_names_nothing_is_refused(old, arguments):
 
 def test_an_empty_repository_has_nothing_to_find(repo):
     assert repo.json("backfill", "--record") == []
+
+
+def test_under_a_subject_that_holds_back_what_goes_wrong_is_the_reason():
+    said = "The proxy hangs when a connection is reused."
+    assert inferred(f"Disable keep-alive\n\n{said}").reason == said
+    assert inferred(f"Change things\n\n{said}") is None
+
+
+def test_what_surprises_and_still_stands_comes_first(repo):
+    def commit(name, message):
+        return repo.commit(message, {f"{name}.py": f"{name}_setting = 'chosen'\n"})
+
+    warns = "Don't reuse sockets\n\nClose them deliberately, because some proxies hang on {}."
+    surprising, undone = commit("a", warns.format("reuse")), commit("b", warns.format("resets"))
+    repo.git("mv", "a.py", "moved.py")
+    repo.commit("Rewrite", {"b.py": "something_else = 2\n"})
+    for number in range(22):
+        commit(f"c{number}", f"Add a helper\n\nUse helper {number} because it is more readable.")
+    listed = repo.cli("backfill", "--limit", "99")
+    assert "Passed over 4 " in listed.stderr
+    assert listed.stdout.startswith(surprising[:7]) and undone[:7] not in listed.stdout
+    standing = {f["commit"]: f["standing"] for f in repo.json("backfill", "--all", "--limit", "99")}
+    assert (len(standing), standing[surprising], standing[undone]) == (24, 1, 0)
+    assert len(repo.json("backfill", "--commit", undone)) == 1
+
+
+def test_a_person_steps_through_and_what_is_turned_down_stays_so(old):
+    old.commit("Pin\n\nPin numpy because 2.0 drops \x1b[2Jours.", {"pins.py": "x = '\x1b[2J'\n"})
+    old.commit("Use a set instead of a list", {"set.py": "x = 1\n"})
+    first, second, third = (found["commit"] for found in old.json("backfill"))
+    said = old.cli("backfill", "--review", input="u\nd\nn\nu\nk\nk\nu\np\nwhat\nno\n").stdout
+    assert "Customers complained" in said and "+x = 1" in said and "\x1b" not in said
+    assert "1 kept, 1 proposed, 1 turned down, 0 left." in said
+    inferred_from = {
+        detail["value"][-7:]: decision["status"]
+        for decision in old.decisions()
+        for detail in decision["details"]
+        if detail["key"] == "Inferred"
+    }
+    assert inferred_from == {first[:7]: "ACTIVE", second[:7]: "PROPOSED"}
+    old.git("commit", "--amend", "--no-edit", "--date", "2020-01-01T00:00:00")
+    old.cli("scan", "--rebuild")
+    assert old.json("backfill") == []
+    (again,) = old.json("backfill", "--all")
+    assert again["commit"] == old.git("rev-parse", "HEAD") != third
+    assert "0 turned down, 1 left." in old.cli("backfill", "--all", "--review", input="").stdout
+    assert old.cli("backfill", "--review", "--json", check=False).returncode == 2

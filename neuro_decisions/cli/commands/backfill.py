@@ -1,7 +1,8 @@
 import click
 
-from neuro_decisions.authoring.backfill import Explanation, candidates, record
+from neuro_decisions.authoring.backfill import Candidates, Explanation, candidates, record
 from neuro_decisions.authoring.decision_files import NearDuplicate
+from neuro_decisions.cli.backfill_sitting import BackfillSitting
 from neuro_decisions.cli.options import choice_option, count_option
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import opened
@@ -46,7 +47,11 @@ def _entry(found: Explanation, done: dict[str, str | None]) -> str:
     default="low",
     help="Only those at least this likely to be decisions.",
 )
-@count_option("--limit", 20, "Show, or record, at most N.")
+@click.option(
+    "--all", "every", is_flag=True, help="Also the ordinary, the rewritten and those turned down."
+)
+@count_option("--limit", 20, "Show, review or record at most N.")
+@click.option("--review", is_flag=True, help="Step through them: keep each, or turn it down.")
 @click.option("--record", is_flag=True, help="Write those shown as PROPOSED decision files.")
 @json_option
 def command(
@@ -54,43 +59,57 @@ def command(
     commits: tuple[str, ...],
     path: str | None,
     confidence: str,
+    every: bool,
     limit: int,
+    review: bool,
     record: bool,
     as_json: bool,
 ) -> None:
     """Find old commits whose prose gives a reason.
 
-    Lists the likeliest first, and changes nothing. With --record each becomes a decision file,
-    marked as inferred, that nobody is told of until you `approve` it.
+    Lists those that still stand at HEAD, the most surprising first, and changes nothing. With
+    --review you choose which to keep. With --record each becomes a decision file, marked as
+    inferred, that nobody is told of until you `approve` it.
 
     \b
     Example:
-      neuro-decisions backfill --path src/billing
+      neuro-decisions backfill --path src/billing --review
       neuro-decisions backfill --commit 5c1e0d7 --record
     """
+    if review and (record or as_json):
+        raise click.UsageError("--review asks about each; leave out --record and --json.")
 
-    def work(ws: Workspace) -> tuple[list[Explanation], list[dict[str, str | None]]]:
+    def work(ws: Workspace) -> tuple[Candidates, list[dict[str, str | None]]]:
         span = chosen(ws.repo, revisions, commits, path)
         wanted = _CONFIDENCES[: _CONFIDENCES.index(confidence) + 1]
-        found = candidates(ws, span, wanted) if span else []
-        return found, [_record(ws, one) if record else _NOTHING_DONE for one in found[:limit]]
+        found = Candidates([], 0)
+        if span:
+            found = candidates(ws, span, wanted, every=every or bool(commits))
+        shown = found.offered[:limit]
+        return found, [_record(ws, one) if record else _NOTHING_DONE for one in shown]
 
     with opened() as facade:
-        found, outcomes = facade.ask(work)
+        (found, passed_over), outcomes = facade.ask(work)
     shown = list(zip(found, outcomes, strict=False))
     if as_json:
         print_json([one.to_json() | done for one, done in shown])
+    elif shown and review:
+        sitting = BackfillSitting(found[:limit])
+        sitting.step_through()
+        sitting.sum_up()
     elif shown:
         print_text("\n".join(_entry(one, done) for one, done in shown))
     notes = []
     if len(found) > limit:
         notes.append(f"{len(found) - limit:,} more; --limit {len(found)} shows all.")
+    if passed_over:
+        notes.append(f"Passed over {passed_over:,} as ordinary or since rewritten; --all has them.")
     if written := sum(bool(done["path"]) for _, done in shown):
         notes.append(
             f"Wrote {counted(written, 'proposal')}; `neuro-decisions approve ID` accepts one."
         )
-    elif not found:
-        notes.append("No commit gives a reason that is not recorded already.")
-    elif not record:
-        notes.append("Nothing was written; --record writes those shown as PROPOSED.")
+    elif not (found or passed_over):
+        notes.append("No commit gives a reason that is not recorded, or turned down, already.")
+    elif found and not (record or review):
+        notes.append("Nothing was written; --review asks about each, --record proposes them all.")
     click.echo("\n".join(notes), err=True, nl=bool(notes))
