@@ -337,6 +337,14 @@ def test_the_ranking_stops_the_loss_of_a_line_that_its_decision_speaks_of(repo):
     assert "thundering herd" in sent_back(repo, session="two")
 
 
+def test_a_bundle_in_its_commit_does_not_hide_a_decision(repo):
+    message = "Retry\n\nDecision: backoff has jitter, as workers retry in a thundering herd\n"
+    line = "sleep(backoff + jitter(thundering_herd))\n"
+    repo.commit(message, {"retry.py": f"start()\n{line}", "bundle.py": "x = 1\n" * 60_000})
+    edit = {"file_path": "retry.py", "old_string": line, "new_string": "sleep(backoff)\n"}
+    assert "thundering herd" in denial(repo, edit)
+
+
 def test_an_adr_s_stated_subject_is_defended_in_a_file_that_it_does_not_name(repo):
     repo.commit("Fees", {"src/fees.ts": FEES})
     repo.cli("add", "Round each line", "--decision", "As the ledger does.", "--subject", "roundFee")

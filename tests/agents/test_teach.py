@@ -108,15 +108,15 @@ def test_a_host_that_takes_context_only_afterwards_is_told_of_the_commit_that_wa
 
 
 def test_an_approved_plan_is_asked_once_for_its_choices_and_nothing_is_recorded(billing):
-    def plan(host, name, tool, result, text="Use Redis", flags=("--teach",)):
-        event = {"hook_event_name": name, "tool_name": tool, "tool_input": {"plan": text}}
+    def plan(host, name, tool, result, flags=("--teach",)):
+        event = {"hook_event_name": name, "tool_name": tool, "tool_input": {}}
         return said(send(billing, event | {"tool_response": result}, host, *flags, session=host))
 
-    approval = ("claude", "PostToolUse", "ExitPlanMode", {"isAgent": False})
+    approval = ("claude", "PostToolUse", "ExitPlanMode", {"plan": "Use Redis", "isAgent": False})
     assert not plan(*approval, flags=["--gate"])
     assert not plan("claude", "PreToolUse", "ExitPlanMode", None)
     assert "`propose`" in plan(*approval) and not plan(*approval)
-    assert plan(*approval, text="Use SQLite")
+    assert plan(*approval[:3], {"plan": "Use SQLite"})
     gemini = ("gemini", "AfterTool", "exit_plan_mode")
     assert not plan(*gemini, {"llmContent": "Plan rejected. User feedback: shorter"})
     assert plan(*gemini, {"llmContent": "Plan approved. Switching to Default mode."})

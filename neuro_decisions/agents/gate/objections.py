@@ -29,7 +29,9 @@ def objections(ws: Workspace, edits: Edits, commits: Collection[str] = ()) -> li
         if touch.change.broken or touch.decision.commit not in commits
     ]
     # The ranking sees only words, so the grade must agree that more than a comment has changed.
-    doubtful = {one.id: one for one in found if one.stale and one.stale.drift == PARTIAL}
+    # With time left, there is no grade only where another of its files is too large for a hook.
+    drifts = (PARTIAL, None) if ws.wait else (PARTIAL,)
+    doubtful = {one.id: one for one in found if one.stale and one.stale.drift in drifts}
     files = {path for one in doubtful.values() if one.stale for path in one.stale.files}
     ranked = _by_the_ranking(ws, {path: edits[path] for path in edits if path in files})
     direct = [one for one in found if one.stale and one.stale.drift == DIRECT]

@@ -22,7 +22,8 @@ def _as_match(objection: Decision) -> Match:
     """It is not STALE by this change until that is committed."""
     change = objection.stale or Staleness(())
     place = f", in {change.files[0]}" if change.files and not change.broken else ""
-    return Match(objection._replace(stale=None), conflict=change.evidence + place, brief=True)
+    evidence = change.evidence or "a line that it wrote has changed"
+    return Match(objection._replace(stale=None), conflict=evidence + place, brief=True)
 
 
 def quoted(ws: Workspace, objections: Sequence[Decision], opening: str, advice: str) -> Briefing:

@@ -16,10 +16,11 @@ def teach_jobs(event: HookEvent, payload: dict[str, object], may_stop: bool) -> 
         return
     script, within = script_of(fields := fields_of(tool_arguments(payload)))
     if tool_name(payload).lower() in _PLAN_TOOLS:
-        from neuro_decisions.agents.teach.plans import after_a_plan, is_approved
+        from neuro_decisions.agents.teach.plans import after_a_plan, is_approved, result_of
 
-        if not event.is_ahead and is_approved(payload):
-            yield event._replace(touches=()), partial(after_a_plan, fields)
+        if not event.is_ahead and is_approved(result := result_of(payload)):
+            # Claude Code's arguments may be empty, and then only its result holds the plan.
+            yield event._replace(touches=()), partial(after_a_plan, fields or result)
     elif "git" in script and "commit" in script and (event.takes_context or may_stop):
         from neuro_decisions.agents.teach.commit_command import read_commit
 

@@ -10,7 +10,7 @@ from neuro_decisions.store import turns
 from neuro_decisions.store.home import home
 
 _REQUEST = (
-    "neuro-decisions: the user approved this plan, and its reasons are fresh. If a choice in it "
+    "neuro-decisions: this plan is approved, and its reasons are fresh. If a choice in it "
     "had a real alternative that was turned down, and will outlast one commit, draft it now with "
     "the `propose` tool of the neuro-decisions MCP server, or else with `neuro-decisions add "
     '"TITLE" --status proposed --decision "WHAT, and WHY" --alternative "OPTION: why not"`. '
@@ -19,9 +19,12 @@ _REQUEST = (
 )
 
 
-def is_approved(payload: dict[str, object]) -> bool:
+def result_of(payload: dict[str, object]) -> object:
+    return payload.get("tool_response", payload.get("toolResult", payload.get("tool_result")))
+
+
+def is_approved(result: object) -> bool:
     """Claude Code reports only a plan that was approved. The others say what became of it."""
-    result = payload.get("tool_response", payload.get("toolResult", payload.get("tool_result")))
     if not isinstance(result, dict):
         result = {"llmContent": result}
     said = text_at(result, "llmContent", "textResultForLlm", "text_result_for_llm").lower()
@@ -34,7 +37,7 @@ def is_approved(payload: dict[str, object]) -> bool:
 
 
 def after_a_plan(
-    plan: dict[str, object], repo: Worktree, event: HookEvent, hook: str, deadline: float
+    plan: object, repo: Worktree, event: HookEvent, hook: str, deadline: float
 ) -> HookAnswer:
     folder = home(repo.status_folder)
     if not turns.is_first(folder, event.session, f"plan {crc32(ascii(plan).encode())}"):
