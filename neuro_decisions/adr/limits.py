@@ -3,6 +3,7 @@
 from neuro_decisions.errors import DecisionsError
 
 LARGEST = 1_000_000  # bytes
+MOST_LINES = 20_000
 TOO_LARGE = f"it is over {LARGEST:,} bytes; move the bulk to another file"
 
 
@@ -16,3 +17,8 @@ class Malformed(Unreadable):
 
 class Unchangeable(DecisionsError):
     """A change cannot be made safely. The message says why, and leaves out the file's path."""
+
+
+def check_length(text: str) -> None:
+    if text.count("\n") > MOST_LINES:
+        raise Unreadable(f"it has over {MOST_LINES:,} lines; move the bulk to another file")

@@ -2,56 +2,108 @@
 
 import re
 
+from neuro_decisions.adr.file_kinds import SUFFIXES
+from neuro_decisions.adr.languages import everywhere, unaccented
+
 DEFAULT_FOLDER = "docs/decisions"
-SUFFIXES = (".md", ".markdown", ".mdx")
-# A folder with one of these is a package, and may have decisions of its own.
-MANIFESTS = (
-    *("package.json", "pyproject.toml", "setup.py", "cargo.toml", "go.mod", "pom.xml"),
-    *("build.gradle", "build.gradle.kts", "composer.json", "gemfile", "mix.exs"),
-)
 
 _FOLDERS = frozenset(
     (
         *("adr", "adrs", "madr", "decisions", "decision-records", "decision-log"),
         *("architecture-decisions", "architecture-decision-records", "design-decisions"),
         *("architectural-decisions", "architectural-decision-records"),
+        *("architecture-decision-record", "architectural-decision-record", "decision-record"),
     )
 )
+_FOLDER_WORDS = frozenset(
+    ("adr", "adrs", "decision", "decisions", *map(unaccented, everywhere("files", "folder")))
+)
+_EXAMPLES = ("example", "examples", "samples")
+_TEMPLATES = frozenset(map(unaccented, everywhere("files", "template")))
 _NOT_OURS = frozenset(
     (
+        # A folder of `modelos` is as likely to be code.
+        *(name + end for name in _TEMPLATES if name[:5] != "model" for end in ("", "s", "n")),
         *("test", "tests", "testdata", "test-data", "fixture", "fixtures", "e2e", "mocks"),
-        *("snapshots", "template", "templates", "example", "examples", "samples"),
+        *("snapshots", "template", "templates"),
         *("node-modules", "vendor", "third-party", "site-packages", "venv"),
     )
 )
 _TEST_SUFFIXES = ("-tests", "-test", "-fixtures")
 _ABOUT_THE_FOLDER = frozenset(
-    ("readme", "index", "toc", "summary", "contents", "contributing", "changelog", "license")
+    (
+        *("readme", "index", "toc", "summary", "contents", "contributing", "changelog", "license"),
+        *("agents", "agent", "claude", "gemini", "qwen", "copilot-instructions", "skill"),
+        *map(unaccented, everywhere("files", "index")),
+    )
 )
+# In a folder that holds one record, the record's file may have one of these names.
+_FRONT_PAGES = ("readme", "index", "_index")
+_THE_RECORD = (*_FRONT_PAGES, "adr", "decision", "record")
 _TEMPLATE_WORDS = frozenset(
     (
         *("template", "adr", "madr", "architecture", "decision", "record", "nygard", "bare"),
         *("minimal", "short", "long", "full", "simple", "new", "blank", "v"),
-        *("xxx", "xxxx", "nnn", "nnnn"),
+        *("xxx", "xxxx", "nnn", "nnnn", "decisao", "entscheidung", *_TEMPLATES),
     )
 )
 _BLANK_NUMBER = r"(?:adr[-_]?)?(?:n{3,4}|x{3,4}|yyyy(?:mmdd)?)(?![a-z])"
 _DATED = r"((?:19|20)\d\d)-?(0[1-9]|1[0-2])-?([0-3]\d)(?!\d)"
-_NUMBERED = r"(?:(?:[a-z]+[-_])?adr[-_ ]?(?:[a-z]+[-_])?)?([0-9]{1,6})(?![0-9a-z])"
+_NUMBERED = r"(?:(?:[a-z]+[-_])?adr[-_ ]?(?:[a-z]+[-_])?|nr[-_. ]{0,2})?([0-9]{1,6})(?![0-9a-z])"
 
 
 def _plain(name: str) -> str:
-    return name.lower().replace("_", "-").strip("-.")
+    return unaccented(name).replace("_", "-").strip("-.")
+
+
+def _file_stem(path: str) -> str:
+    return path.rpartition("/")[2].rpartition(".")[0]
+
+
+def is_front_page(path: str) -> bool:
+    """A README or an index, which may be the record of a folder that holds only one."""
+    return _file_stem(path).lower() in _FRONT_PAGES and path.lower().endswith(SUFFIXES)
+
+
+def _has_own_folder(path: str) -> bool:
+    """`0007-queues/README.md`; not `2026/README.md`, nor `09-decisions/README.md`."""
+    if _file_stem(path).lower() not in _THE_RECORD:
+        return False
+    folder = path.rpartition("/")[0].rpartition("/")[2].lower()
+    if re.fullmatch(r"(?:19|20)\d\d(?:[-_](?:\d\d|q\d))?", folder):
+        return False
+    numbered = re.match(_DATED, folder) or re.match(_NUMBERED, folder)
+    return bool(numbered and _plain(folder[numbered.end() :]) not in _FOLDERS)
+
+
+def name_of(path: str) -> str:
+    """What a record is called: its file less the suffix, or the folder that it has to itself."""
+    return path.split("/")[-2] if _has_own_folder(path) else _file_stem(path)
+
+
+def home_of(path: str) -> str:
+    """The folder in which it lies beside other records."""
+    folder = path.rpartition("/")[0]
+    return folder.rpartition("/")[0] if _has_own_folder(path) else folder
 
 
 def _stem(path: str) -> str:
-    return path.rpartition("/")[2].rpartition(".")[0].lower()
+    return name_of(path).lower()
 
 
-def is_foreign(folder: str) -> bool:
+def hints_at_decisions(folder: str) -> bool:
+    """Whether a word of its name does, as in `08-decisions` or `tech-adrs`."""
+    words = re.findall(r"[^\W\d_]+", unaccented(folder.rpartition("/")[2]))
+    return not _FOLDER_WORDS.isdisjoint(words)
+
+
+def is_foreign(folder: str, *, examples: bool = True) -> bool:
     """Whether a folder is, or lies in, test data, a template or someone else's code."""
     names = map(_plain, folder.split("/"))
-    return any(name in _NOT_OURS or name.endswith(_TEST_SUFFIXES) for name in names)
+    return any(
+        name in _NOT_OURS or name.endswith(_TEST_SUFFIXES) or (examples and name in _EXAMPLES)
+        for name in names
+    )
 
 
 def usual_folder(path: str) -> str | None:
@@ -65,7 +117,7 @@ def usual_folder(path: str) -> str | None:
 
 def is_named_adr(path: str) -> bool:
     """Whether a file says by its own name, such as `adr-007-x.md`, what it is."""
-    stem = _stem(path)
+    stem = _file_stem(path).lower()
     return stem.startswith("adr") and number_of(path) is not None and is_record_name(path)
 
 
@@ -76,11 +128,15 @@ def is_record_name(path: str) -> bool:
         return False
     numbered = re.match(_NUMBERED, stem)
     name = stem[numbered.end() :] if numbered else stem.partition(".")[0]  # template.en.md
-    words = re.findall(r"[^\W\d_]+", name)
+    words = re.findall(r"[^\W\d_]+", unaccented(name))
     if re.match(_BLANK_NUMBER, stem):
         return False
-    if "template" in words and _TEMPLATE_WORDS.issuperset(words):
-        return False
+    # In 0003-modelo.md it is a model, and the two letters of adr-template-de.md are a language.
+    is_first = not numbered or int(numbered[1]) == 0
+    if "template" in words or (is_first and not _TEMPLATES.isdisjoint(words)):
+        telling = [word for word in words if not (is_first and len(word) == 2 and word.isascii())]
+        if _TEMPLATE_WORDS.issuperset(telling):
+            return False
     if numbered:
         return int(numbered[1]) > 0 or not (words and _ABOUT_THE_FOLDER.issuperset(words))
     return _plain(name).removeprefix("adr-") not in _ABOUT_THE_FOLDER
@@ -94,6 +150,10 @@ def date_of(path: str) -> str | None:
 def number_of(path: str) -> int | None:
     found = None if date_of(path) else re.match(_NUMBERED, _stem(path))
     return int(found[1]) if found else None
+
+
+def is_numbered(path: str) -> bool:
+    return number_of(path) is not None or date_of(path) is not None
 
 
 def within(folder: str, relative: str) -> str | None:

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from neuro_decisions.adr.file_kinds import other_format
 from neuro_decisions.adr.limits import Unchangeable, Unreadable
 from neuro_decisions.adr.read import parse, statuses
 from neuro_decisions.adr.write import editor, new_file
@@ -75,7 +76,7 @@ class Written(NamedTuple):
 class Deleted(NamedTuple):
     decision: Decision
     unlinked: tuple[str, ...]  # the files that linked to it
-    still_named_by: tuple[str, ...]  # commits, and files that are not checked out
+    still_named_by: tuple[str, ...]  # commits, and files not checked out or not Markdown
 
 
 class NearDuplicate(DecisionsError):
@@ -231,7 +232,7 @@ def delete(ws: Workspace, reference: str) -> Deleted:
         rewritten = {}
         for holder in lookup.load(ws, holders):
             other = holder.path or ""
-            if not (root / other).exists():
+            if other_format(other) or not (root / other).exists():
                 remaining.append(other)
                 continue
             doomed = links[FILE_OWNER + holder.id].__contains__

@@ -19,13 +19,14 @@ def _home(ws: Workspace, found: AdrFolders) -> str:
         return found.named[0]
     here = ws.repo.relative(ws.repo.here) or ""
     choices = []
-    for order, folder in enumerate((*found.named, *found.usual)):
+    for order, folder in enumerate((*found.named, *found.usual, *found.by_content)):
         package = max((p for p in found.packages if _holds(p, folder)), key=len)
-        numbered = (p for p in found.files if locations.number_of(p) or locations.date_of(p))
+        numbered = filter(locations.is_numbered, found.files)
         count = sum(_holds(folder, path) for path in numbered)
         named = order < len(found.named)
         # A bare `decisions/` with no record in it is as likely to be code.
-        if _holds(package, here) and (named or count or folder.lower().startswith(("doc", "adr"))):
+        is_sure = named or count or folder in found.by_content
+        if _holds(package, here) and (is_sure or folder.lower().startswith(("doc", "adr"))):
             choices.append(
                 (not _holds(folder, here), -len(package), not named, -count, order, folder)
             )

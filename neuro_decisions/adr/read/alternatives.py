@@ -2,22 +2,33 @@
 
 import re
 
+from neuro_decisions.adr.languages import everywhere
 from neuro_decisions.adr.markdown import plain
 from neuro_decisions.adr.read.outline import Section
+from neuro_decisions.adr.read.translation import any_of
 from neuro_decisions.model.similarity import chosen_part, option_name, terms
 from neuro_decisions.model.text import shorten
 
 MOST_OPTIONS = 50
 LONGEST_OPTION = 400
 
-_CHOSEN = re.compile(r"chosen (?:option|alternative|solution)s?\W*?[:\s]\s*(.+)", re.IGNORECASE)
+_CHOSEN_ELSEWHERE = any_of(everywhere("prose", "chosen"))
+_OPTION = any_of(["option", "alternative", *everywhere("prose", "option")])
+_BECAUSE = any_of(["because", *everywhere("prose", "because")])
+_CHOSEN = re.compile(
+    rf"(?:chosen (?:option|alternative|solution)s?\W*?[:\s]|(?:{_CHOSEN_ELSEWHERE}) ?[:：])\s*(.+)",
+    re.IGNORECASE,
+)
 _MARKED = re.compile(
-    r"[(\[—–-] ?(?:chosen|selected|accepted|preferred)(?: option)?(?:[)\]:.,]|$)"
+    rf"[(（\[—–-] ?(?:chosen|selected|accepted|preferred|{_CHOSEN_ELSEWHERE})(?: option)?"
+    r"(?:[)）\]:.,]|$)"
     r"|^(?!.*❌).*✅",  # beside a cross, a tick marks an advantage
     re.IGNORECASE,
 )
 _RECOMMENDED = re.compile(r"[(\[—–-] ?recommended[)\]]?$", re.IGNORECASE)
-_LABEL = re.compile(r"\b(?:option|alternative) #?(\d+|[a-z])\b", re.IGNORECASE)
+_LABEL = re.compile(
+    rf"(?:(?<![a-z])(?:{_OPTION}) ?#?|^(?=\w[.)] ))(\d+|(?<![a-z])[a-z])(?![a-z])", re.IGNORECASE
+)
 _NO_OPTION = re.compile(r"(?:n/a\b.*|none|tbd|pros|cons|pros and cons)?\W*", re.IGNORECASE)
 
 
@@ -75,14 +86,14 @@ def not_chosen(options: list[str], title: str, decision: str, *, has_winner: boo
 
 def _by_name(options: list[str], stated: str) -> int | None:
     """The option whose words are just those between the quotation marks."""
-    quoted = re.split(r"[\"'”’],? because|[\"”]\.?$", stated, maxsplit=1)[0]
+    quoted = re.split(rf"[\"'”“’»」]\W{{0,2}}(?:{_BECAUSE})|[\"”]\.?$", stated, maxsplit=1)[0]
     words = re.findall(r"\w+", quoted.casefold())
     same = (at for at, x in enumerate(options) if re.findall(r"\w+", x.casefold()) == words)
     return next(same, None)
 
 
 def _by_label(options: list[str], choice: str) -> int | None:
-    label = _LABEL.search(choice)
+    label = _LABEL.search(choice.lstrip('"“«* '))
     if not label:
         return None
     for at, option in enumerate(options):

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterator, Mapping
 from urllib.parse import parse_qsl, unquote
 
-from neuro_decisions.adr.fields import Field, Span, key_of
+from neuro_decisions.adr.field_names import key_of
+from neuro_decisions.adr.fields import Field, Span
 from neuro_decisions.adr.markdown import LONGEST_PASSAGE
 from neuro_decisions.adr.read.statuses import opens_with_status, status_of
 

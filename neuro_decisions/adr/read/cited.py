@@ -6,7 +6,7 @@ from itertools import islice
 from urllib.parse import unquote
 
 from neuro_decisions.adr import locations
-from neuro_decisions.adr.fields import key_of
+from neuro_decisions.adr.field_names import key_of
 from neuro_decisions.adr.read.outline import Outline, Section
 from neuro_decisions.model.text import storable
 

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import yaml
 
-from neuro_decisions.adr.fields import GUARDS, Field, Slot, Span, key_of
+from neuro_decisions.adr.field_names import key_of
+from neuro_decisions.adr.fields import GUARDS, Field, Slot, Span
 from neuro_decisions.adr.limits import Malformed, Unreadable
 from neuro_decisions.adr.read.toml_matter import read_toml, toml_value
 

@@ -7,21 +7,29 @@ from typing import NamedTuple
 
 from markdown_it.token import Token
 
-from neuro_decisions.adr.fields import EDGES, GUARDS, Field, Span, key_of
+from neuro_decisions.adr.field_names import key_of
+from neuro_decisions.adr.fields import EDGES, GUARDS, Field, Span
 from neuro_decisions.adr.markdown import LONGEST_PASSAGE, is_definition
 from neuro_decisions.adr.read.guards import is_unfinished
 from neuro_decisions.adr.read.labels import bare_label, definitions_in, html_definitions_in
 from neuro_decisions.adr.read.references import opens_with_verb
 from neuro_decisions.adr.read.statuses import WORD, opens_with_status
+from neuro_decisions.adr.read.translation import in_english
 
 MOST_FIELDS = 500
 
 _MARKER = re.compile(r"(?:[ \t>]|[-*+](?=\s)|\d+[.)](?=\s))*")
-_LABEL = re.compile(r":?([^:：\[|\n]{1,40})[:：](?!//)(?:[*_]{1,2}(?=\s|$))?[^\S\n]*")
-_NEXT_ON_LINE = re.compile(r"(?: [|·•] |<br ?/?> ?| (?=\*\*))(?=[*_]{0,2}[\w ]{1,20}[*_]{0,2}:)")
+_LABEL = re.compile(r":?([^:：\[|\n]{1,40})[:：](?!//)(?:[*_]{1,2}(?=\s|$)|(?<=：)\*\*)?[^\S\n]*")
+_NEXT_ON_LINE = re.compile(
+    r"(?: [|·•] |<br ?/?> ?| (?=\*\*))(?=[*_]{0,2}[\w ]{1,20}[*_]{0,2}[:：])"
+)
 _NEXT_IN_BOLD = re.compile(r"(?: [|·•] |<br ?/?> ?| )(?=\*\*[\w ]{1,20}\*\* )")
 _TRAILING = re.compile(r"<!--[^<>]*-->$|<br ?/?>$|\\$")
 _UNFINISHED = re.compile(r"(?:\bby|\band|,|\[[^\[\]]*)$")
+_SENTENCE_END = re.compile(r"[.!?。！？][*_)\"”]*$")
+_MID_SENTENCE = re.compile(
+    r"\b(?:the|an?|is|are|was|were|be|been|now|not|as|of|to|for|in|it|that|which)$"
+)
 _CELL = re.compile(r"(?:\\\||[^|])+|(?<=\|)(?=\|)")
 
 
@@ -78,6 +86,20 @@ def _content(text: str, whole: Span) -> Span:
     return _trimmed(text, marker.end() if marker else whole.start, whole.end)
 
 
+def _is_one_sentence(before: str, line: str) -> bool:
+    """Whether a line opens with "superseded", or the like, only because it wrapped there."""
+    if _SENTENCE_END.search(before[-10:]):
+        return False
+    if _MID_SENTENCE.search(before[-10:]):
+        return True
+    first, label = line.lstrip("*_")[:1], _LABEL.match(line)
+    if not first.isalpha() or first.isupper() or (label and key_of(label[1])):
+        return False
+    is_step = opens_with_status(before) or opens_with_verb(before) or _LABEL.match(before)
+    trailing_words = re.findall(r"[^\W\d]+", re.split(r"[\d)\]:]", before[-200:])[-1])
+    return not is_step or len(trailing_words) > 2
+
+
 def _unwrapped(text: str, lines: list[Span], key: str, item_end: int) -> list[Span]:
     """The lines of a paragraph, each joined with those that only continue it."""
     joined: list[Span] = []
@@ -88,12 +110,14 @@ def _unwrapped(text: str, lines: list[Span], key: str, item_end: int) -> list[Sp
         hanging = text[line.start] in " \t" and before.count("(") > before.count(")")
         beneath = _LABEL.fullmatch(before) and key_of(before) and not _LABEL.match(content)
         alone = bare_label(before) == ("status", len(before)) and not _LABEL.match(content)
-        runs_on = (
+        runs_on = bool(
             hanging or beneath or (alone and not bare_label(content)) or _UNFINISHED.search(before)
         )
         label = _LABEL.match(before)
         if key in GUARDS or (label and key_of(label[1]) in GUARDS):
             runs_on = runs_on or is_unfinished(before) or content.startswith("in ")
+        if joined and fresh and not (_LABEL.match(content) and key != "status"):
+            runs_on = runs_on or _is_one_sentence(before, content)
         if joined and (runs_on or (key == "status" and not fresh)):
             joined[-1] = Span(joined[-1].start, line.end)
         else:
@@ -169,7 +193,8 @@ def _table(text: str, rows: list[Span]) -> Iterator[Field]:
     keys = [key_of(text[slice(*cell)]) for cell in cells[0]]
     across = sum(map(bool, keys)) > 1 or (len(keys) != 2 and "status" in keys)
     # In `| Status | Rejected |` the second word is a value, though it could name a section.
-    is_pair = keys[:1] == ["status"] and len(keys) == 2 and WORD.match(text, *cells[0][1])
+    is_pair = keys[:1] == ["status"] and len(keys) == 2
+    is_pair = is_pair and bool(WORD.match(in_english(text[slice(*cells[0][1])])))
     if len(rows) > 1 and across and not is_pair:
         # Labels run across the top, and each row is a step in the record's history.
         dates = [

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from neuro_decisions.adr.fields import EDGES, GUARDS, Field, Span, key_of
+from neuro_decisions.adr.field_names import key_of
+from neuro_decisions.adr.fields import EDGES, GUARDS, Field, Span
 from neuro_decisions.adr.read.references import opens_with_verb
 from neuro_decisions.adr.read.statuses import WORD, is_placeholder, opens_with_status
+from neuro_decisions.adr.read.translation import in_english
 
 DEFINES = re.compile(r" {0,3}[:~][ \t]+(?=\S)")
 
@@ -38,7 +40,7 @@ def bare_label(line: str) -> tuple[str, int] | None:
 
 def _is_status(value: str) -> bool:
     """As opposed to the rest of a sentence: "Status codes are deprecated"."""
-    leads = WORD.match(re.sub(r"^[\W_]*(?:(?:currently|still|now) )?", "", value))
+    leads = WORD.match(re.sub(r"^[\W_]*(?:(?:currently|still|now) )?", "", in_english(value)))
     return bool(leads or opens_with_status(value) or opens_with_verb(value)) or is_placeholder(
         value
     )

@@ -8,28 +8,29 @@ from typing import NamedTuple
 from markdown_it.token import Token
 
 from neuro_decisions.adr import markdown
-from neuro_decisions.adr.fields import Field, Span, key_of
-from neuro_decisions.adr.limits import Unreadable
+from neuro_decisions.adr.field_names import is_surely_decision, key_of
+from neuro_decisions.adr.fields import Field, Span
+from neuro_decisions.adr.limits import check_length
 from neuro_decisions.adr.read.badges import badges_in
 from neuro_decisions.adr.read.front_matter import FrontMatter, read_front_matter
 from neuro_decisions.adr.read.header import MOST_FIELDS, Stretch, fields_in
 from neuro_decisions.adr.read.labels import DEFINES, bare_label
 from neuro_decisions.adr.read.statuses import opens_with_status
 
-MOST_LINES = 20_000
 PROSE = ("context", "decision", "alternatives", "options", "consequences")
 NOTES = (None, "comparison")
 
 _BOLD_LEVEL = 6
 _BOLD = re.compile(r"\*\*([^*\n]+)\*\*:?")
 _NUMBERING = re.compile(
-    r"\[?(?:[A-Z]+-)?ADR[-_ #]{0,2}(?:[A-Z]+-)?(\d{1,6})\b\]?[\s:.—–-]*(?=\S)"
+    r"\[?(?:(?:[A-Z]+-)?ADR[-_ #]{0,2}(?:[A-Z]+-)?|Nr\. ?)"
+    r"(\d{1,6})(?![0-9a-z_])\]?[\s:：.·—–-]*(?=\S)"
     r"|(?!(?:19|20)\d\d\b)(\d{1,6})(?:[.:)]|\s+[—–-]|(?<=0\d\d)|(?<=0\d\d\d))\s+(?=\S)"
     r"|(?:ADR|Architectur(?:e|al) Decision Record|Title)\s*:\s*(?=\S)",
     re.IGNORECASE,
 )
 # After the body has begun, these are about what was decided, and not about the record.
-_ONLY_IN_THE_HEADER = ("state", "details")
+_ONLY_IN_THE_HEADER = ("state", "details", "data")
 # A heading of another known kind ends a section even from beneath it: MADR nests consequences.
 _NESTED = {"decision": ("consequences", "confirmation", "alternatives", "options")} | {
     "context": ("alternatives", "options", "decision")
@@ -43,6 +44,7 @@ class Section(NamedTuple):
     title: Span
     body: Span
     tokens: list[Token]
+    stands_alone: bool = False  # whatever heading it is beneath
 
 
 class Outline(NamedTuple):
@@ -65,7 +67,8 @@ class Outline(NamedTuple):
 
 def foremost(text: str, sections: list[Section]) -> Section:
     """Of sections of one kind, the one that bears its name: Decision, rather than Proposal."""
-    named = (s for s in sections if s.key and s.key in text[slice(*s.title)].lower())
+    titles = ((section, text[slice(*section.title)]) for section in sections)
+    named = (s for s, name in titles if is_surely_decision(name) or str(s.key) in name.lower())
     return next(named, sections[0])
 
 
@@ -79,8 +82,7 @@ def without_number(title: str) -> tuple[int | None, str]:
 
 def outline(text: str) -> Outline:
     """The outline of `text`, whose lines end in a bare line feed."""
-    if text.count("\n") > MOST_LINES:
-        raise Unreadable(f"it has over {MOST_LINES:,} lines; move the bulk to another file")
+    check_length(text)
     front = read_front_matter(text)
     lines = text[front.end :].split("\n")
     starts = [
@@ -105,15 +107,39 @@ def outline(text: str) -> Outline:
             parts[1] = first._replace(key="metadata", level=0)
 
     sections = list(_nested(parts))
+    if not any(section.key == "decision" for section in sections):
+        sections = list(_nested(_with_its_decision(text, parts)))
     fields = list(front.fields)
     for section in sections:
         if _is_status_heading(text, section):
             fields += fields_in(text, starts, Stretch("heading", section.title, []))
         elif section.key and section.key not in (*PROSE, "confirmation", "comparison"):
             fields += fields_in(text, starts, Stretch(section.key, section.body, section.tokens))
+    fields = [field for field in fields if not _is_mere_data(text, field)]
     for span in islice(_where_badges_count(starts, sections), MOST_FIELDS):
         fields += badges_in(text, span, definitions)
     return Outline(front, title, number, header_end, tuple(fields), tuple(sections))
+
+
+def _with_its_decision(text: str, parts: list[Section]) -> list[Section]:
+    """Where it is beneath another heading, or on its own heading's line: "Decision: use X".
+
+    Several beneath other headings are the verdicts on several options.
+    """
+    top = min((part.level for part in parts if part.level), default=0)
+    labels = (re.split("[:：]| [—–-] ", text[slice(*part.title)])[0] for part in parts)
+    found = [p for p, label in zip(parts, labels, strict=True) if is_surely_decision(label)]
+    found = [part for part in found if part.level and (part.level == top or len(found) == 1)]
+    lifted = {part.heading: part._replace(key="decision", stands_alone=True) for part in found}
+    return [lifted.get(part.heading, part) for part in parts]
+
+
+def _is_mere_data(text: str, field: Field) -> bool:
+    """`Data:` is a date only in Portuguese."""
+    if field.key != "date" or re.search(r"\d{4}", field.text):
+        return False
+    label = text[text.rfind("\n", 0, field.value.start) + 1 : field.value.start]
+    return re.findall(r"\w+", label.lower()) == ["data"]
 
 
 def _where_badges_count(starts: list[int], sections: list[Section]) -> Iterator[Span]:
@@ -179,15 +205,15 @@ def _parts(text: str, starts: list[int], tokens: list[Token]) -> Iterator[Sectio
 
 def _nested(parts: list[Section]) -> Iterator[Section]:
     """Each section with its subsections folded in, so that an example's headings are only text."""
-    current = parts[0]
+    current = parts[0]._replace(tokens=[*parts[0].tokens])
     for part in parts[1:]:
         inside = current.key in (*PROSE, *NOTES) and 0 < current.level < part.level
         apart = PROSE if current.key in NOTES else _NESTED.get(current.key or "", ())
-        if inside and part.key not in apart:
+        if inside and part.key not in apart and not part.stands_alone:
             name = Token("subheading", f"h{part.level}", 0, meta={"title": part.title})
             current.tokens.extend([name, *part.tokens])
             current = current._replace(body=Span(current.body.start, part.body.end))
         else:
             yield current
-            current = part
+            current = part._replace(tokens=[*part.tokens])
     yield current

@@ -1,20 +1,23 @@
 """Reading a decision file."""
 
-import contextlib
 import re
-from datetime import datetime
 from typing import NamedTuple
 
 from neuro_decisions.adr import locations
+from neuro_decisions.adr.field_names import key_of
 from neuro_decisions.adr.fields import EDGES, GUARDS, Field
-from neuro_decisions.adr.limits import LARGEST, TOO_LARGE, Unreadable
+from neuro_decisions.adr.file_kinds import RESTRUCTURED, other_format
+from neuro_decisions.adr.formats import asciidoc
+from neuro_decisions.adr.limits import LARGEST, TOO_LARGE, Unreadable, check_length
 from neuro_decisions.adr.markdown import link_definitions, plain
 from neuro_decisions.adr.read import statuses
 from neuro_decisions.adr.read.alternatives import not_chosen, options_in
 from neuro_decisions.adr.read.cited import cited_in
+from neuro_decisions.adr.read.dates import date_in
+from neuro_decisions.adr.read.front_matter import read_front_matter
 from neuro_decisions.adr.read.guards import guards_in
 from neuro_decisions.adr.read.outline import NOTES, Outline, foremost, outline, without_number
-from neuro_decisions.adr.read.references import mentions, values_of
+from neuro_decisions.adr.read.references import mentions, opens_with_verb, values_of
 from neuro_decisions.model.decision import ACTIVE, SUPERSEDED, Guard, Link
 from neuro_decisions.model.links import SUPERSEDED_BY
 from neuro_decisions.model.text import decoded, shorten, storable
@@ -25,8 +28,6 @@ LONGEST_SECTION = 20_000
 MOST_VALUES = 500
 
 _ENOUGH_SAID = 80
-_DATE = re.compile(r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d? \w{3,9},? \d{4}|\w{3,9} \d\d?,? \d{4}")
-_DATE_FORMATS = ("%Y %m %d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y")
 
 
 class Adr(NamedTuple):
@@ -79,18 +80,36 @@ def normalised(text: str) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n").replace("\xa0", " ")
 
 
+def _as_markdown(path: str, text: str) -> str:
+    if not other_format(path):
+        return text
+    check_length(text)
+    end = read_front_matter(text).end
+    if path.lower().endswith(RESTRUCTURED):
+        from neuro_decisions.adr.formats import restructured
+
+        return text[:end] + restructured.as_markdown(text[end:])
+    return text[:end] + asciidoc.as_markdown(text[end:])
+
+
+def _is_record(path: str, found: Outline) -> bool:
+    stated = found.all("status")
+    if any(statuses.is_placeholder(field.text) for field in stated[:1]):
+        return False
+    decides = found.named("decision") or found.all("decision")
+    if locations.is_front_page(path) and not locations.is_numbered(path):
+        return bool(decides and (stated or found.named("context", "consequences")))
+    return bool(locations.is_numbered(path) or found.number is not None or stated or decides)
+
+
 def parse(path: str, raw: bytes) -> Adr | None:
     """The decision in a file, or None for a template or a note. Raises Unreadable."""
-    text = normalised(decode(raw))
+    text = _as_markdown(path, normalised(decode(raw)))
     found = outline(text)
-    stated = found.all("status")
-    if not text.strip() or any(statuses.is_placeholder(field.text) for field in stated[:1]):
-        return None
-    number = locations.number_of(path)
-    numbered = number is not None or found.number is not None or locations.date_of(path)
-    if not (numbered or stated or found.named("decision") or found.all("decision")):
+    if not text.strip() or not _is_record(path, found):
         return None
 
+    number = locations.number_of(path)
     title, summary = _title(path, found), _summary(text, found)
     links = _links(path, text, found)
     deciding = deciding_field(found)
@@ -102,6 +121,11 @@ def parse(path: str, raw: bytes) -> Adr | None:
         options = list(options_in(text, section))
         rejected += not_chosen(options, title, summary, has_winner=section.key == "options")
     guards, warnings = guards_in(found.fields)
+    if status == ACTIVE and deciding and not _is_understood(deciding):
+        warnings.append(
+            f"its status '{shorten(plain(deciding.text), 60)}' is not known, and counts as "
+            "accepted; open it with accepted, proposed, rejected, deprecated or superseded"
+        )
     adr = Adr(
         path=path,
         number=found.number if number is None else number,
@@ -159,6 +183,12 @@ def deciding_field(found: Outline) -> Field | None:
     return min(steps, key=lambda field: rank.index(statuses.status_of(field.text)))
 
 
+def _is_understood(status: Field) -> bool:
+    """A link in place of a status leaves it unstated, and so does a dash."""
+    is_blank = not re.search(r"[^\W_]", plain(status.text)) and status.text.isascii()
+    return statuses.is_known(status.text) or opens_with_verb(status.text) or is_blank
+
+
 def _values(found: Outline, key: str) -> tuple[str, ...]:
     values = (value for field in found.all(key) for value in values_of(field))
     return tuple(dict.fromkeys(values))[: MOST_VALUES + 1]
@@ -190,7 +220,7 @@ def _title(path: str, found: Outline) -> str:
             name = rest
         if name:
             return name
-    stem = path.rpartition("/")[2].rpartition(".")[0]
+    stem = locations.name_of(path)
     words = re.sub(r"^(?:adr)?[\d_-]+(?=\D)", "", stem, flags=re.IGNORECASE)
     return storable(re.sub("[-_]+", " ", words)).capitalize()
 
@@ -199,7 +229,10 @@ def _summary(text: str, found: Outline) -> str:
     """The opening of its decision, through any list or code that the opening leads into."""
     said = ""
     if sections := found.named("decision"):
-        for token in foremost(text, sections).tokens:
+        section = foremost(text, sections)
+        if not key_of(heading := text[slice(*section.title)]):  # "Decision: use X"
+            said = plain(re.split("[:：]| [—–-] ", heading, maxsplit=1)[-1]).rstrip(".") + "."
+        for token in section.tokens:
             enough = len(said) >= _ENOUGH_SAID and not said.endswith((":", "because"))
             if len(said) > LONGEST_SUMMARY or (token.level == 0 and token.nesting >= 0 and enough):
                 break
@@ -218,17 +251,8 @@ def _links(path: str, text: str, found: Outline) -> tuple[Link, ...]:
 
 
 def _date(found: Outline) -> str | None:
-    for field in (*found.all("date"), *found.all("status")[:1]):  # "Accepted (2026-03-01)"
-        written = _DATE.search(
-            re.sub(
-                r"(?<=\d)(?:st|nd|rd|th)\b", "", re.sub(r"\[.*\]\(.*|\[\[.*", "", field.text[:200])
-            )
-        )
-        for form in _DATE_FORMATS if written else ():
-            with contextlib.suppress(ValueError):
-                words = " ".join(re.findall(r"\w+", written[0] if written else ""))
-                return datetime.strptime(words, form).date().isoformat()
-    return None
+    fields = (*found.all("date"), *found.all("status")[:1])  # "Accepted (2026-03-01)"
+    return next(filter(None, (date_in(field.text) for field in fields)), None)
 
 
 def _details(text: str, found: Outline, status: Field | None) -> tuple[tuple[str, str], ...]:

@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 
+from neuro_decisions.adr.locations import name_of
 from neuro_decisions.adr.read.parse import Adr
 from neuro_decisions.model.identity import decision_id
 from neuro_decisions.model.statements import Record, Reference
@@ -10,7 +11,7 @@ from neuro_decisions.model.text import storable
 
 
 def _aliases(adr: Adr) -> tuple[str, ...]:
-    stem = adr.path.rpartition("/")[2].rpartition(".")[0]
+    stem = name_of(adr.path)
     declared = adr.declared_id or ""
     if declared.isdecimal() and len(declared) <= 6:
         declared = f"ADR-{int(declared)}"

@@ -5,7 +5,8 @@ import re
 import tomllib
 from collections.abc import Iterator
 
-from neuro_decisions.adr.fields import Field, Slot, Span, key_of
+from neuro_decisions.adr.field_names import key_of
+from neuro_decisions.adr.fields import Field, Slot, Span
 from neuro_decisions.adr.limits import Malformed
 
 # Zola and Hugo keep a page's own fields in these.

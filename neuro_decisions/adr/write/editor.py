@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from neuro_decisions.adr.file_kinds import other_format
+from neuro_decisions.adr.limits import Unchangeable
 from neuro_decisions.adr.markdown import heading_text
 from neuro_decisions.adr.read.outline import without_number
 from neuro_decisions.adr.write.field_values import Value, rewritten, set_field
@@ -15,6 +17,8 @@ def edit(
     path: str, raw: bytes, changes: Mapping[str, Value], snapshots: Sequence[Snapshot] = ()
 ) -> bytes:
     """`changes` is keyed by front matter name or section. An empty value clears a field."""
+    if markup := other_format(path):
+        raise Unchangeable(f"it is {markup}, and only Markdown can be written; change it by hand")
     revision = Revision(raw)
     for key, value in changes.items():
         if key == "title":

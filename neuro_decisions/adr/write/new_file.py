@@ -5,12 +5,15 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from neuro_decisions.adr.languages import unaccented
 from neuro_decisions.adr.locations import is_record_name
 from neuro_decisions.adr.markdown import contained, fenced, heading_text
 from neuro_decisions.adr.read.front_matter import yaml_value
 
 SECTIONS = ("context", "decision", "alternatives", "consequences")
 LONGEST_SLUG = 60
+
+_MOST_BYTES = 180  # file systems take 255 for a name, and a temporary copy has a longer one
 
 
 class Snapshot(NamedTuple):
@@ -20,14 +23,30 @@ class Snapshot(NamedTuple):
     text: str
 
 
+def _letters(title: str) -> list[str]:
+    """Each with the vowel signs and other marks that it bears, and a hyphen between words."""
+    # Unicode's compatibility form takes the Thai and the Lao vowel "am" apart.
+    text = re.sub("[^ำຳ]+", lambda run: unicodedata.normalize("NFKC", run[0]), title)
+    letters = ["-"]
+    for character in re.sub("['’\u200c\u200d\ufe00-\ufe0f]", "", unaccented(text)):
+        if unicodedata.category(character) in ("Mn", "Mc") and letters[-1] != "-":
+            letters[-1] += character
+        elif character.isalnum():
+            letters.append(character)
+        elif letters[-1] != "-":
+            letters.append("-")
+    return letters[1:-1] if letters[-1] == "-" else letters[1:]
+
+
 def file_name(number: int, title: str) -> str:
     """`0007-use-postgres.md`. Accents go, and a script with no Latin spelling stays."""
-    letters = re.sub(
-        r"(?<=[a-z])[\u0300-\u036f]+|['’]", "", unicodedata.normalize("NFKD", title).lower()
-    )
-    slug = "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", letters)))
-    if len(slug) > LONGEST_SLUG:
-        slug = slug[: LONGEST_SLUG + 1].rsplit("-", 1)[0][:LONGEST_SLUG]
+    slug = ""
+    for letter in _letters(title):
+        full = len(slug + letter) > LONGEST_SLUG or len((slug + letter).encode()) > _MOST_BYTES
+        if full:
+            slug = slug if letter == "-" else slug.rsplit("-", 1)[0]
+            break
+        slug += letter
     name = f"{number:04}-{slug or 'decision'}"
     return f"{name}.md" if is_record_name(f"{name}.md") else f"{name}-choice.md"  # not a template
 

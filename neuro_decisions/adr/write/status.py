@@ -6,6 +6,7 @@ from neuro_decisions.adr.fields import Field, Span
 from neuro_decisions.adr.limits import Unchangeable
 from neuro_decisions.adr.read import statuses
 from neuro_decisions.adr.read.parse import deciding_field
+from neuro_decisions.adr.read.translation import in_english, in_its_language
 from neuro_decisions.adr.write.field_values import add_field, removed, rewritten
 from neuro_decisions.adr.write.revision import Revision
 from neuro_decisions.adr.write.unlink import mentions_in, remove_links
@@ -60,11 +61,15 @@ def set_status(revision: Revision, path: str, word: str) -> None:
 
 def _restated(revision: Revision, field: Field, word: str) -> tuple[Span, str]:
     old = statuses.WORD.search(field.text)
+    theirs = in_its_language(field.text, word)
+    if theirs and not (old and old.start() <= theirs[0].start()):
+        old, word = theirs
     sample = old[0] if old else "x" if field.in_front_matter else "Xx"
     word = word.upper() if sample.isupper() else word.capitalize() if sample[0].isupper() else word
     wanted = statuses.status_of(word)
     choices = []
-    if old and not (_NAMES_ANOTHER.match(field.text, old.start()) and wanted != SUPERSEDED):
+    names_another = old and _NAMES_ANOTHER.match(in_english(field.text[old.start() :]))
+    if old and not (names_another and wanted != SUPERSEDED):
         # A date or a remark beside the word stays. An emoji spoke of the old status, and goes.
         before = field.text[: old.start()]
         before = before if re.search(r"\w", before) else re.sub(r"[^*_`(\[]", "", before)

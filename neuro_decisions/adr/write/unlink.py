@@ -14,7 +14,7 @@ from neuro_decisions.model.links import SUPERSEDED_BY
 _GONE = "a former record"
 _JOINT = r"(?:\s*(?:,|\band\b|&)\s*)+"
 # The words that led up to a link, and mean nothing once it is gone.
-_BY = re.compile(r"[*_]*\s+by[*_]*:?[*_]*\s*$", re.IGNORECASE)
+_BY = re.compile(r"[*_]*\s+(?:by|durch|von|par|por|pel[oa])[*_]*:?[*_]*\s*$", re.IGNORECASE)
 _LEAD_IN = re.compile(r"(?:\s?[,;(.—–·]|\s-|\sand\b)[^,;().—–·]{0,40}$")
 
 

@@ -1,9 +1,11 @@
 """Finding the decision files, committed or not, without walking the working tree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from neuro_decisions.adr import locations
+from neuro_decisions.adr.file_kinds import MANIFESTS, SUFFIXES
 from neuro_decisions.adr.limits import Unreadable
+from neuro_decisions.index.adr_files.by_content import folders_of_records, records_among
 from neuro_decisions.index.adr_files.reader import AdrReader
 from neuro_decisions.index.adr_files.stamps import POINTER
 from neuro_decisions.model.settings import Settings
@@ -12,7 +14,9 @@ from neuro_decisions.model.tuples import NamedTuple
 DEEPEST = 4  # folders within a folder of decisions
 MOST_PACKAGES = 100
 
-_ON_THE_WAY = ("doc", "docs", "documentation", "architecture", "design", "source", ".github")
+_ON_THE_WAY = (
+    *("doc", "docs", "documentation", "architecture", "design", "source", ".github", ".archgate"),
+)
 
 
 class AdrFolders(NamedTuple):
@@ -20,6 +24,8 @@ class AdrFolders(NamedTuple):
     usual: list[str]
     files: list[str]
     packages: list[str]
+    by_content: list[str]
+    sampled: list[str]  # files whose change could make their folder one of those
 
 
 def _parent(path: str) -> str:
@@ -94,14 +100,37 @@ def _named(reader: AdrReader, settings: Settings, packages: list[str]) -> Iterat
             yield real
 
 
+def _records(folder: str, paths: Iterable[str]) -> Iterator[str]:
+    """Of the files beneath a folder of decisions. A subfolder's README may be its one record."""
+    beside: dict[str, list[str]] = {}
+    for path in paths:
+        beside.setdefault(_parent(path), []).append(path)
+    for parent, held in beside.items():
+        # Of the two, a README is often a link to the index.
+        fronts = sorted(filter(locations.is_front_page, held), key=str.lower)
+        others = [path for path in held if path not in fronts and locations.is_record_name(path)]
+        yield from others
+        is_category = parent == folder or any(map(locations.is_numbered, others))
+        if fronts and not is_category and (not others or locations.is_numbered(fronts[0])):
+            yield fronts[0]
+
+
+def _within(reader: AdrReader, folder: str) -> Iterator[str]:
+    """Its own files, and those of the subfolders that are each one record's."""
+    for name in reader.names(folder):
+        path = _join(folder, name)
+        if not name.endswith("/"):
+            yield path
+        elif locations.is_numbered(f"{path}/README.md"):
+            yield from (_join(path, one) for one in reader.names(path) if not one.endswith("/"))
+
+
 def survey(reader: AdrReader, settings: Settings) -> AdrFolders:
-    manifests = {"", *map(_parent, _with_name(reader, *locations.MANIFESTS))}
+    manifests = {"", *map(_parent, _with_name(reader, *MANIFESTS))}
     packages = sorted(manifests, key=lambda path: (path.count("/"), path))[:MOST_PACKAGES]
     named = list(dict.fromkeys(_named(reader, settings, packages)))
-    markdown = (
-        path for path in reader.tree.markdown() if path.lower().endswith(locations.SUFFIXES)
-    )
-    likely = [path for path in markdown if "adr" in path.lower() or "decision" in path.lower()]
+    pages = [path for path in reader.tree.pages() if path.lower().endswith(SUFFIXES)]
+    likely = [path for path in pages if "adr" in path.lower() or "decision" in path.lower()]
     found = {folder for package in packages for folder in _near(reader, package)}
     usual = sorted(found.union(filter(None, map(locations.usual_folder, likely))))
 
@@ -117,8 +146,15 @@ def survey(reader: AdrReader, settings: Settings) -> AdrFolders:
         if not name.endswith("/") and locations.is_named_adr(path := _join(folder, name))
     }
     for folder in {*named, *usual}:
-        files.update(filter(locations.is_record_name, _beneath(reader, folder)))
-        tracked.update(filter(locations.is_record_name, _tracked_beneath(reader, folder)))
-    return AdrFolders(
-        named, usual, sorted(files | reader.not_checked_out(tracked - files)), packages
-    )
+        files.update(_records(folder, _beneath(reader, folder)))
+        tracked.update(_records(folder, _tracked_beneath(reader, folder)))
+
+    known = tuple(f"{folder}/" for folder in (*named, *usual))
+    elsewhere = [path for path in pages if path not in tracked and not path.startswith(known)]
+    by_content, sampled = folders_of_records(reader, elsewhere)
+    for folder in by_content:
+        here = set(_records(folder, _within(reader, folder)))
+        at_head = _records(folder, (p for p in elsewhere if locations.home_of(p) == folder))
+        files.update(records_among(reader, here | reader.not_checked_out({*at_head} - here)))
+    files |= reader.not_checked_out(tracked - files)
+    return AdrFolders(named, usual, sorted(files), packages, by_content, sampled)

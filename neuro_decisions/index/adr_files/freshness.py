@@ -22,6 +22,12 @@ def _basis(repository: Worktree, settings: Settings) -> str:
     return json.dumps([repository.root, settings.adr_dirs])
 
 
+def _has_blobs(db: Connection, blobs: Mapping[str, str]) -> bool:
+    tree = Tree(db)
+    tree.prefetch(blobs)
+    return all(tree.blob(path) == blob for path, blob in blobs.items())
+
+
 def _looks_the_same(
     repository: Worktree, db: Connection, settings: Settings, meta: Mapping[str, str]
 ) -> bool:
@@ -30,11 +36,8 @@ def _looks_the_same(
         return False
     if meta["adr_unfetched"] and not repository.offline:
         return False
-    if blobs := json.loads(meta["adr_blobs"]):
-        tree = Tree(db)
-        tree.prefetch(blobs)
-        if any(tree.blob(path) != blob for path, blob in blobs.items()):
-            return False
+    if (blobs := json.loads(meta["adr_blobs"])) and not _has_blobs(db, blobs):
+        return False
     root = os.path.join(repository.root or "", "")
     for path, seen, names in json.loads(meta["adr_stamps"]):
         # Any file that comes or goes changes a folder's stamp, and few of them matter here.
@@ -82,10 +85,10 @@ def refresh_renames(repository: Worktree, db: Connection, judged: Collection[str
 
 def _telling_paths(db: Connection) -> str:
     """A checksum of those paths at HEAD that could show where decision files are."""
-    from neuro_decisions.adr.locations import MANIFESTS
+    from neuro_decisions.adr.file_kinds import MANIFESTS
 
     tree = Tree(db)
-    return str(checksum(sorted([*tree.markdown(), *tree.named(POINTER, *MANIFESTS)])))
+    return str(checksum(sorted([*tree.pages(), *tree.named(POINTER, *MANIFESTS)])))
 
 
 def refresh(repository: Worktree, db: Connection, settings: Settings, progress: Progress) -> None:
@@ -93,7 +96,9 @@ def refresh(repository: Worktree, db: Connection, settings: Settings, progress: 
     meta = read_meta(db)
     paths = _telling_paths(db)
     write_meta(db, adr_listing=meta.get("listing", ""), adr_paths=paths)
-    if paths == meta.get("adr_paths") and _looks_the_same(repository, db, settings, meta):
+    sampled = json.loads(meta.get("adr_sampled", "{}"))
+    same_paths = paths == meta.get("adr_paths") and _has_blobs(db, sampled)
+    if same_paths and _looks_the_same(repository, db, settings, meta):
         return  # a commit added or removed some other file
 
     from neuro_decisions.index.adr_files.discovery import survey
@@ -101,14 +106,17 @@ def refresh(repository: Worktree, db: Connection, settings: Settings, progress: 
     from neuro_decisions.index.adr_files.update import update_records
 
     with AdrReader(repository, db) as reader:
-        files = survey(reader, settings).files
-        versions = update_records(db, reader, files, json.loads(meta.get("adr", "{}")), progress)
+        found = survey(reader, settings)
+        known = json.loads(meta.get("adr", "{}"))
+        versions = update_records(db, reader, found.files, known, progress)
+        sampled = {path: reader.tree.blob(path) for path in found.sampled}
     write_meta(
         db,
         adr=json.dumps(versions),
         adr_basis=_basis(repository, settings),
         adr_stamps=json.dumps(list(reader.stamps.values())),
         adr_blobs=json.dumps(reader.blobs),
+        adr_sampled=json.dumps(sampled),
         adr_unfetched="1" if reader.unfetched else "",
         adr_edition=str(time.time_ns()),  # for the keys of what is cached about them
     )

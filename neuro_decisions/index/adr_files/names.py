@@ -3,7 +3,7 @@
 import json
 from collections.abc import Collection, Iterator, Sequence
 
-from neuro_decisions.adr.locations import number_of
+from neuro_decisions.adr.locations import home_of, name_of, number_of
 from neuro_decisions.git.config import remote_urls
 from neuro_decisions.git.trees import tree_files
 from neuro_decisions.git.worktree import Worktree
@@ -37,7 +37,7 @@ def _prefixes(decision: str) -> Iterator[str]:
 
 
 def _names_of(path: str) -> list[str]:
-    stem, number = path.rpartition("/")[2].rpartition(".")[0], number_of(path)
+    stem, number = name_of(path), number_of(path)
     return [path, stem] if number is None else [path, stem, f"ADR-{number}"]
 
 
@@ -55,6 +55,12 @@ def _then(
     had = tree_files(repository, commit, [*(rename.old for rename in earlier), *now])
     moved = {rename.old: rename.new for rename in earlier}
     return {moved.get(path, path) for path in (*moved, *now) if path in had}
+
+
+def _misplaced(path: str, namesakes: Collection[str], holder: str) -> set[str]:
+    """What a link means that starts at the top of a site, or has another format's suffix."""
+    folder = home_of(path).rpartition("/")[2]
+    return {p for p in namesakes if p != holder and home_of(p).lower().rpartition("/")[2] == folder}
 
 
 def _precedes(graph: CommitGraph, commit: str, other: str) -> bool:
@@ -95,8 +101,12 @@ def settle_names(db: Connection, repository: Worktree) -> None:
         now, were = named.get(bare, []), renamed.get(bare, [])
         meant = set() if now or is_id_prefix(bare) else {rename.new for rename in were}
         if in_file:  # each package of a monorepo has its own ADR-7, and means that one
-            folder = paths[holder].rpartition("/")[0]
-            meant = {path for path in now or meant if path.rpartition("/")[0] == folder} or meant
+            folder = home_of(paths[holder])
+            meant = {path for path in now or meant if home_of(path) == folder} or meant
+            if not (now or were) and "/" in bare and "://" not in bare:
+                meant = _misplaced(
+                    bare, named.get(bare_reference(name_of(bare)), []), paths[holder]
+                )
         elif now or len(meant) > 1:  # its number or its path has gone to another file since
             meant = _then(repository, graph, owner, were, now)
         if (after := ids[meant.pop()] if len(meant) == 1 else bare) != before:

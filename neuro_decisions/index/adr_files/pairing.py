@@ -10,6 +10,7 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from neuro_decisions.adr.limits import Unreadable
+from neuro_decisions.adr.locations import home_of, name_of
 from neuro_decisions.adr.read.parse import Adr, parse
 from neuro_decisions.model.similarity import terms
 
@@ -42,8 +43,8 @@ def _parsed(path: str, content: bytes | None) -> Adr | None:
 
 
 def _traits(path: str, version: FileVersion) -> _Traits:
-    folder, _, file = path.rpartition("/")
-    stem = re.sub(r"^(?:adr)?[\W\d_]*", "", file.rpartition(".")[0].lower())
+    folder = home_of(path)
+    stem = re.sub(r"^(?:adr)?[\W\d_]*", "", name_of(path).lower())
     name = tuple(re.findall(r"[^\W_]+", stem))
     adr = _parsed(path, version.content)
     declared = adr.declared_id if adr else None

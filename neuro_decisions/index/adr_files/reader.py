@@ -52,6 +52,7 @@ class AdrReader:
         self.unfetched = False
         self.warnings: list[str] = []
         self._listings: dict[str, list[str]] = {}
+        self._unlinked: dict[str, bool] = {}
         self._objects: Blobs | None = None
         self._sizes: dict[str, int] = {}
 
@@ -91,6 +92,22 @@ class AdrReader:
             self._listings[folder] = names
         return self._listings.get(folder, [])
 
+    def is_checked_out(self, path: str) -> bool:
+        return self.repository.root is not None and os.path.lexists(self._full(path))
+
+    def peek(self, path: str, most: int) -> bytes:
+        """How a file opens, or HEAD's where there is none. It is not noted, and no fault is."""
+        if not self.is_checked_out(path):
+            blob = self.tree.blob(path)
+            return (self._blob(blob) or b"")[:most] if blob else b""
+        folder = path.rpartition("/")[0]
+        if folder not in self._unlinked:
+            self._unlinked[folder] = self.real(folder) == folder
+        try:
+            return read_plain_file(self._full(path))[:most] if self._unlinked[folder] else b""
+        except Unreadable:
+            return b""
+
     def _is_listed(self, path: str) -> bool:
         folder, _, name = path.rpartition("/")
         return name in self.names(folder)
@@ -116,11 +133,14 @@ class AdrReader:
         """Raises Unreadable. None for a file that a partial clone has yet to fetch."""
         if path not in self.blobs:
             return read_plain_file(self._full(path))
-        from neuro_decisions.git.blobs import Blobs
-
         blob = self.blobs[path]
         if self._size(blob) > LARGEST:
             raise Unreadable(TOO_LARGE)
+        return self._blob(blob)
+
+    def _blob(self, blob: str) -> bytes | None:
+        from neuro_decisions.git.blobs import Blobs
+
         self._objects = self._objects or Blobs(self.repository)
         raw = self._objects.read(blob)
         self.unfetched |= raw is None

@@ -47,7 +47,7 @@ Files = Mapping[str, str | None]  # each path's blob; None for one of the workin
 
 def _place(path: str) -> str:
     """Its folder; at the top, where that would be every file, itself."""
-    return path.rpartition("/")[0] or path
+    return locations.home_of(path) or path
 
 
 def _pairs(repository: Worktree, gone: Files, come: Files) -> tuple[dict[str, str], bool]:
@@ -137,13 +137,13 @@ def _uncommitted(repository: Worktree, tree: Tree, paths: Collection[str]) -> li
     come = dict.fromkeys(path for path in paths if not tree.blob(path))
     if not (come and repository.root):
         return []
-    folders, names = set(map(_place, paths)), set(map(os.path.basename, come))
+    folders, names = set(map(_place, paths)), set(map(locations.name_of, come))
     gone = {
         path: tree.blob(path)
-        for path in tree.markdown()
+        for path in tree.pages()
         if locations.usual_folder(path)
         or _place(path) in folders
-        or os.path.basename(path) in names
+        or locations.name_of(path) in names
         if path not in paths and locations.is_record_name(path)
         if not os.path.lexists(os.path.join(repository.root, path))
     }

@@ -27,8 +27,8 @@ def lasting_stamp(path: str) -> str | None:
 
 
 def listing(folder: str) -> list[str]:
-    """Its Markdown files, its `.adr-dir`, and its real subfolders, each with a closing slash."""
-    from neuro_decisions.adr.locations import SUFFIXES
+    """Its pages, its `.adr-dir`, and its real subfolders, each with a closing slash."""
+    from neuro_decisions.adr.file_kinds import SUFFIXES
 
     try:
         with os.scandir(folder) as entries:

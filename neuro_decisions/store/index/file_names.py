@@ -18,7 +18,7 @@ def any_link_in_doubt(db: Connection) -> bool:
     sql = (
         "SELECT 1 FROM refs WHERE CASE matches WHEN 0 "
         "THEN bare GLOB 'adr*' OR bare GLOB '*.m[da]*' OR bare GLOB '[0-9a-f][0-9a-f][0-9a-f]*' "
-        "OR (type = ?2 AND owner LIKE ?1 || '%') "
+        "OR bare GLOB '*.rst' OR bare GLOB '*.a*doc' OR (type = ?2 AND owner LIKE ?1 || '%') "
         "ELSE owner NOT LIKE ?1 || '%' AND (matches > 1 OR "
         "EXISTS (SELECT 1 FROM records WHERE records.owner = ?1 || resolved)) END"
     )

@@ -8,8 +8,8 @@ from neuro_decisions.model.paths import file_name, literal_prefix
 from neuro_decisions.store.sql import Connection, bounds, each, insert, paths_in
 
 _LONGEST_TRAIL = 100
-# Picks the Markdown files, and a few more. The first test is the quick one.
-_MARKDOWN = "instr(name, '.m') AND name GLOB '*.m[da]*'"
+# Picks Markdown, reStructuredText and AsciiDoc, and a few more. The first test is the quick one.
+_PAGES = "instr(name, '.m') AND name GLOB '*.m[da]*' OR substr(name, -3) IN ('rst', 'doc')"
 
 
 def write_tree(db: Connection, blobs: Mapping[str, str | None]) -> None:
@@ -85,8 +85,8 @@ class Tree:
             decode(path): blob for path, blob in self._db.execute("SELECT path, blob FROM tree")
         }
 
-    def markdown(self) -> list[str]:
-        return paths_in(self._db.execute(f"SELECT path FROM tree WHERE {_MARKDOWN}"))
+    def pages(self) -> list[str]:
+        return paths_in(self._db.execute(f"SELECT path FROM tree WHERE {_PAGES}"))
 
     def starting_with(self, prefix: str) -> Iterator[str]:
         sql = "SELECT path FROM tree WHERE path >= ? AND path < ?"
