@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator, Set
 from typing import NamedTuple
 
-from neuro_decisions.adr.locations import SUFFIXES
+from neuro_decisions.adr.file_kinds import SUFFIXES
 from neuro_decisions.git.checkout import ignored_folders
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.adr_files.stamps import POINTER
