@@ -4,7 +4,6 @@ import re
 
 from neuro_decisions.adr.languages import everywhere, listed, unaccented
 from neuro_decisions.model.decision import FORBID, REQUIRE
-from neuro_decisions.model.links import SUPERSEDED_BY
 
 _SYNONYMS = {
     "status": "state, current status, decision status, adr status",
@@ -20,7 +19,7 @@ _SYNONYMS = {
     "files": "",
     **dict.fromkeys((FORBID, REQUIRE), ""),
     "supersedes": "supercedes, replaces",
-    SUPERSEDED_BY: "superceded by, superseeded by, replaced by",
+    "superseded_by": "superceded by, superseeded by, replaced by",
     "relates_to": "related, related to, related adrs, related decisions, amends, amended by",
     **dict.fromkeys(("overrides", "constrains", "motivates", "implements", "affects"), ""),
     "derives_from": "derived from",
@@ -58,7 +57,7 @@ _KEYS = {
     for key, names in _SYNONYMS.items()
     for name in (key, *listed(names), *everywhere("labels", key))
 }
-_SURELY_DECIDED = {
+SURELY_DECIDED = {
     _words(name)
     for name in (*listed(_DECIDED), *everywhere("labels", "decision"))
     if name not in _MAY_CONCLUDE_ANYTHING
@@ -83,4 +82,4 @@ def key_of(label: str) -> str | None:
 
 
 def is_surely_decision(label: str) -> bool:
-    return not _SURELY_DECIDED.isdisjoint(_names(label))
+    return not SURELY_DECIDED.isdisjoint(_names(label))

@@ -9,15 +9,18 @@ MOST_FOLDERS = 100
 _SAMPLES = 5
 
 
-def by_home(paths: Iterable[str]) -> dict[str, list[str]]:
+def _by_home(paths: Iterable[str]) -> dict[str, list[str]]:
     homes: dict[str, list[str]] = {}
     for path in sorted(filter(locations.is_record_name, paths)):
         homes.setdefault(locations.home_of(path), []).append(path)
     return homes
 
 
-def parts(reader: AdrReader, path: str) -> set[str]:
-    return shapes.parts_of(path, reader.peek(path, shapes.ENOUGH))
+def looks_like_record(reader: AdrReader, path: str, *, expected: bool = False) -> bool:
+    """`expected`: its folder is for records, so less will do for a file with a number."""
+    lenient = expected and locations.is_numbered(path)
+    test = shapes.may_be_record if lenient else shapes.is_record
+    return test(path, reader.peek(path, shapes.ENOUGH))
 
 
 def _holds_records(reader: AdrReader, folder: str, paths: list[str], tried: list[str]) -> bool:
@@ -29,16 +32,14 @@ def _holds_records(reader: AdrReader, folder: str, paths: list[str], tried: list
         if found == needed or found + len(sample) - done < needed:
             break
         tried.append(path)
-        held = parts(reader, path)
-        lenient = hinted and locations.is_numbered(path)
-        found += shapes.may_be_record(held) if lenient else shapes.is_record(held)
+        found += looks_like_record(reader, path, expected=hinted)
     return found == needed
 
 
 def folders_of_records(reader: AdrReader, paths: Iterable[str]) -> tuple[list[str], list[str]]:
     """Among the folders of these files of HEAD's; and the files that a likely one was judged by."""
     candidates = []
-    for folder, held in by_home(paths).items():
+    for folder, held in _by_home(paths).items():
         numbered = list(filter(locations.is_numbered, held))
         likely = locations.hints_at_decisions(folder) or len(numbered) > 1
         # What is not checked out may have to be fetched.
@@ -58,7 +59,5 @@ def records_among(reader: AdrReader, paths: Iterable[str]) -> Iterable[str]:
     """Such a folder may hold other pages too. Each is watched, as it may become a record."""
     for path in paths:
         reader.mark(path)
-        held = parts(reader, path)
-        numbered = locations.is_numbered(path)
-        if shapes.is_record(held) or (numbered and not held.isdisjoint(("decision", "status"))):
+        if looks_like_record(reader, path, expected=True):
             yield path

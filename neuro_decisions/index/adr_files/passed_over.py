@@ -3,10 +3,10 @@
 import json
 from collections.abc import Collection, Iterator
 
-from neuro_decisions.adr import locations, shapes
+from neuro_decisions.adr import locations
 from neuro_decisions.adr.file_kinds import SUFFIXES
 from neuro_decisions.git.checkout import unignored_files
-from neuro_decisions.index.adr_files.by_content import parts
+from neuro_decisions.index.adr_files.by_content import looks_like_record
 from neuro_decisions.index.adr_files.discovery import survey
 from neuro_decisions.index.adr_files.reader import AdrReader
 from neuro_decisions.index.adr_files.update import Versions
@@ -51,7 +51,7 @@ def _by_folder(reader: AdrReader, paths: list[str]) -> dict[str, list[str]]:
     pages = (p for p in ours if locations.is_record_name(p) or locations.is_front_page(p))
     folders: dict[str, list[str]] = {}
     for path in sorted(pages, key=lambda p: (not locations.is_numbered(p), p))[:_MOST_OPENED]:
-        if shapes.is_record(parts(reader, path)):
+        if looks_like_record(reader, path):
             home = path.rpartition("/")[0]
             home = home.rpartition("/")[0] if locations.is_front_page(path) else home
             folders.setdefault(home, []).append(path)
