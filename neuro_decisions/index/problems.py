@@ -1,9 +1,6 @@
 """What could not be read into the index, and references that lead nowhere."""
 
-from neuro_decisions.adr import locations
-from neuro_decisions.git.checkout import unignored_files
-from neuro_decisions.index.adr_files.discovery import survey
-from neuro_decisions.index.adr_files.reader import AdrReader
+from neuro_decisions.index.adr_files.passed_over import passed_over
 from neuro_decisions.index.anchoring import why_unnamed
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.citations import CLOSED_LINKS
@@ -21,7 +18,7 @@ _MUST_NAME_A_DECISION = (*CLOSED_LINKS, "superseded_by", INVALIDATES, REAFFIRMS,
 
 def problems(ws: Workspace) -> list[str]:
     """Records that could not be read, and references that name no decision or several."""
-    found = unread(ws.index) + _unnoticed(ws)
+    found = unread(ws.index) + passed_over(ws)
     for owner, holder, kind, target, _, matches in unresolved(ws.index):
         if not matches and kind not in _MUST_NAME_A_DECISION:
             continue
@@ -35,25 +32,3 @@ def problems(ws: Workspace) -> list[str]:
         cause = why_unnamed(ws.graph, commit, written, shallow=ws.shallow)
         found.append(f"commit {commit[:7]}: '{DECIDED_IN}: {written}' {cause}")
     return found
-
-
-def _unnoticed(ws: Workspace) -> list[str]:
-    """Warnings of new folders that `survey` misses. This does walk the tree: no read may ask."""
-    if ws.repo.root is None:
-        return []
-    folders: dict[str, list[str]] = {}
-    for path in unignored_files(ws.repo):
-        if path.lower().endswith(locations.SUFFIXES) and (folder := locations.usual_folder(path)):
-            folders.setdefault(folder, []).append(path)
-    if not folders:
-        return []
-    with AdrReader(ws.repo, ws.index) as reader:
-        found = survey(reader, ws.settings)
-    read = set(found.files)
-    return [
-        f"{folder} is new, and is not read until it is committed or named in decisions.adrDirs"
-        for folder, paths in sorted(folders.items())
-        if folder not in found.usual
-        and read.isdisjoint(paths)
-        and any(map(locations.is_record_name, paths))
-    ]

@@ -1,5 +1,7 @@
 """Moving the index from the HEAD it last saw to HEAD now, at a cost that follows the difference."""
 
+import json
+
 from neuro_decisions.errors import GitError
 from neuro_decisions.git import diffs, trees
 from neuro_decisions.git.worktree import Worktree
@@ -115,7 +117,8 @@ def sync(
     if repository.partial:
         waiting = departures.provisional(db)
         database.write_meta(db, provisional="yes" if waiting and repository.offline else "")
-    if any(change.old is None or change.new is None for change in changes):
+    sampled = json.loads(meta.get("adr_sampled", "{}"))  # each could show a folder to hold ADRs
+    if any(None in (change.old, change.new) or change.path in sampled for change in changes):
         # Lets whatever is derived from the list of files notice that the list has changed.
         database.write_meta(db, listing=head or "")
     if meta.get("copied"):  # from another worktree: to this one, all of it is new

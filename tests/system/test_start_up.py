@@ -20,6 +20,9 @@ EXCUSED = {
         ("search.semantic.encoder", "tokenizers"),
         ("search.semantic.model_files", "huggingface_hub"),
     },
+    "docutils is slow to load, and few records need it": {
+        ("adr.read.parse", f"{NAME}.adr.formats.restructured")
+    },
     "`check` runs as a pre-commit hook, and mostly has no diff to show": {
         ("drift.hunks", "pygit2")
     },
