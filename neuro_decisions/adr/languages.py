@@ -56,8 +56,7 @@ _GERMAN = {
         "rejected": "abgelehnt, verworfen, zurückgezogen, nicht (?:akzeptiert|angenommen)",
         "accepted": "akzeptiert, angenommen, beschlossen, entschieden, genehmigt, freigegeben, "
         "umgesetzt, implementiert, aktiv, gültig",
-        "partly": "teilweise, in teilen",
-        "only": "nur",
+        "partly": "teilweise, in teilen, nur (?:abschnitt|teil|punkt)",
         "section": "abschnitt",
         "this": "dieser?s? (?:entscheidung|adr), wurde, ist, und, inzwischen",
     },
@@ -109,8 +108,7 @@ _FRENCH = {
         "rejected": "rejeté, rejetée, refusée?, abandonnée?, annulée?, non (?:retenue?|acceptée?)",
         "accepted": "accepté, acceptée, approuvée?, adoptée?, validée?, actée?, retenue?, "
         "(?<!to )décidée?, implémentée?, en vigueur, actif",
-        "partly": "partiellement, en partie",
-        "only": "seulement, uniquement",
+        "partly": "partiellement, en partie, (?:seulement|uniquement) la (?:section|partie)",
         "this": "cette décision, cet adr, est, a été, et, désormais",
     },
     "prose": {
@@ -154,8 +152,7 @@ _SPANISH = {
         "no (?:aceptad|aprobad)[oa]",
         "accepted": "aceptado, aceptada, aprobad[oa], adoptad[oa], decidid[oa], implementad[oa], "
         "vigente, activ[oa]",
-        "partly": "parcialmente, en parte",
-        "only": "sólo, únicamente",
+        "partly": "parcialmente, en parte, sólo la (?:sección|parte)",
         "section": "sección",
         "this": "est[ae] (?:decisión|adr), ha sido, fue, queda, y",
     },
@@ -197,8 +194,7 @@ _PORTUGUESE = {
         "deprecated": "depreciado, depreciada, descontinuad[oa], revogad[oa]",
         "rejected": "rejeitado, rejeitada, recusad[oa], não (?:aceit|aprovad)[oa]",
         "accepted": "aceito, aceit[ae], aprovad[oa], adotad[oa], ativ[oa], em vigor",
-        "partly": "em parte",
-        "only": "apenas, somente",
+        "partly": "em parte, (?:apenas|somente) a (?:seção|parte)",
         "section": "seção",
         "this": "est[ae] (?:decisão|adr), foi, e",
     },
@@ -291,8 +287,7 @@ _CHINESE = {  # simplified and traditional
         "rejected": "已拒绝, 拒绝, 拒絕, 否决, 驳回, 駁回, 不(?:予?采纳|采用|接受), 未通过",
         "accepted": "已接受, 已?(?:接受|采纳|採納|采用|批准|通过|通過|生效), "
         "已(?:决定|确认|确定|实施|实现)",
-        "partly": "部分",
-        "only": r"仅, 僅, (?<=\()第",
+        "partly": r"部分, (?<=\()[仅僅]?第",
         "section": "^ ?[第中的]",
         "this": "[本此该] ?(?:决策|決策|决定|adr), 已",
     },

@@ -116,6 +116,8 @@ def test_every_part_of_a_record_is_read(suffix, text, newline):
         ("rst", "Cut\n===\n\nStatus\n======\nRejected\n\nDecision\n========\nCut them.\n"),
         ("rst", "Cut\n===\n\n====== ==\nStatus Rejected\n====== ==\n\n:Decision: Cut them."),
         ("rst", "---\nstatus: rejected\n---\nCut\n===\n\nDecision\n----\nCut them.\n"),
+        ("rst", "Cut\n===\n\n:Decision: Cut them.\n:Status: Rejected\n"),
+        ("adoc", "= Cut\n\nDecision:: Cut them.\nStatus:: Rejected\n"),
         ("adoc", "=== 1. Cut\n\nStatus::\n\nRejected\n\nDecision::\n\nCut them.\n"),
         ("adoc", ":status: rejected\n\n= Cut\n\nStatus:: {status}\n\n.Decision\nCut them.\n"),
         ("adoc", "= Cut\n\n|===\n|Id |Status\n\n|7\n|Rejected\n|===\n== Decision\nCut them."),

@@ -58,7 +58,8 @@ def test_a_status_that_is_not_known_is_reported(word):
             "superseded_by",
             "SUPERSEDED",
             "Ersetzt durch @|Diese Entscheidung wurde durch @ abgelöst|Remplacé par @"
-            "|Reemplazada por @|Substituída pela @|@により置き換え|已被@取代|Replaced with @",
+            "|Reemplazada por @|Substituída pela @|@により置き換え|已被@取代|Replaced with @"
+            "|Superseded by @, only kept for history|已被@取代（仅作历史记录）",
         ),
         (
             "supersedes",

@@ -14,7 +14,7 @@ STATUSES = ("ACTIVE", "PROPOSED", "SUPERSEDED", "DEPRECATED")
 
 TUNED_ON = [
     ("npryce/adr-tools", "b3279baf9", (9, 0, 0, 0)),
-    ("thomvaill/log4brains", "37187fc8e", (8, 0, 1, 0)),
+    ("thomvaill/log4brains", "37187fc8e", (16, 0, 1, 0)),
     ("alphagov/govuk-aws", "81ee9f6e9", (30, 7, 1, 0)),
     ("openedx/openedx-events", "741277fa3", (17, 1, 0, 0)),
     ("archgate/cli", "47a2ac35a", (35, 0, 0, 0)),

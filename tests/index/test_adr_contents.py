@@ -54,11 +54,13 @@ def test_a_folder_for_each_record_gives_its_number_and_follows_a_rename(repo):
 
 def test_what_looks_like_records_and_is_not_read_is_named(repo):
     files = {f"{folder}/0001-a.md": RECORD.format("A") for folder in ("examples/x", "tests/y", "z")}
+    files |= {f"init/assets/{name}.md": RECORD.format(name) for name in "ab"}
     files |= {"adr/0001-a.md": nygard("A"), "adr/0001-a.pdf": "", "adr/0002-b.org": "* B"}
     files["adr/0003-c.md"] = nygard("C", "Proposed | Accepted | Rejected")
     repo.commit("add", files)
     warnings = repo.json("scan")["warnings"]
     assert sorted(warning.split()[0] for warning in warnings) == [
-        *("adr/0002-b.org", "adr/0003-c.md", "examples/x/0001-a.md", "z/0001-a.md"),
+        *("adr/0002-b.org", "adr/0003-c.md", "examples/x/0001-a.md", "init/assets/a.md"),
+        "z/0001-a.md",
     ]
-    assert "4 warnings" in repo.cli("doctor", check=False).stdout
+    assert "5 warnings" in repo.cli("doctor", check=False).stdout

@@ -42,6 +42,7 @@ class _Conversion:
         self._written: list[str] = []
         self._settings = ""  # of the block that comes next
         self._headings = 0
+        self._term_opened = False
         self._bullets: list[str] = []  # of the lists that are open, the outermost first
 
     def _inline(self, text: str) -> str:
@@ -90,7 +91,10 @@ class _Conversion:
 
     def _term(self, term: str, text: str) -> None:
         term = self._inline(term)
-        if self._headings < 2 and (pieces.is_section(term) or (key_of(term) and not text)):
+        # Once one term has opened a section, a field that follows must close it.
+        is_field = key_of(term) and (self._term_opened or not text)
+        if self._headings < 2 and (pieces.is_section(term) or is_field):
+            self._term_opened = True
             self._block(pieces.heading(6, term))
             self._written.append(pieces.prose(self._inline(text)))
             return

@@ -6,6 +6,7 @@ from textwrap import indent
 from docutils import frontend, nodes, utils
 from docutils.parsers import rst
 
+from neuro_decisions.adr.field_names import key_of
 from neuro_decisions.adr.formats import pieces
 from neuro_decisions.adr.limits import Unreadable
 from neuro_decisions.adr.markdown import fenced
@@ -17,6 +18,7 @@ LONGEST_PARAGRAPH = 10_000
 MOST_MARKS = 5_000
 DEEPEST = 40
 
+_MOST_TERMS = 20
 _SETTINGS = {
     "file_insertion_enabled": False,
     "raw_enabled": False,
@@ -63,6 +65,12 @@ def _role(written: str) -> str:
     if role[1] in ("ref", "any", "download"):
         return pieces.link(label, target)
     return label if role[1] in _NOT_CODE else pieces.code(target.lstrip("~!"))
+
+
+def _opens_a_section(terms: nodes.Element) -> bool:
+    """Where one term of a list does, each of its fields must, or it would lie in that section."""
+    entries = (entry for entry in terms.children[:_MOST_TERMS] if isinstance(entry, nodes.Element))
+    return any(pieces.is_section(entry.children[0].astext()) for entry in entries)
 
 
 class _Rendering:
@@ -120,7 +128,7 @@ class _Rendering:
             return "!" + pieces.link(node.get("alt", "image"), node["uri"])
         if isinstance(node, nodes.field | nodes.definition_list_item):
             term, text = self._inline(node.children[0]), self.blocks(node.children[-1:], level + 1)
-            if level < 2 and pieces.is_section(term):
+            if level < 2 and key_of(term) and _opens_a_section(node.parent):
                 return f"{pieces.heading(2, term)}\n\n{text}"
             return pieces.labelled(term.rstrip(":"), text)
         if isinstance(node, nodes.tgroup):

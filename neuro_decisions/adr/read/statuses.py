@@ -46,7 +46,9 @@ _WHOLLY_REPLACED = re.compile(
     rf"|has|been|currently|accepted|deprecated|status)\W+)*{REPLACED}(?! {PARTLY})"
     r"(?! (?:parts?|sections?|records|adrs|decisions|text|advice)\b)"
 )
-_IN_PART = re.compile(rf"{REPLACED} by \S+(?: \d+)?[ ,(—–-]+(?:{PARTLY}|only)\b")
+_IN_PART = re.compile(
+    rf"{REPLACED} by \S+(?: \d+)?[ ,(—–-]+(?:{PARTLY}|only (?:its|sections?|parts?))\b"
+)
 _LEADS_UP = re.compile(
     r"(?:[\W\d]|\b(?:x|this|the|adr|decision|record|is|was|it|has|been|now|still|currently|status"
     r"|link|\w+ly)\b)*+"

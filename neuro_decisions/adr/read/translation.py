@@ -8,7 +8,7 @@ from unicodedata import normalize
 from neuro_decisions.adr.languages import LANGUAGES, everywhere, listed, unaccented
 
 _STATUSES = ("superseded", "proposed", "deprecated", "rejected", "accepted")
-_MEANINGS = ("amended by", "superseded by", "supersedes", *_STATUSES, "partly", "only", "section")
+_MEANINGS = ("amended by", "superseded by", "supersedes", *_STATUSES, "partly", "section")
 _LINK = "\ue000"  # stands in for one, so that its title is not translated
 _LINKS = re.compile(
     r"\[\[[^\[\]\n]*+\]\]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\](?:\([^()]*+\)|\[[^\[\]]*+\])"

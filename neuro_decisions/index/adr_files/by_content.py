@@ -7,6 +7,7 @@ from neuro_decisions.index.adr_files.reader import AdrReader
 
 MOST_FOLDERS = 100
 _SAMPLES = 5
+_SHIPPED = ("assets", "resources", "static", "scaffold", "skeleton")  # for a program's users
 
 
 def _by_home(paths: Iterable[str]) -> dict[str, list[str]]:
@@ -44,7 +45,8 @@ def folders_of_records(reader: AdrReader, paths: Iterable[str]) -> tuple[list[st
         likely = locations.hints_at_decisions(folder) or len(numbered) > 1
         # What is not checked out may have to be fetched.
         worth_it = likely or (len(held) > 1 and not reader.repository.partial)
-        if worth_it and not locations.is_foreign(folder):
+        is_ours = not locations.is_foreign(folder) and folder.rpartition("/")[2] not in _SHIPPED
+        if worth_it and is_ours:
             telling = numbered if len(numbered) > 1 else held
             candidates.append((not likely, folder.count("/"), folder, telling))
     found: list[str] = []
