@@ -139,7 +139,7 @@ def test_an_empty_repository_has_nothing_to_find(repo):
 
 
 def test_under_a_subject_that_holds_back_what_goes_wrong_is_the_reason():
-    said = "The proxy hangs when a connection is reused."
+    said = "Reusing a connection causes the proxy to hang."
     assert inferred(f"Disable keep-alive\n\n{said}").reason == said
     assert inferred(f"Change things\n\n{said}") is None
 
