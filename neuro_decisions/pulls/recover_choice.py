@@ -57,12 +57,18 @@ def _sayers(ws: Workspace, verdict: Reference) -> list[str]:
     return [owner for owner, one, _ in stated if key_of(one) == key_of(verdict)]
 
 
+def _ids_of(record: Record) -> list[str]:
+    """An earlier recovery may have written it as it was read then."""
+    former = (name.removeprefix(FORMERLY) for name in record.aliases if name.startswith(FORMERLY))
+    return [record.id, *former]
+
+
 def _is_in_history(ws: Workspace, found: Salvage, landing: Landing) -> bool:
     """What was recovered and then reverted is, so that it is not recovered again."""
     if isinstance(found.said, Reference):
         return said_since(ws, _sayers(ws, found.said), found.anchors, landing)
     assert isinstance(found.said, Record)
-    stated = places(ws.index, [found.said.id])
+    stated = places(ws.index, _ids_of(found.said))
     if said_since(ws, (owner for _, owner, _, by in stated if by), found.anchors, landing):
         return True
     is_carried = any(not by for *_, by in stated)
@@ -92,9 +98,8 @@ def _lacking(ws: Workspace, said: Sequence[Salvage], landing: Landing) -> list[S
 
 
 def names_of(record: Record) -> set[str]:
-    former = (name.removeprefix(FORMERLY) for name in record.aliases if name.startswith(FORMERLY))
     lengths = range(SHORTEST_PREFIX, ID_LENGTH + 1)
-    prefixes = (one[:length] for one in (record.id, *former) for length in lengths)
+    prefixes = (one[:length] for one in _ids_of(record) for length in lengths)
     return {*prefixes, *map(bare_reference, record.aliases)}
 
 
@@ -164,7 +169,7 @@ def _not_landed(ws: Workspace, request: Merged) -> Iterable[Salvage]:
     )
     for found in findings(ws, request):
         if isinstance(found.said, Record):
-            if not places(ws.index, [found.said.id]):
+            if not places(ws.index, _ids_of(found.said)):
                 yield found._replace(left_out=why)
         elif isinstance(found.said, Reference) and not _sayers(ws, found.said):
             yield found._replace(left_out=why)

@@ -25,10 +25,10 @@ Said = Sequence[tuple[Trailer, ...]]  # the trailers of each section
 _NAMING = (DECISION, *REASON_KEYS)
 _ANY_NAMING = "|".join(_NAMING).replace("-", "[-_]")
 _LATER = rf"(?:{'|'.join(LATER_KEYS).replace('-', '[-_]')})\s{{0,3}}[:：]|(?:{'|'.join(ACTIONS)})\("
-_FIRST_NAMING = re.compile(rf"(?i)(?:{_ANY_NAMING})\s{{0,3}}[:：]")
+_FIRST_NAMING = re.compile(rf"\n[ \t*]*+(?i:{_ANY_NAMING})\s{{0,3}}[:：]")
 # It may only err towards yes.
 _READ_OTHERWISE_NOW = re.compile(
-    rf"(?i:{_LATER})|(?:[\r\n]|\\n)\s{{0,12}}(?:[-*+•#_=|<!]|\d{{1,3}}[.)]|[a-z_][\w./-]{{0,60}}:)"
+    rf"\n[^\S\n]*+(?:[-*+•#_=|<!]|\d{{1,3}}[.)]|[a-z_][\w./-]{{0,60}}+:|(?i:{_LATER}))"
 )
 _DISGUISE = "\u01c2"  # a letter, so that a key with it still looks like someone else's
 _MOST_MATCHED = 1_000
@@ -39,8 +39,9 @@ _LONGEST_OPENING = 500
 def may_have_former_ids(message: str, said: Said) -> bool:
     if not any(key in _NAMING for trailers in said for key, _ in trailers):
         return False
-    first = _FIRST_NAMING.search(message)
-    return not first or bool(_READ_OTHERWISE_NOW.search(message, max(first.start() - 2, 0)))
+    if "\\n" in message or "\r" in message or not (first := _FIRST_NAMING.search(f"\n{message}")):
+        return True
+    return bool(_READ_OTHERWISE_NOW.search(f"\n{message}", first.start()))
 
 
 def disguised(message: str) -> str:

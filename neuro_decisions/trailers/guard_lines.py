@@ -17,9 +17,10 @@ MOST_GUARDS = 20  # of one decision
 NOT_A_GUARD = "the guard"
 
 _LONGEST_LINE = 5000
-_PATTERN = re.compile(r"(`+)(?!`)(.+?)(?<!`)\1(?!`)", re.DOTALL)
-_WORD = re.compile(r"""`([^`]+)`|"([^"]+)"|'([^']+)'|((?:\{[^{}\s]*\}|[^\s,])+)""")
-_REMARK = re.compile(r"(?:^|\s)(?:[—–#]|--?\s|\((?![^\s()]*\)/)|(?:because|since|as|so)\s)|[;:]\s")
+# Left as text: most messages have no guard.
+_PATTERN = r"(?s)(`+)(?!`)(.+?)(?<!`)\1(?!`)"
+_WORD = r"""`([^`]+)`|"([^"]+)"|'([^']+)'|((?:\{[^{}\s]*\}|[^\s,])+)"""
+_REMARK = r"(?:^|\s)(?:[—–#]|--?\s|\((?![^\s()]*\)/)|(?:because|since|as|so)\s)|[;:]\s"
 _JOINS = ("and", "or", "in")
 
 
@@ -29,7 +30,7 @@ class UnclearGuard(DecisionsError):
 
 def _globs(scope: str) -> tuple[str, ...]:
     """Commas part them. So do spaces, where no word could be prose."""
-    words = [found for found in _WORD.finditer(scope) if found[4] not in _JOINS]
+    words = [found for found in re.finditer(_WORD, scope) if found[4] not in _JOINS]
     for before, after in pairwise(words):
         parted = scope[before.end() : after.start()].strip()
         if not parted and any(w[4] and not {*w[4]} & {*"/.*"} for w in (before, after)):
@@ -50,12 +51,12 @@ def read_guard(kind: str, text: str) -> Guard | None:
         return None
     if len(text) > _LONGEST_LINE:
         raise UnclearGuard(f"it is over {_LONGEST_LINE:,} characters")
-    found = _PATTERN.match(text)
+    found = re.match(_PATTERN, text)
     if not found or not (pattern := " ".join(found[2].split())):
         raise UnclearGuard("its pattern is empty, or lacks its closing backtick")
     if len(pattern) > LONGEST_PATTERN:
         raise UnclearGuard(f"its pattern is over {LONGEST_PATTERN} characters")
-    rest = _REMARK.split(text[found.end() :], maxsplit=1)[0].strip(" \t\xa0,;")
+    rest = re.split(_REMARK, text[found.end() :], maxsplit=1)[0].strip(" \t\xa0,;")
     if not rest.endswith((" .", "/.")):
         rest = rest.removesuffix(".")
     if not rest:

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Sequence
 
-_BLOCK = re.compile(
-    r"#{2,6}(?:\s|$|[A-Z])|(?:\*\*[^*]+\*\*|__[A-Z][^_]*__):?$|\*\*[^*]+(?::\*\*|\*\*:)"
+# Left as text: a hook compiles only those that it comes to use.
+_BLOCK = (
+    r" {0,3}#{2,6}(?:\s|$|[A-Z])|(?:\*\*[^*]+\*\*|__[A-Z][^_]*__):?$|\*\*[^*]+(?::\*\*|\*\*:)"
     r"|[*_=]{3,}$|\|.*\|$|!\[.*\]\(|\s*[-*+] +\[[ xX]\]"
     r"|(?i:</?(?:details|summary|h[1-6]|[uo]l|table|blockquote|p|br|hr|img)\b[^<>]*>(?:<|$)"
     r"|<(?:h[1-6]|summary)>)"
 )
-_ITEM = re.compile(r"(?:[-*+•]|(\d{1,3})[.)])\s+\S")
+_ITEM = r"(?:[-*+•]|(\d{1,3})[.)])\s+\S"
 _COLUMNS = (72, 80)
 _LONGEST_ITEM = 20  # lines
 _LONGEST_HEADING = 4  # words, of one that only its underline marks
@@ -26,9 +27,9 @@ def _is_underlined(line: str, following: str, previous: str) -> bool:
 
 def _starts_a_list(line: str, below: Sequence[str], previous: str, unfinished: bool) -> bool:
     """A lone item may be a dash, a plus or a number that a wrap has put first."""
-    if not (item := _ITEM.match(line)):
+    if not (item := re.match(_ITEM, line)):
         return False
-    if any(map(_ITEM.match, below)):
+    if any(map(re.compile(_ITEM).match, below)):
         return True
     if unfinished or item[1] not in (None, "1"):
         return False
@@ -43,12 +44,12 @@ def ends_value(value: Sequence[str], lines: Sequence[str], number: int, unfinish
     A list is part of one that leads up to it: with a colon, or by being empty.
     """
     line, previous, below = lines[number], lines[number - 1], lines[number + 1 : number + 4]
-    if _BLOCK.match(line) and not (unfinished and line[0] in "*_|"):
-        return True
-    if not unfinished and below and _is_underlined(line, below[0], previous):
+    if line.lstrip()[0].isalpha():
+        return not unfinished and bool(below) and _is_underlined(line, below[0], previous)
+    if re.match(_BLOCK, line) and not (unfinished and line[0] in "*_|"):
         return True
     if not value[-1].strip() or previous.endswith((":", "：")):
         return False
     if not _starts_a_list(line, below, previous, unfinished):
         return False
-    return not any(map(_ITEM.match, value[max(len(value) - _LONGEST_ITEM, 1) :]))
+    return not any(map(re.compile(_ITEM).match, value[max(len(value) - _LONGEST_ITEM, 1) :]))

@@ -90,7 +90,8 @@ def _record(
             return ()
         return bounded(unique([cut(value) for key, value in group if key in keys]))
 
-    group = [Trailer(plain_key(key), value) for key, value in written]
+    scoped = [line for line in written if line.key[-1] == ")"]
+    group = [Trailer(plain_key(key), value) for key, value in written] if scoped else written
     given = dict(group)
     decided = given.get(DECISION)
     if not (naming := naming_lines(written)):
@@ -102,7 +103,8 @@ def _record(
     if any(len(name) > LONGEST_SUBJECT for name in stated):
         warnings.append(f"a subject of more than {LONGEST_SUBJECT} characters was skipped")
     details = [(key, cut(value)) for key, value in group if key in DETAIL_KEYS]
-    if scopes := unique(scope_of(key) for key, _ in naming):
+    if scoped:
+        scopes = unique(filter(None, (scope_of(key) for key, _ in (*naming, *scoped))))
         details.insert(0, ("Scope", cut(", ".join(scopes))))
     return Record(
         id=decision_id(hashed_text(naming)),

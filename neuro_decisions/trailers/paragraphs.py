@@ -33,6 +33,7 @@ _FOOTER = re.compile(
     r"|(refs?|fix(es)?|close[sd]?|resolve[sd]?|see|part of):? [\w./-]*[#!]\d[\s\w#,./!-]{0,80}$"
     r"|(?-i:(Refs?|Fix(es)?|Close[sd]?|Resolve[sd]?) ([A-Z]+-\d|https?://)\S*$)"
 )
+_COLON = re.compile("[:：]")
 _LOG_LINE = re.compile(r"(?i)(error|info|debug|fatal|trace) ?:")
 _WORDS_THAT_LEAD_TO_A_NOUN = "a an the its their our your every and or nor of word keyword"
 _OTHER_WORDS_THAT_SELDOM_END_A_SENTENCE = """
@@ -58,7 +59,7 @@ _SHORTEST_WRAP = 40  # no one wraps a line that is shorter
 _USUAL_WRAP = 72
 _LONGEST_WRAP = 100
 _OPENERS = ("This", "That", "These", "The", "It", "We", "Also", "Note", "See", "Now", "There")
-_MOST_LINES_OF_A_PATTERN = 20
+_PATTERN_LINES = 8
 _BLANKS = ("", "none", "n/a", "tbd", "todo")  # what is left in a template that nobody filled in
 
 
@@ -119,11 +120,10 @@ def _is_sentence_after_names(line: str, previous: str) -> bool:
     return line[0].isupper() and not listed and sum(map(str.islower, line.split())) > 1
 
 
-def _is_in_a_pattern(key: str, parts: list[str], following: list[str]) -> bool:
+def _is_in_a_pattern(parts: list[str], lines: list[str], number: int) -> bool:
     """A guard's pattern may wrap anywhere, and what it holds may look like anything."""
-    if key not in GUARD_KEYS or len(parts) > _MOST_LINES_OF_A_PATTERN:
-        return False
-    return "".join(parts).count("`") % 2 == 1 and any("`" in line for line in following)
+    is_open = len(parts) < _PATTERN_LINES and "".join(parts).count("`") % 2 == 1
+    return is_open and any("`" in line for line in lines[number : number + _PATTERN_LINES])
 
 
 def _says_nothing(key: str, value: str) -> bool:
@@ -176,11 +176,11 @@ def _keyed(lines: list[str], keys: list[str | None], as_at_first: bool) -> dict[
         previous = lines[number - 1] if number else ""
         if reading and not key and known_key(line.lstrip()) in _OF_CODE:
             key = known_key(line.lstrip())  # indented, in line with the wrapped rationale above it
-        if not key and _is_in_a_pattern(reading, parts, lines[number : number + 5]):
+        if reading in GUARD_KEYS and not key and _is_in_a_pattern(parts, lines, number):
             parts.append(line)
         elif key and _opens(key, number, lines, opener, company):
             reading, opener = key, line
-            parts = found[number] = [re.split("[:：]", line, maxsplit=1)[1]]
+            parts = found[number] = [_COLON.split(line, maxsplit=1)[1]]
         elif not key and _is_foreign(line, previous):
             reading, opener = "", line
         elif not reading:
@@ -200,16 +200,23 @@ def read_paragraph(
     `above` is the paragraph before it. For `as_at_first`, see former_ids.py.
     """
     keys = [known_key(line) for line in lines]
-    found = _keyed(lines, keys, as_at_first) if any(keys) else {}
-    if not as_at_first and (plain := [number for number in found if keys[number] in KEYS]):
+    if not any(keys):
+        return [], _prose(lines)
+    found = _keyed(lines, keys, as_at_first)
+    odd = (line[0].islower() if key else ":" in line for line, key in zip(lines, keys, strict=True))
+    if (
+        not as_at_first
+        and any(odd)
+        and (plain := [number for number in found if keys[number] in KEYS])
+    ):
         for number in yaml_lines(lines, plain, _FOREIGN, above):
             del found[number]
     trailers, prose = [], [_prose(lines[: min(found, default=len(lines))])]
     for number, parts in found.items():
         key = str(keys[number] or known_key(lines[number].lstrip()))
         value = " ".join(filter(None, map(str.strip, parts)))
-        if not plain_key(key):
+        if not (kind := plain_key(key)):
             prose.append(f"{key}: {value}")
-        elif not _says_nothing(plain_key(key), value):
+        elif not _says_nothing(kind, value):
             trailers.append(Trailer(key, value))
     return trailers, "\n".join(filter(None, prose))

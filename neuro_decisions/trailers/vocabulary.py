@@ -40,7 +40,7 @@ KEYS = (
 )
 
 _CANONICAL = {key.lower(): key for key in KEYS}
-_ACTION = re.compile(rf"({SCOPED})[ \t\xa0]{{0,3}}[:：](?!:)")
+_ACTION = rf"({SCOPED})[ \t\xa0]{{0,3}}[:：](?!:)"
 KEYED = re.compile(r"([A-Za-z][\w-]{0,40}|BREAKING CHANGE)[ \t\xa0]{0,3}[:：](?!:)(.*)")
 
 
@@ -63,7 +63,7 @@ def known_key(line: str) -> str | None:
     if ":" not in line and "：" not in line:
         return None
     if not (match := KEYED.match(line)):
-        action = _ACTION.match(line)
+        action = "(" in line[:12] and re.match(_ACTION, line)
         return action[1].lower() if action else None
     key = _CANONICAL.get(match[1].lower().replace("_", "-"))
     if key in GUARD_KEYS and match[2].lstrip().removeprefix("\\")[:1] not in ("`", ""):

@@ -341,3 +341,27 @@ def test_more_than_one_message_holds_takes_several_commits(github):
     recovered(github.repo)
     assert github.repo.git("rev-parse", "HEAD~2") == squash
     assert github.repo.json("scan")["total"] == 1200
+
+
+def test_guards_dialects_and_former_ids_come_back(local_forge):
+    forge, repo = local_forge, local_forge.repo
+    pushed(forge, "as first read\n\nDecision: log every fee ## Notes", {"old": "1"})
+    squash = merged(
+        forge,
+        (f"{STORY}Forbid: `Math.floor($$$)` in src/**\nRequire: `roundFee`", SOURCE),
+        f"feat: cents\n\ndecision(money): {CENTS}\nrejected(money): floats, which drift",
+        "Cut\n\nLore-id: 1a2b3c4d\nConstraint: 32 letters",
+        description="Decision: log every fee\n## Notes\n\nDecision: round late\n- [x] tested",
+    )
+    assert len(recovered(repo)["found"]) == 4
+    guarded = repo.json("show", ID)
+    assert (guarded["commit"], guarded["status"]) == (squash, "ACTIVE")
+    assert guarded["guards"] == [
+        {"kind": "forbid", "pattern": "Math.floor($$$)", "in": ["src/**"]},
+        {"kind": "require", "pattern": "roundFee", "in": []},
+    ]
+    assert repo.json("show", decision_id(CENTS))["rejected"] == ["floats, which drift"]
+    assert repo.json("show", "1a2b3c4d")["commit"] == squash
+    assert repo.json("show", decision_id("round late - [x] tested"))["rationale"] == "round late"
+    repo.commit(f"{STORY}Require: `invoiceTotal`")
+    assert [guard["pattern"] for guard in repo.json("show", ID)["guards"]] == ["invoiceTotal"]

@@ -123,6 +123,7 @@ NOTES = [
     f"<details>\n<summary>Changelog</summary>\n\n{THEIRS}\n</details>",
     f"<blockquote>\n<h2>2.0</h2>\n\n{THEIRS}\n</blockquote>",
     f"### Release Notes\n\n### [`v2.0.0`](a)\n\n{THEIRS}\n\n---\n\n### Configuration",
+    f"Release notes:\n\n## 2.0\n\n{THEIRS}",
     f"## Changelog\n\n#### 2.0\n\n{THEIRS}",
     f"<details>\n<summary>Release notes</summary>\n\n{THEIRS}\n\n(truncated)",
 ]
@@ -172,7 +173,7 @@ def test_contextual_lines_go_with_the_decision_of_their_scope_or_else_the_one_ab
     assert (library.id, library.mentioned) == (decision_id(why), ("passport",))
     assert library.rejected == ("a hosted service — it owns the sessions",)
     assert library.constraints == ("callbacks are under /auth",)
-    assert library.details == (("Scope", "library"),)
+    assert library.details == (("Scope", "library, routes"),)
     assert (tokens.rationale, len(tokens.guards)) == ("short-lived tokens", 1)
     assert tokens.rejected == ("cookies — the apps have none",)
     assert [(one.target, one.holder) for one in read.references] == [("3fa9", tokens.id)]
