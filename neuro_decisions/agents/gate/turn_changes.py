@@ -29,7 +29,7 @@ def stored(blobs: Blobs, blob: str | None) -> bytes | None:
 def _moves_since(repo: Worktree, start: TurnStart) -> list[HeadMove]:
     """The oldest first. Where the reflog does not tell, HEAD came to be here by another's work."""
     moves = head_moves(repo, _MOST_MOVES)
-    listed = [[*move] for move in moves]
+    listed: list[list[str | int]] = [[*move] for move in moves]
     count = listed.index(start.last_move) if start.last_move in listed else 0
     moves = moves[:count][::-1]
     if (moves[-1].commit if moves else start.head) != repo.head:
