@@ -34,8 +34,8 @@ Refs: PAY-12
 """
 ATTRIBUTES = {
     "Decision": "id status source rationale subjects rejected constraints commit author date files "
-    "path reason stale links details carriers areas context loose to_json",
-    "Staleness": "files drift evidence commits",
+    "path reason stale links details carriers areas context loose guards to_json",
+    "Staleness": "files drift evidence commits broken",
     "Link": "type to",
     "Touch": "decision change line answer fails",
     "Conflict": "kind decisions message citations to_json",
@@ -172,8 +172,13 @@ def test_every_command_keeps_its_json_fields(billing, tmp_path):
     report("suggest")
     billing.cli("invalidate", fees, "--reason", "for the sake of a reason")
     report("backfill", "--record")
+    (quoted, *_) = report("why --history", "src/fees.ts:2")
+    report("why --keep", quoted["commit"])
+    facts += fields("suggest ID $", billing.json("suggest", adr))
+    billing.commit("Guard\n\nDecision: no sums, as they drift\nForbid: `reduce` in src")
+    report("check --guards")
 
-    report("install-hooks", "--agent", "claude", "--mcp")
+    report("install-hooks", "--agent", "claude", "--mcp", "--gate", "--teach")
     for name in (
         "init-hook",
         "init",
