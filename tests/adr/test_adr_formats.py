@@ -145,6 +145,7 @@ def test_no_directive_reads_another_file_or_changes_how_the_next_is_read(tmp_pat
         ("a " * 6000, "no blank line"),
         (("*a " * 1000 + "\n\n") * 6, "inline markup"),
         ("".join(" " * n + "a\n\n" for n in range(50)), "indentation"),
+        (("= " * 400 + "\n\n") * 30, "cells"),
         ("- " * 2000 + "a", "nesting"),
     ],
     ids=lambda value: value[:14].strip(),
@@ -152,6 +153,11 @@ def test_no_directive_reads_another_file_or_changes_how_the_next_is_read(tmp_pat
 def test_costly_restructured_text_is_refused(text, cause):
     with pytest.raises(Unreadable, match=cause):
         parse("adr/0001-a.rst", text.encode())
+
+
+def test_attributes_cannot_swell_asciidoc():
+    with pytest.raises(Unreadable, match="attributes"):
+        parse("adr/0001-a.adoc", (f":a: {'x' * 300}\n" + ("{a}" * 20 + "\n") * 200).encode())
 
 
 @settings(max_examples=60)

@@ -6,9 +6,11 @@ from collections import deque
 from neuro_decisions.adr.field_names import key_of
 from neuro_decisions.adr.formats import pieces
 from neuro_decisions.adr.formats.asciidoc_inline import inline, with_values
+from neuro_decisions.adr.limits import LARGEST, Unreadable
 from neuro_decisions.adr.markdown import fenced
 
 _MOST_COLUMNS = 50
+_MOST_CELLS = 5_000  # of one table; the rest are left out
 _ATTRIBUTE = re.compile(r":(!?[\w-]+!?):(?: +(.*))?")
 _HEADING = re.compile(r"(={1,6}|#{1,6}) +(\S.*?)(?: [=#]+)?")
 _UNDERLINES = "=-~^+"
@@ -41,12 +43,17 @@ class _Conversion:
         self._fields: list[str] = []  # of the header's attributes
         self._written: list[str] = []
         self._settings = ""  # of the block that comes next
+        self._size = 0
         self._headings = 0
         self._term_opened = False
         self._bullets: list[str] = []  # of the lists that are open, the outermost first
 
     def _inline(self, text: str) -> str:
-        return inline(text, self._attributes)
+        markdown = inline(text, self._attributes)
+        self._size += len(markdown)
+        if self._size > LARGEST:
+            raise Unreadable(f"its attributes make it over {LARGEST:,} characters; use fewer")
+        return markdown
 
     def _until(self, closing: str) -> list[str]:
         taken = []
@@ -78,7 +85,8 @@ class _Conversion:
     def _table(self, lines: list[str]) -> None:
         text = "\n".join(line for line in lines if not line.startswith("//")).strip()
         width = _columns(self._settings, text.partition("\n")[0])
-        cells = [self._inline(cell).replace("\\|", "|") for cell in _CELL.split(text)[1:]]
+        written = _CELL.split(text)[1 : _MOST_CELLS + 1]
+        cells = [self._inline(cell).replace("\\|", "|") for cell in written]
         rows = [cells[at : at + width] for at in range(0, len(cells), width)]
         self._block(pieces.table(rows))
 

@@ -16,6 +16,7 @@ LONGEST = 200_000
 MOST_LINES = 4_000
 LONGEST_PARAGRAPH = 10_000
 MOST_MARKS = 5_000
+MOST_CELLS = 20_000
 DEEPEST = 40
 
 _MOST_TERMS = 20
@@ -38,6 +39,11 @@ _NOT_CODE = ("term", "abbr", "guilabel", "menuselection", "dfn", "kbd", "issue",
 _UNSEEN = (nodes.comment, nodes.substitution_definition, nodes.target, nodes.raw, nodes.pending)
 
 
+def _most_columns(text: str) -> int:
+    borders = re.findall(r"(?m)^ *+[+=][-+= ]*+$", text)
+    return max((len(re.findall("[-=]+", border)) for border in borders), default=0)
+
+
 def _refuse_the_costly(text: str) -> None:
     paragraphs = re.split(r"\n\s*\n", text)
     cause = None
@@ -49,6 +55,8 @@ def _refuse_the_costly(text: str) -> None:
         cause = f"{MOST_MARKS:,} pieces of inline markup"
     elif len(set(re.findall(r"(?m)^ *(?=\S)", text))) > DEEPEST:
         cause = f"{DEEPEST} depths of indentation"
+    elif _most_columns(text) * text.count("\n") > MOST_CELLS:
+        cause = f"{MOST_CELLS:,} cells, counting its lines by its widest table"
     if cause:
         raise Unreadable(f"it is reStructuredText of over {cause}; move the bulk to another file")
 
