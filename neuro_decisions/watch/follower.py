@@ -29,6 +29,11 @@ _POLLING = (
 )
 
 
+def _with_edits_of(latest: View | None, view: View) -> View:
+    """While the working tree cannot be read, what was known of it stands."""
+    return view._replace(edits=latest.edits, mended=latest.mended) if latest else view
+
+
 class Follower:
     """Use it in a `with` block. One thread takes the views, and any may `stop` it."""
 
@@ -96,7 +101,7 @@ class Follower:
             self._git_is_writing() or ws.repo.located_again().head != ws.repo.head
         ):
             self._alarm.rung.set()
-            return view._replace(edits=latest.edits if latest else {})
+            return _with_edits_of(latest, view)
         return view._replace(edits=edits, mended=mended)
 
     def _look_patiently(self, latest: View | None) -> View:
@@ -116,6 +121,4 @@ class Follower:
                 raise
             return latest._replace(warnings=(str(failure),))
         warning = f"uncommitted edits cannot be checked: {failure}"
-        return view._replace(
-            edits=latest.edits if latest else {}, warnings=(*view.warnings, warning)
-        )
+        return _with_edits_of(latest, view)._replace(warnings=(*view.warnings, warning))
