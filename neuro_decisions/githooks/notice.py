@@ -1,6 +1,7 @@
 """The line or two in which a git hook says what its operation did to decisions."""
 
 from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from neuro_decisions.git.history import commits_between
 from neuro_decisions.githooks.allowance import Allowance
@@ -8,7 +9,6 @@ from neuro_decisions.githooks.operation import Side, edited_files, moved_into
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import DIRECT, DRIFTS, IN_FORCE, Decision
 from neuro_decisions.model.text import counted, printable, shorten
-from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.source.parsing.parser import warm_up
 from neuro_decisions.status.lookup import load_ungraded, load_unguarded
 from neuro_decisions.store.index.changes import guarding, watchers

@@ -51,6 +51,8 @@ def hook_imports(billing):
     ahead = {"hook_event_name": "PreToolUse"}
     plain = {"file_path": "new.md", "content": "eval\n"}
     event("gated edit of nothing decided", "--gate", "--teach", tool_input=plain, **ahead)
+    turn = {"hook_event_name": "UserPromptSubmit", "session_id": "s"}
+    event("gated prompt", "--gate", prompt="fix the tests", **turn)
     log = {"command": "git log --grep commit"}
     event("taught command", "--teach", tool_input=log, **ahead)
     commit("commit of a new page", "Plan", {"PLAN.md": "# Plan\n"})
