@@ -76,7 +76,7 @@ class Facade(NamedTuple):
 
 def _replaced(answer: Any, replace: Callable[[Decision], Decision]) -> Any:
     if isinstance(answer, Decision):
-        return replace(answer)
+        return answer if answer.repository else replace(answer)  # its own clone graded it
     if isinstance(answer, list):
         return [_replaced(item, replace) for item in answer]
     if isinstance(answer, dict):

@@ -11,7 +11,7 @@ from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.tuples import NamedTuple
 from neuro_decisions.recall.rendering import MORE_MATCHED, Match, for_agents
-from neuro_decisions.recall.selection import Recalled
+from neuro_decisions.recall.selection import Recalled, Skip
 from neuro_decisions.store import conversations
 from neuro_decisions.store.conversations import Injection
 from neuro_decisions.store.home import home
@@ -56,12 +56,9 @@ def _how_to_ask(event: HookEvent) -> str:
     return f"on what was read; `neuro-decisions why {path if is_plain else 'PATH'}` lists them"
 
 
-def _recalled(ws: Workspace, event: HookEvent, earlier: Sequence[Injection]) -> Recalled:
-    told = already_told(event, earlier)
-
-    def known(decision: Decision) -> bool:
-        return told.get(decision.id) == decision.status
-
+def _of_this_repository(
+    ws: Workspace, event: HookEvent, earlier: Sequence[Injection], known: Skip
+) -> Recalled:
     limit = ws.settings.max_decisions
     deadline = ws.deadline and min(ws.deadline, time.monotonic() + _SECONDS_TO_GRADE)
     if event.kind == PROMPT:
@@ -76,6 +73,25 @@ def _recalled(ws: Workspace, event: HookEvent, earlier: Sequence[Injection]) -> 
     paths = {touch.path for touch in event.touches}
     brought = {d for one in earlier if one.read and paths <= {*one.files} for d in one.decisions}
     return recall_reads(ws, event.touches, max(limit - len(brought), 0), known, deadline)
+
+
+def _recalled(ws: Workspace, event: HookEvent, earlier: Sequence[Injection]) -> Recalled:
+    told = already_told(event, earlier)
+
+    def known(decision: Decision) -> bool:
+        return told.get(decision.reference) == decision.status
+
+    found = _of_this_repository(ws, event, earlier, known)
+    if not ws.settings.follow:
+        return found
+    from neuro_decisions.recall import followed
+
+    if event.kind == PROMPT:
+        theirs = followed.about(ws, event.prompt, by_person=False)
+    else:
+        theirs = followed.touched(ws, event.touches)
+    untold = [match for match in theirs if not known(match.decision)]
+    return followed.joined(found, untold, ws.settings.max_decisions)
 
 
 def compose(ws: Workspace, event: HookEvent, earlier: Sequence[Injection]) -> Briefing:
@@ -103,7 +119,7 @@ def compose(ws: Workspace, event: HookEvent, earlier: Sequence[Injection]) -> Br
 
 def as_injection(event: HookEvent, hook: str, told: Briefing) -> Injection:
     files = [touch.path for touch in event.touches]
-    statuses = {decision.id: decision.status for decision in told.decisions}
+    statuses = {decision.reference: decision.status for decision in told.decisions}
     when, size = time.time(), len(told.text)
     return Injection(when, event.host, hook, event.kind, files, statuses, size, event.is_read)
 
@@ -134,7 +150,8 @@ def _tell(ws: Workspace, event: HookEvent, hook: str, folder: str) -> str:
         if conversations.record(
             folder, event.conversation, as_injection(event, hook, told), earlier
         ):
-            if ungraded := [d.id for d in told.decisions if d.stale and not d.stale.drift]:
+            own = (decision for decision in told.decisions if not decision.repository)
+            if ungraded := [d.id for d in own if d.stale and not d.stale.drift]:
                 from neuro_decisions.index.later import grade_later
 
                 grade_later(ws, ungraded)

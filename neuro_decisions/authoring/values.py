@@ -10,9 +10,12 @@ from neuro_decisions.adr.read.guards import NO_PATTERN
 from neuro_decisions.adr.read.parse import LONGEST_TITLE
 from neuro_decisions.adr.write.field_values import Value
 from neuro_decisions.errors import DecisionsError
+from neuro_decisions.following.catalogue import meant
+from neuro_decisions.following.faults import fault_of
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.citations import CLOSED_LINKS, looks_like_decision
 from neuro_decisions.model.decision import LINK_TYPES
+from neuro_decisions.model.identity import qualified
 from neuro_decisions.model.journal import checked_text
 from neuro_decisions.model.subjects import unique
 from neuro_decisions.model.text import shorten
@@ -75,6 +78,11 @@ def _guard(kind: str, written: str) -> str:
 
 def _target(ws: Workspace, kind: str, written: str) -> str:
     """A full id, which stays right when a number or a prefix comes to name two decisions."""
+    if qualified(written):
+        found = meant(ws, [written]).get(written)
+        if fault := fault_of(ws, kind, written, found):
+            raise DecisionsError(f"'{written}' {fault}")
+        return found.reference if found else written
     if kind in CLOSED_LINKS or looks_like_decision(written, strictly=True):
         return lookup.resolve(ws, written)
     return written

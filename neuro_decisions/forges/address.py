@@ -83,6 +83,13 @@ def _parsed(url: str) -> _Url | None:
     return _Url(parts.scheme, _ALIASES.get(host, host), port, path)
 
 
+def origin_path(repository: Worktree) -> str | None:
+    """`acme/billing`, on whatever server. None where origin is a folder, or there is none."""
+    fetched, written = (_parsed(url or "") for url in remotes.origin_urls(repository))
+    origin = written if written and "/" in written.path else fetched
+    return origin.path if origin else None
+
+
 def _public_kind(host: str) -> str | None:
     return "github" if host.endswith(".ghe.com") else _PUBLIC.get(host)
 

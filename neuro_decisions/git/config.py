@@ -3,6 +3,7 @@
 import os
 
 from neuro_decisions.git import release
+from neuro_decisions.git.process import Started, decode
 from neuro_decisions.git.worktree import Worktree
 
 
@@ -57,3 +58,9 @@ def hooks_folder(repository: Worktree) -> str:
 
 def version(repository: Worktree) -> tuple[int, ...]:
     return release.numbers(os.fsdecode(repository.read("version")))
+
+
+def value_in(folder: str, key: str) -> str | None:
+    """Outside a repository too, where it is the user's or the system's."""
+    code, output = Started(["-C", folder, "config", "--get", key], os.environ).finish()
+    return None if code else decode(output).strip()

@@ -40,3 +40,9 @@ def last_rebased_onto(repository: Worktree) -> str | None:
 def reaches_more_than(repository: Worktree, commits: int) -> bool:
     """Whether HEAD's history has more than this many."""
     return bool(repository.ask("rev-list", f"--skip={commits}", "--max-count=1", "HEAD", "--"))
+
+
+def is_ancestor(repository: Worktree, older: str, newer: str) -> bool:
+    """True of a commit and itself, and false if this clone lacks either."""
+    offline = repository._replace(offline=True)
+    return offline.ask("merge-base", "--is-ancestor", "--end-of-options", older, newer) is not None

@@ -9,6 +9,12 @@ def origin_urls(repository: Worktree) -> tuple[str | None, str | None]:
     return repository.ask("remote", "get-url", "origin"), written and written.partition("\n")[0]
 
 
+def default_branch(repository: Worktree) -> str | None:
+    """Origin's, where the clone knows it. CI's checkouts mostly do not."""
+    ref = repository.ask("symbolic-ref", "--quiet", "refs/remotes/origin/HEAD")
+    return ref and ref.removeprefix("refs/remotes/origin/")
+
+
 def scoped_values(repository: Worktree, key: str) -> list[tuple[str, str]]:
     """Each value of a setting after its scope (`global`, `local`…), the one that wins last."""
     fields = (repository.ask("config", "-z", "--show-scope", "--get-all", key) or "").split("\0")

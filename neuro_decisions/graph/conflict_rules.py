@@ -14,9 +14,10 @@ from neuro_decisions.model.decision import (
     cite,
 )
 from neuro_decisions.model.globs import matches
+from neuro_decisions.model.identity import qualified
 from neuro_decisions.model.keys import fold
 from neuro_decisions.model.links import SUPERSEDED_BY, Edge, cycles
-from neuro_decisions.model.statements import SUPERSEDES
+from neuro_decisions.model.statements import INVALIDATES, SUPERSEDES
 from neuro_decisions.model.text import shorten
 
 _ONE_WAY = (SUPERSEDES, "overrides", "constrains", "motivates", "implements", "derives_from")
@@ -89,8 +90,10 @@ def _dangles(edge: Edge) -> bool:
 def _dangling(edges: Sequence[Edge], status: Mapping[str, str]) -> Iterator[Conflict]:
     for edge in edges:
         matters = edge.type == SUPERSEDED_BY or status.get(edge.source or "") not in _RETIRED
-        if not edge.resolved and matters and _dangles(edge):
+        if not (edge.resolved or edge.foreign) and matters and _dangles(edge):
             trouble = "names more than one decision" if edge.ambiguous else "names no decision"
+            if qualified(edge.target):
+                trouble += " that has been pulled"
             message = f"{edge.source or edge.citation} {edge.type} '{edge.target}', which {trouble}"
             ids = (edge.source,) if edge.source else ()
             flags = tuple((one, f"its {edge.type} link {trouble}") for one in ids)
@@ -114,9 +117,24 @@ def _retired_constraints(edges: Sequence[Edge], status: Mapping[str, str]) -> It
             yield Conflict("retired_constraint", ids, f"{target} {clause}", (edge.citation,), flags)
 
 
+def foreign_retirements(edges: Sequence[Edge], status: Mapping[str, str]) -> Iterator[Conflict]:
+    """Only its own repository can retire a decision. Once that has, the link is no conflict."""
+    for edge in edges:
+        other = edge.foreign
+        stands = not edge.source or status.get(edge.source) in IN_FORCE
+        if other and other.status in IN_FORCE and edge.type in (SUPERSEDES, INVALIDATES) and stands:
+            who, theirs = edge.source or edge.citation, other.reference
+            limit = f"which only {other.repository} can retire"
+            flags = [(theirs, f"{who} {edge.type} it, but only {other.repository} can retire it")]
+            flags += [(who, f"it {edge.type} {theirs}, {limit}")] if edge.source else []
+            ids = tuple(one for one, _ in reversed(flags))
+            message = f"{who} {edge.type} {theirs}, {limit}; it is still in force"
+            yield Conflict("foreign_retirement", ids, message, (edge.citation,), tuple(flags))
+
+
 def link_conflicts(edges: Sequence[Edge], status: Mapping[str, str]) -> list[Conflict]:
     """`status` is that of each decision at either end of an edge."""
-    finders = (_doubles, _cycles, _dangling, _retired_constraints)
+    finders = (_doubles, _cycles, _dangling, _retired_constraints, foreign_retirements)
     return [conflict for finder in finders for conflict in finder(edges, status)]
 
 

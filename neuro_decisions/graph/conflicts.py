@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from neuro_decisions.graph.neighbours import neighbours
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import ACTIVE, IN_FORCE, Decision
-from neuro_decisions.model.statements import Record
+from neuro_decisions.model.statements import INVALIDATES, Record
 from neuro_decisions.status import lookup
 from neuro_decisions.status.standing import standings
 from neuro_decisions.store.index.mentions import naming
@@ -51,10 +51,18 @@ def _records(ws: Workspace, ids: Iterable[str]) -> list[Record]:
 
 def conflicts(ws: Workspace) -> list[Conflict]:
     from neuro_decisions.graph.contradictions import echoes
-    from neuro_decisions.graph.traversal import edges
+    from neuro_decisions.graph.traversal import edges, edges_abroad
 
     records = _records(ws, all_ids(ws.index))
-    return [*_among_links(ws, edges(ws)), *_among_choices(ws, echoes(records, records))]
+    linked = [*edges(ws), *(edge for edge in edges_abroad(ws) if edge.type == INVALIDATES)]
+    return [*_among_links(ws, linked), *_among_choices(ws, echoes(records, records))]
+
+
+def conflicts_abroad(ws: Workspace) -> list[Conflict]:
+    """Those between this repository's decisions and the ones that it follows."""
+    from neuro_decisions.graph.traversal import edges_abroad
+
+    return _among_links(ws, [edge for edge in edges_abroad(ws) if edge.foreign])
 
 
 def _echoes_of(ws: Workspace, decisions: Sequence[Decision]) -> set[Echo]:
@@ -86,10 +94,10 @@ def conflicts_of(ws: Workspace, decisions: Sequence[Decision]) -> list[Conflict]
     return [conflict for conflict in found if not ids.isdisjoint(conflict.decisions)]
 
 
-def flags(ws: Workspace, decisions: Sequence[Decision]) -> dict[str, str]:
+def flags(found: Iterable[Conflict], decisions: Sequence[Decision]) -> dict[str, str]:
     """A short clause for each of these decisions that is in a conflict."""
-    clauses: dict[str, dict[str, None]] = {decision.id: {} for decision in decisions}
-    for conflict in conflicts_of(ws, decisions):
+    clauses: dict[str, dict[str, None]] = {decision.reference: {} for decision in decisions}
+    for conflict in found:
         for one, clause in conflict.flags:
             clauses.get(one, {})[clause] = None
     return {one: "; ".join(list(said)[:2]) for one, said in clauses.items() if said}

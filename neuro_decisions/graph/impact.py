@@ -1,10 +1,12 @@
 """What revisiting a decision would touch, from exact edges only and each with its citation."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from neuro_decisions.git.history import messages
 from neuro_decisions.graph import implementation, traversal
+from neuro_decisions.graph.conflict_rules import Conflict
 from neuro_decisions.graph.tied_tests import tests_of
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model import citations
@@ -30,6 +32,9 @@ SECTIONS = {
     "areas": ("Areas", "glob"),
     "decisions": ("Decisions", "id"),
 }
+
+
+Near = Callable[[set[str]], Sequence[Edge]]  # the links from and to some decisions
 
 
 class Reach(NamedTuple):
@@ -65,6 +70,7 @@ class Impact(NamedTuple):
     more_tests: int  # less surely tied than those given
     words: str | None = None  # those that chose the decision, unless an id did
     forge: OnForge | None = None  # if it was asked
+    conflicts: Sequence[Conflict] | None = None  # with other repositories, from a hub
 
     def to_json(self) -> dict[str, object]:
         sections = {
@@ -72,7 +78,9 @@ class Impact(NamedTuple):
             for section, (_, key) in SECTIONS.items()
         }
         bounds = {"depth": self.depth, "truncated": self.truncated, "more_tests": self.more_tests}
-        asked = {"forge": self.forge.to_json()} if self.forge else {}
+        asked: dict[str, object] = {"forge": self.forge.to_json()} if self.forge else {}
+        if self.conflicts is not None:
+            asked["conflicts"] = [conflict.to_json() for conflict in self.conflicts]
         return {
             "decision": self.decision.to_json(),
             "words": self.words,
@@ -82,12 +90,12 @@ class Impact(NamedTuple):
         }
 
 
-def _dependants(ws: Workspace, root: str, depth: int) -> Iterator[tuple[int, str, str, Edge]]:
+def _dependants(near: Near, root: str, depth: int) -> Iterator[tuple[int, str, str, Edge]]:
     """How far off each is, its id, how it leans on a nearer one, and the edge that says so."""
     seen, latest = {root}, {root}
     for distance in range(1, depth + 1):
         nearer, latest = latest, set()
-        for edge in traversal.edges_near(ws, nearer):
+        for edge in near(nearer):
             if edge.type in _DOWNSTREAM and edge.source in nearer:
                 far, how = edge.target, f"{_DOWNSTREAM[edge.type]} {edge.source}"
             elif edge.type in _UPSTREAM and edge.target in nearer:
@@ -128,7 +136,7 @@ def _tests(ws: Workspace, files: dict[str, Reach]) -> Iterator[Reach]:
         yield Reach(test, how, more=(("exists", True),)) if beside else files[test]
 
 
-def _from_edges(decision: Decision, edges: Sequence[Edge]) -> Iterator[tuple[str, Reach]]:
+def from_edges(decision: Decision, edges: Sequence[Edge]) -> Iterator[tuple[str, Reach]]:
     yield from (("areas", Reach(glob, cite(None, decision.path))) for glob in decision.areas)
     for edge in edges:
         if edge.type == "affects":
@@ -136,6 +144,32 @@ def _from_edges(decision: Decision, edges: Sequence[Edge]) -> Iterator[tuple[str
         elif edge.type in ("implements", "motivates", "derives_from"):
             for name in citations.tickets(edge.target):
                 yield "tickets", Reach(name, edge.citation)
+
+
+def dependants(
+    near: Near, load: Callable[[list[str]], list[Decision]], root: str, depth: int
+) -> tuple[list[tuple[str, Reach]], bool]:
+    """The decisions that lean on `root`, and whether more lie beyond `depth`."""
+    reached = list(_dependants(near, root, depth + 1))
+    within = {
+        far: (distance, how, edge) for distance, far, how, edge in reached if distance <= depth
+    }
+    found = []
+    for other in load([*within]):
+        (distance, how, edge), title = within[other.reference], title_of(other)
+        more = {"title": title, "status": other.status, "link": edge.type, "depth": distance}
+        if other.repository:
+            more |= {"id": other.id, "repository": other.repository}
+        note, cited = f"{other.status}  {title}", f"{how}, in {edge.citation}"
+        found.append(("decisions", Reach(other.reference, cited, note, tuple(more.items()))))
+    return found, len(reached) > len(within)
+
+
+def by_section(found: Iterable[tuple[str, Reach]]) -> dict[str, dict[str, Reach]]:
+    findings: dict[str, dict[str, Reach]] = {section: {} for section in SECTIONS}
+    for section, finding in found:
+        findings[section].setdefault(finding.name, finding)
+    return findings
 
 
 def impact(ws: Workspace, reference: str, *, depth: int = 3, tests: int = MOST_TESTS) -> Impact:
@@ -149,22 +183,12 @@ def impact(ws: Workspace, reference: str, *, depth: int = 3, tests: int = MOST_T
         if not edge.resolved
         and (edge.source == decision.id or edge.commit not in decision.carriers)
     ]
-    found = [*_from_edges(decision, stated), *_from_commits(ws, commits)]
+    found = [*from_edges(decision, stated), *_from_commits(ws, commits)]
 
-    reached = list(_dependants(ws, decision.id, depth + 1))
-    within = {
-        far: (distance, how, edge) for distance, far, how, edge in reached if distance <= depth
-    }
-    for other in lookup.load(ws, within):
-        (distance, how, edge), title = within[other.id], title_of(other)
-        more = {"title": title, "status": other.status, "link": edge.type, "depth": distance}
-        note = f"{other.status}  {title}"
-        finding = Reach(other.id, f"{how}, in {edge.citation}", note, tuple(more.items()))
-        found.append(("decisions", finding))
-
-    findings: dict[str, dict[str, Reach]] = {section: {} for section in SECTIONS}
-    for section, finding in found:
-        findings[section].setdefault(finding.name, finding)
+    leaning, truncated = dependants(
+        lambda ids: traversal.edges_near(ws, ids), partial(lookup.load, ws), decision.id, depth
+    )
+    findings = by_section([*found, *leaning])
     tied = list(_tests(ws, findings["files"]))
     findings["tests"] = {test.name: test for test in tied[:tests]}
-    return Impact(decision, depth, findings, len(reached) > len(within), len(tied[tests:]))
+    return Impact(decision, depth, findings, truncated, len(tied[tests:]))

@@ -2,11 +2,20 @@
 
 from collections.abc import Collection, Iterable
 
+from neuro_decisions.following.catalogue import meant
 from neuro_decisions.index.workspace import Workspace
+from neuro_decisions.model.identity import qualified
 from neuro_decisions.model.links import SUPERSEDED_BY, Edge, Graph, ends
 from neuro_decisions.model.statements import SUPERSEDES
 from neuro_decisions.status import lookup
-from neuro_decisions.store.index.mentions import LinkRow, all_links, links_from, links_in, links_to
+from neuro_decisions.store.index.mentions import (
+    LinkRow,
+    all_links,
+    links_from,
+    links_in,
+    links_to,
+    unresolved,
+)
 from neuro_decisions.store.index.records import all_ids, file_decisions, read_records
 from neuro_decisions.store.index.schema import FILE_OWNER
 
@@ -15,15 +24,17 @@ def _edges(ws: Workspace, rows: Iterable[LinkRow]) -> list[Edge]:
     listed = list(rows)
     files = read_records(ws.index, {r[1] for r in listed if r[1] and r[0].startswith(FILE_OWNER)})
     paths = {owner: record.path for said in files.values() for owner, record in said}
+    abroad = meant(ws, (row[3] for row in listed if not row[4]))
     found = set()
     for owner, holder, kind, written, resolved, matches in listed:
         path = paths.get(owner) if owner.startswith(FILE_OWNER) else None
         source, target = holder, resolved or written
         if kind == SUPERSEDED_BY and holder and resolved:
             source, kind, target = resolved, SUPERSEDES, holder
-        found.add(
-            Edge(source, kind, target, bool(resolved), None if path else owner, path, matches > 1)
-        )
+        if foreign := abroad.get(written):
+            target = foreign.reference
+        commit = None if path else owner
+        found.add(Edge(source, kind, target, bool(resolved), commit, path, matches > 1, foreign))
     # Both ends may state one link, and so may each commit that carries a decision.
     first: dict[tuple[str | None, str, str], Edge] = {}
     for edge in sorted(found, key=lambda e: (e.source or "", e.type, e.target, e.citation)):
@@ -34,6 +45,11 @@ def _edges(ws: Workspace, rows: Iterable[LinkRow]) -> list[Edge]:
 def edges(ws: Workspace) -> list[Edge]:
     """Every link that stands. A reverted commit states none."""
     return _edges(ws, all_links(ws.index))
+
+
+def edges_abroad(ws: Workspace) -> list[Edge]:
+    """The links and verdicts that name a decision of another repository."""
+    return _edges(ws, (row for row in unresolved(ws.index) if qualified(row[3])))
 
 
 def edges_near(

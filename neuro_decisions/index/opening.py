@@ -1,6 +1,7 @@
 """Opening a workspace: finding a place for the index, catching it up, and replacing a bad one."""
 
 import contextlib
+import os
 from collections.abc import Callable, Collection, Iterator
 
 from neuro_decisions.errors import Busy, IndexDiscarded, StoreError
@@ -213,6 +214,29 @@ def open_workspace(
             raise IndexDiscarded("the index was damaged and will be rebuilt; try again") from None
         finally:
             state.db.close()
+
+
+@contextlib.contextmanager
+def as_cloned(ws: Workspace) -> Iterator[Workspace]:
+    """As in a fresh, bare clone of HEAD: no local verdict, uncommitted file or git config."""
+    config = tuple(pair for pair in ws.repo.config if not pair[0].startswith("decisions."))
+    repo = ws.repo._replace(root=None, config=config)
+    with contextlib.closing(database.copy_in_memory(ws.index)) as db:
+        database.hold_snapshot(db)
+        settings, _ = load_settings(repo, db, ws.cache)
+        freshness.refresh(repo, db, settings, ws.progress)
+        _settle_origins(repo, db, ws.progress)
+        if not freshness.knows_renames(repo, db, database.read_meta(db), ()):
+            freshness.refresh_renames(repo, db, ())
+        yield ws._replace(
+            repo=repo,
+            index=db,
+            meta=database.read_meta(db),
+            settings=settings._replace(follow=()),
+            graph=CommitGraph(db),
+            tree=Tree(db),
+            verdicts=Verdicts(os.devnull, 0),
+        )
 
 
 @contextlib.contextmanager

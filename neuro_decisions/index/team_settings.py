@@ -5,7 +5,7 @@ import os
 import stat
 
 from neuro_decisions.git.worktree import Worktree
-from neuro_decisions.model.settings import FILE_NAME, FORGE, Settings, read_settings
+from neuro_decisions.model.settings import ADDRESSES, FILE_NAME, Settings, read_settings
 from neuro_decisions.model.text import decoded
 from neuro_decisions.store.index.cache import Cache
 from neuro_decisions.store.index.database import in_memory
@@ -74,7 +74,7 @@ def load_settings(repository: Worktree, db: Connection, cache: Cache) -> tuple[S
     """The settings in force, and complaints about those that were ignored."""
     team = _team_layer(repository, db, cache)
     own = [(k.removeprefix(_PREFIX), v) for k, v in repository.config if k.startswith(_PREFIX)]
-    own = [(name, text) for name, text in own if name != FORGE]
+    own = [(name, text) for name, text in own if name not in ADDRESSES]
     if isinstance(team, str):
         settings, complaints = read_settings(own)
         return settings, [f"{FILE_NAME} is ignored: {team}", *complaints]

@@ -13,7 +13,7 @@ from neuro_decisions.lint import text_checks
 from neuro_decisions.lint.text_checks import Finding, MessageText, quoted
 from neuro_decisions.model.citations import CLOSED_LINKS, looks_like_decision
 from neuro_decisions.model.decision import Decision, title_of
-from neuro_decisions.model.identity import bare_reference, is_id_prefix
+from neuro_decisions.model.identity import bare_reference, is_id_prefix, qualified
 from neuro_decisions.model.statements import TAKES_BACK, VERDICT_TYPES, Statement
 from neuro_decisions.model.text import shorten
 from neuro_decisions.store.index.anchors import recorded_in
@@ -55,6 +55,15 @@ def _references(ws: Workspace, text: MessageText) -> Iterator[Finding]:
             target, strictly=True
         ):
             continue
+        key = kind.capitalize().replace("_", "-")
+        if qualified(target):
+            from neuro_decisions.following.catalogue import meant
+            from neuro_decisions.following.faults import fault_of
+
+            if fault := fault_of(ws, kind, target, meant(ws, [target]).get(target)):
+                message = f"'{key}: {shorten(target, 60)}' {fault}"
+                yield Finding(text_checks.UNKNOWN_REFERENCE, message, text.line_of(key, target))
+            continue
         named = sorted(_named(ws, text, target))
         if len(named) == 1:
             continue
@@ -65,7 +74,6 @@ def _references(ws: Workspace, text: MessageText) -> Iterator[Finding]:
             fault = f"names a commit; write the id of its decision, {' or '.join(carried[:5])}"
         elif ws.shallow:
             continue  # it may be in the history that this clone lacks
-        key = kind.capitalize().replace("_", "-")
         message = f"'{key}: {shorten(target, 60)}' {fault}"
         yield Finding(text_checks.UNKNOWN_REFERENCE, message, text.line_of(key, target))
 

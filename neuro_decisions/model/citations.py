@@ -2,7 +2,7 @@
 
 import re
 
-from neuro_decisions.model.identity import SCHEME, bare_reference
+from neuro_decisions.model.identity import SCHEME, bare_reference, without_qualified
 from neuro_decisions.model.subjects import unique
 
 # These can only point at a decision. The rest may name a component, a ticket or a document.
@@ -40,7 +40,8 @@ def looks_like_decision(target: str, *, strictly: bool = False) -> bool:
 
 def decisions(text: str) -> tuple[str, ...]:
     """What prose may mean for a decision: a whole id, `decision://ID`, `ADR-7` or a Record-Id."""
-    return unique(bare_reference(a or b) for a, b in re.findall(_DECISION, text))
+    found = re.findall(_DECISION, without_qualified(text))
+    return unique(bare_reference(a or b) for a, b in found)
 
 
 def pull_requests(message: str) -> tuple[str, ...]:

@@ -117,6 +117,12 @@ class Decision(NamedTuple):
     context: str = ""  # the prose of its commit's message, a paragraph to a line
     loose: bool = False  # in an answer: it was found by some of the words asked, and may not bear
     guards: tuple[Guard, ...] = ()
+    repository: str = ""  # `acme/platform`, for one that came through a hub
+
+    @property
+    def reference(self) -> str:
+        """What names it here. Two repositories may each have a decision with one id."""
+        return f"{self.repository}#{self.id}" if self.repository else self.id
 
     def to_json(self) -> dict[str, object]:
         """The shape that `--json` promises."""
@@ -131,7 +137,9 @@ class Decision(NamedTuple):
                 stale["broken"] = [breach.to_json() for breach in self.stale.broken]
             if self.stale.commits is not None:
                 stale["commits"] = list(self.stale.commits)
+        origin = {"repository": self.repository} if self.repository else {}
         return {
+            **origin,
             "id": self.id,
             "status": self.status,
             "source": self.source,

@@ -16,6 +16,7 @@ class Edge(NamedTuple):
     commit: str | None = None  # where it is stated: a commit, or a decision file
     path: str | None = None
     ambiguous: bool = False
+    foreign: Decision | None = None  # what `target` names in another repository
 
     @property
     def citation(self) -> str:
@@ -26,7 +27,7 @@ class Edge(NamedTuple):
             "from": self.source,
             "type": self.type,
             "to": self.target,
-            "resolved": self.resolved,
+            "resolved": self.resolved or bool(self.foreign),
             "commit": self.commit,
             "path": self.path,
         }
@@ -37,9 +38,10 @@ class Graph(NamedTuple):
     edges: Sequence[Edge]
 
     def to_json(self) -> dict[str, object]:
+        foreign = dict.fromkeys(edge.foreign for edge in self.edges if edge.foreign)
         nodes = [
-            {"id": d.id, "title": title_of(d), "status": d.status, "source": d.source}
-            for d in self.decisions
+            {"id": d.reference, "title": title_of(d), "status": d.status, "source": d.source}
+            for d in (*self.decisions, *foreign)
         ]
         return {"nodes": nodes, "edges": [edge.to_json() for edge in self.edges]}
 

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from neuro_decisions.model.tuples import NamedTuple
 
 FILE_NAME = ".decisions.toml"
-FORGE = "forge"  # says where a token goes, so it is not among those that a commit can change
+# These say where a token goes, so they are not among those that a commit can change.
+ADDRESSES = ("forge", "hub")
 
 
 class Settings(NamedTuple):
@@ -20,6 +21,7 @@ class Settings(NamedTuple):
     lint_blocks: bool = False
     conversation_characters: int = 12_000
     recall: str = "meaning"
+    follow: tuple[str, ...] = ()
 
 
 _FIELDS = {field.replace("_", ""): field for field in Settings._fields} | {"adrdir": "adr_dirs"}
@@ -60,10 +62,13 @@ def read_settings(*layers: Iterable[tuple[str, str]]) -> tuple[Settings, list[st
         lists: dict[str, tuple[str, ...]] = {}
         for name, text in layer:
             field = _FIELDS.get(name.lower().replace("_", "").replace("-", ""))
-            if name == FORGE:
-                complaints.append(f"{FORGE} in {FILE_NAME} is ignored: only git config may set it")
+            if name in ADDRESSES:
+                complaints.append(f"{name} in {FILE_NAME} is ignored: only git config may set it")
             elif field is None:
                 complaints.append(f"decisions.{name} is not a setting that this version knows")
+            elif field == "follow":
+                names = text.lower().replace(",", " ").split()
+                lists[field] = tuple(dict.fromkeys((*lists.get(field, ()), *names)))
             elif isinstance(values[field], tuple):
                 lists[field] = (*lists.get(field, ()), *([text] if text else []))
             else:

@@ -9,7 +9,7 @@ from neuro_decisions.model.statements import CHORE
 from neuro_decisions.recall import ranking
 from neuro_decisions.recall.features import ChangedFile, Cites, Described, SharedWords, Signal
 from neuro_decisions.recall.rendering import Match
-from neuro_decisions.recall.selection import NOTHING, Recalled, Skip, select
+from neuro_decisions.recall.selection import Recalled, Skip, select
 from neuro_decisions.recall.signals.by_name import id_signals, name_signals
 from neuro_decisions.recall.weights import citation_stands, word_weights
 from neuro_decisions.status.standing import in_force
@@ -84,6 +84,20 @@ def by_names(ws: Workspace, question: str, limit: int, *, as_code: bool = False)
     return _with_words(select(ws, signals, limit), signals, ())
 
 
+def descriptions(ws: Workspace, text: str, *, by_person: bool) -> list[Signal]:
+    """Nobody asked a hook, so it needs more words and has a higher floor."""
+    if ws.settings.recall == "names":
+        return []
+    from neuro_decisions.recall.words import SHOP_TALK, of_prose
+
+    words = of_prose(text)
+    if len(set(words) - SHOP_TALK) < (1 if by_person else _FEWEST_WORDS_OF_A_PROMPT):
+        return []
+    from neuro_decisions.recall.described import described
+
+    return described(ws, text, words, by_person=by_person)
+
+
 def by_description(
     ws: Workspace,
     text: str,
@@ -93,17 +107,8 @@ def by_description(
     *,
     by_person: bool,
 ) -> Recalled:
-    """Each is `loose`. Nobody asked a hook, so it needs more words and has a higher floor."""
-    if ws.settings.recall == "names":
-        return NOTHING
-    from neuro_decisions.recall.words import SHOP_TALK, of_prose
-
-    words = of_prose(text)
-    if len(set(words) - SHOP_TALK) < (1 if by_person else _FEWEST_WORDS_OF_A_PROMPT):
-        return NOTHING
-    from neuro_decisions.recall.described import described
-
-    signals = _holding(ws, described(ws, text, words, by_person=by_person))
+    """Each is `loose`."""
+    signals = _holding(ws, descriptions(ws, text, by_person=by_person))
     signals = ranking.of_the_best(signals, _MOST_ANSWERS if by_person else _MOST_GUESSES)
     found = select(ws, signals, limit, skip, deadline)
     loose = [

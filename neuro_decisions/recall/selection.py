@@ -70,8 +70,8 @@ def select(
     matched = {candidate.decision: candidate for candidate in ranked[: len(decisions) + skipped]}
     decisions.sort(key=lambda decision: (matched[decision.id].relevance, ranking.doubt(decision)))
     del decisions[limit:]
-    from neuro_decisions.graph.conflicts import flags
+    from neuro_decisions.graph.conflicts import conflicts_of, flags
 
-    conflicts = flags(ws, decisions)
+    conflicts = flags(conflicts_of(ws, decisions), decisions)
     matches = [Match(d, matched[d.id].because, conflicts.get(d.id, "")) for d in decisions]
     return Recalled(matches, len(ranked) - skipped - len(matches))

@@ -5,7 +5,7 @@ import re
 
 from neuro_decisions.index.opening import open_workspace
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.identity import bare_reference, is_id_prefix
+from neuro_decisions.model.identity import bare_reference, is_id_prefix, qualified
 from neuro_decisions.model.keys import code_names
 from neuro_decisions.model.paths import file_name, path_words
 from neuro_decisions.recall.features import InArea, InFolder, NamedOutright, Signal
@@ -107,10 +107,7 @@ def _about_the_rest(ws: Workspace, asked: str, limit: int) -> Recalled:
     return NOTHING._replace(near_misses=list(dict.fromkeys(near)))
 
 
-def why(ws: Workspace, asked: str, limit: int = DEFAULT_LIMIT) -> Recalled:
-    """The decisions in force about a question, a name, a file, a folder or `PATH:LINE[-LINE]`."""
-    if not asked.strip():
-        return NOTHING
+def _own(ws: Workspace, asked: str, limit: int) -> Recalled:
     plain_word = asked.isidentifier()
     if not plain_word and (path := _file(ws, asked)):
         return _about_files(ws, [path], limit)
@@ -134,3 +131,19 @@ def why(ws: Workspace, asked: str, limit: int = DEFAULT_LIMIT) -> Recalled:
     elif "/" in asked:
         found = _about_files(ws, spellings(ws, asked)[:1], limit)
     return found if found.matches or found.more else _about_the_rest(ws, asked, limit)
+
+
+def why(ws: Workspace, asked: str, limit: int = DEFAULT_LIMIT) -> Recalled:
+    """The decisions in force about a question, a name, a file, a folder or `PATH:LINE[-LINE]`."""
+    if not asked.strip():
+        return NOTHING
+    found = NOTHING if qualified(asked) else _own(ws, asked, limit)
+    if not ws.settings.follow:
+        return found
+    from neuro_decisions.recall import followed
+
+    at = re.fullmatch(LINES, asked)
+    if not asked.isidentifier() and (path := _file(ws, at[1] if at else asked)):
+        lines = (int(at[2]), int(at[3] or at[2])) if at else None
+        return followed.joined(found, followed.in_file(ws, path, lines), limit)
+    return followed.joined(found, followed.about(ws, asked, by_person=True), limit)

@@ -1,11 +1,12 @@
 """A decision at a glance: the summary that `show` opens with."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from neuro_decisions.adr.markdown import opening
 from neuro_decisions.graph import conflicts, traversal
+from neuro_decisions.graph.conflict_rules import Conflict
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import (
     ACTIVE,
@@ -17,7 +18,7 @@ from neuro_decisions.model.decision import (
     cite,
     title_of,
 )
-from neuro_decisions.model.links import ends
+from neuro_decisions.model.links import Edge, ends
 from neuro_decisions.model.text import shorten
 from neuro_decisions.status import lookup
 
@@ -61,19 +62,31 @@ def _reason(decision: Decision) -> str:
 def card(ws: Workspace, decision: Decision) -> Card:
     edges = traversal.edges_near(ws, [decision.id])
     others = {other.id: other for other in lookup.load(ws, ends(edges))}
+    others |= {edge.target: edge.foreign for edge in edges if edge.foreign}
+    return card_from(decision, edges, others, conflicts.conflicts_of(ws, [decision]))
+
+
+def card_from(
+    decision: Decision,
+    edges: Sequence[Edge],
+    others: Mapping[str, Decision],
+    troubles: Iterable[Conflict],
+) -> Card:
+    """`others` are the decisions at the ends of `edges`, by their references."""
+    own = decision.reference
     names = {one: f"{one} {title_of(other)}" for one, other in others.items()}
 
     def outgoing(kind: str) -> list[str]:
-        found = (edge for edge in edges if edge.type == kind and edge.source == decision.id)
+        found = (edge for edge in edges if edge.type == kind and edge.source == own)
         return [names.get(edge.target, edge.target) for edge in found]
 
     def incoming(kind: str, statuses: Collection[str] = STATUSES) -> list[str]:
         """A commit that states no decision counts as ACTIVE."""
-        found = (edge for edge in edges if edge.type == kind and edge.target == decision.id)
+        found = (edge for edge in edges if edge.type == kind and edge.target == own)
         return [
             names.get(edge.source or "", edge.citation)
             for edge in found
-            if (others[edge.source].status if edge.source in others else ACTIVE) in statuses
+            if (others[edge.source].status if edge.source else ACTIVE) in statuses
         ]
 
     details = dict(decision.details) if decision.path else {}
@@ -97,5 +110,5 @@ def card(ws: Workspace, decision: Decision) -> Card:
         sources=tuple(sources),
         approved_by=tuple(filter(None, [approvers])),
         status=(decision.status, *remarks),
-        conflicts=tuple(found.message for found in conflicts.conflicts_of(ws, [decision])),
+        conflicts=tuple(found.message for found in troubles),
     )

@@ -4,12 +4,19 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from neuro_decisions.drift.hunks import FileDiff
+from neuro_decisions.errors import UnknownDecision
+from neuro_decisions.following.catalogue import meant
+from neuro_decisions.following.faults import why_unknown
+from neuro_decisions.graph.conflicts import conflicts_abroad
+from neuro_decisions.graph.traversal import edges_abroad
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.journal import logbook
 from neuro_decisions.journal.wording import EntryTree
 from neuro_decisions.model.decision import Decision
+from neuro_decisions.model.identity import qualified
 from neuro_decisions.model.journal import Entry
-from neuro_decisions.review.card import Card, card
+from neuro_decisions.model.links import Edge, ends
+from neuro_decisions.review.card import Card, card, card_from
 from neuro_decisions.review.evidence import culprits, stale_diff, with_evidence
 from neuro_decisions.status import lookup
 from neuro_decisions.status.moments import Moment, history
@@ -34,8 +41,21 @@ class Shown(NamedTuple):
         }
 
 
+def _followed(ws: Workspace, reference: str) -> Shown:
+    if not (decision := meant(ws, [reference]).get(reference)):
+        raise UnknownDecision(f"'{reference}' {why_unknown(ws, reference)}, or use --hub")
+    name = decision.reference
+    edges = [edge for edge in edges_abroad(ws) if edge.target == name]
+    others = {other.id: other for other in lookup.load(ws, ends(edges))}
+    edges += (Edge(name, kind, to, False) for kind, to in decision.links)
+    troubles = (conflict for conflict in conflicts_abroad(ws) if name in conflict.decisions)
+    return Shown(decision, card_from(decision, edges, others, troubles), [], [])
+
+
 def show(ws: Workspace, reference: str, *, full: bool = False) -> Shown:
     """`full` keeps the hunks that do not bear on the decision."""
+    if qualified(reference):
+        return _followed(ws, reference)
     named, entries = logbook.entry_named(ws, reference), logbook.read(ws)
     outline = EntryTree(entries)
     if named:

@@ -1,7 +1,7 @@
 """What of a decision is searched by meaning, and how that ranking joins the one by words."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from neuro_decisions.model.decision import Decision
 from neuro_decisions.model.statements import Record
@@ -34,12 +34,10 @@ def as_prose(text: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])|_", " ", re.sub(r" \(#\d+\)|`", "", text))
 
 
-def fuse(rankings: Iterable[Sequence[Decision]]) -> list[Decision]:
+def fuse(rankings: Iterable[Iterable[str]]) -> list[str]:
     """By reciprocal rank, since BM25 and cosines share no scale."""
     scores: dict[str, float] = {}
-    decisions = {}
     for ranking in rankings:
-        for rank, decision in enumerate(ranking, 1):
-            decisions[decision.id] = decision
-            scores[decision.id] = scores.get(decision.id, 0) + 1 / (_FUSION + rank)
-    return sorted(decisions.values(), key=lambda decision: -scores[decision.id])
+        for rank, one in enumerate(ranking, 1):
+            scores[one] = scores.get(one, 0) + 1 / (_FUSION + rank)
+    return sorted(scores, key=lambda one: -scores[one])

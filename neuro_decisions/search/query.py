@@ -141,7 +141,8 @@ def _search(
         _by_meaning(ws, among, text, max(limit or 0, _DEPTH)),
         among.admit(among.with_words(text, True), max(limit or 0, _DEPTH)),
     )
-    return fuse(rankings)[:limit]
+    known = {decision.id: decision for ranking in rankings for decision in ranking}
+    return [known[one] for one in fuse([d.id for d in ranking] for ranking in rankings)[:limit]]
 
 
 def _journal(ws: Workspace, statuses: Collection[str], filters: Filters) -> _Collection:

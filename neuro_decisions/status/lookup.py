@@ -14,7 +14,7 @@ from neuro_decisions.model.decision import (
     Staleness,
     WatchedFile,
 )
-from neuro_decisions.model.identity import SHORTEST_PREFIX, bare_reference
+from neuro_decisions.model.identity import SHORTEST_PREFIX, bare_reference, qualified
 from neuro_decisions.model.rulings import reason_for
 from neuro_decisions.model.statements import SUPERSEDES, Record
 from neuro_decisions.model.text import shorten, storable
@@ -32,6 +32,11 @@ _Assessment = tuple[Statements, Standing, list[WatchedFile], Staleness | None]
 
 def resolve(ws: Workspace, reference: str) -> str:
     """The id that an id, a prefix of one, `decision://ID`, `ADR-7` or a Record-Id means."""
+    if elsewhere := qualified(reference):
+        raise UnknownDecision(
+            f"'{reference}' is a decision of {elsewhere[0]}, and this works only on this "
+            "repository's own; `show` and `impact --hub` take it"
+        )
     bare = storable(bare_reference(reference))
     named = decisions_named(ws.index, bare)
     if not named:
@@ -161,8 +166,13 @@ def _decisions(
     ws: Workspace, ids: Sequence[str], assessed: Iterable[_Assessment]
 ) -> list[Decision]:
     outgoing: dict[tuple[str, str], list[Link]] = {}
-    for holder, owner, kind, target in held_by(ws.index, ids):
-        outgoing.setdefault((holder, owner), []).append(Link(kind, target))
+    held, abroad = held_by(ws.index, ids), {}
+    if ws.settings.follow:
+        from neuro_decisions.following.catalogue import meant
+
+        abroad = {name: d.reference for name, d in meant(ws, (row[3] for row in held)).items()}
+    for holder, owner, kind, target in held:
+        outgoing.setdefault((holder, owner), []).append(Link(kind, abroad.get(target, target)))
     decisions = []
     for said, standing, files, stale in assessed:
         record = _merged(said)

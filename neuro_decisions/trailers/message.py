@@ -2,7 +2,13 @@
 
 import re
 
-from neuro_decisions.model.identity import FORMERLY, ID_LENGTH, bare_reference, decision_id
+from neuro_decisions.model.identity import (
+    FORMERLY,
+    ID_LENGTH,
+    bare_reference,
+    decision_id,
+    qualified,
+)
 from neuro_decisions.model.marks import CODE, split_marks
 from neuro_decisions.model.statements import (
     INVALIDATES,
@@ -54,7 +60,7 @@ MOST_ITEMS = 200  # subjects, or other lines, of one decision
 # Groups: what parts it from the one before, and the reference. A remark in brackets may follow.
 _REFERENCE = (
     r"\s*+(?:\([^()]{0,300}\)\s*+(?=[,;]))?([,;]|and\s)?\s*+(?:and\s++)?"
-    r"(?:\[?(?i:id|decision)\s++)?((?i:ADR) \d+|[^\s,;—]+)"
+    r"(?:\[?(?i:id|decision)\s++)?((?:[^\s,;—#]{1,200}#)?(?i:ADR) \d+|[^\s,;—]+)"
 )
 _LIKE_AN_ID = r"(?=.*\d)[0-9a-f]{4,}|[a-f]{8}|[a-f]{12}|adr-\d+|r-\w+"
 
@@ -139,7 +145,8 @@ def _targets(kind: str, value: str) -> tuple[list[str], str]:
         # A reason may well begin with a year, or with the hash of a commit.
         is_year = target.isdecimal() and len(target) < ID_LENGTH and value[match.end() :][:1] == " "
         listed = (match[1] or kind != INVALIDATES) and not is_year
-        if targets and not (listed and re.fullmatch(_LIKE_AN_ID, bare_reference(target))):
+        is_name = re.fullmatch(_LIKE_AN_ID, bare_reference(target)) or qualified(target)
+        if targets and not (listed and is_name):
             break
         targets.append(target)
         position = match.end()

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from neuro_decisions.index import later
-from neuro_decisions.index.problems import problems
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.text import counted
+from neuro_decisions.review.problems import problems
 from neuro_decisions.review.totals import count_decisions
 from neuro_decisions.store.backlog import is_running, note_of
 from neuro_decisions.store.index import database

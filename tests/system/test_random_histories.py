@@ -12,9 +12,9 @@ from neuro_decisions.drift.grading import grade
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git.worktree import locate
 from neuro_decisions.index.opening import open_workspace
-from neuro_decisions.index.problems import problems
 from neuro_decisions.model.identity import decision_id
 from neuro_decisions.recall.prompt import recall
+from neuro_decisions.review.problems import problems
 from neuro_decisions.review.totals import totals
 from neuro_decisions.status import lookup
 from support.repos import Repo

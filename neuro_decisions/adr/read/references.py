@@ -13,6 +13,7 @@ from neuro_decisions.adr.read import statuses
 from neuro_decisions.adr.read.translation import in_english
 from neuro_decisions.model.citations import CLOSED_LINKS
 from neuro_decisions.model.decision import SUPERSEDED, Link
+from neuro_decisions.model.identity import QUALIFIED, qualified
 from neuro_decisions.model.links import SUPERSEDED_BY
 
 _REPLACES = r"(?:super[sc]ee?des|replaces)"
@@ -33,6 +34,7 @@ _TARGET = (
     r"|\[(?P<key>[^\[\]]*)\])?"
     r"""|<a\s[^<>]{0,200}?href=["'](?P<href>[^"'<>]*+)[^<>]*+>(?:[^<>]*+</a>)?"""
     r"|(?P<bare>(?:https?|decision)://[^\s<>()`]*[^\s<>().,;`]"
+    f"|{QUALIFIED}"
     r"|(?<![\w./-])[\w./-]+\.(?:mdx?|markdown|rst|adoc|asciidoc|html)\b"
     r"|\bADR[-_ #]{0,2}[0-9]{1,6}\b|\b[0-9a-f]{12}\b|(?<![\w./-])0[0-9]{2,3}(?:-[^\W\d_][\w-]*))"
 )
@@ -145,7 +147,7 @@ def _in_prose(text: str, key: str, folder: str, known: Mapping[str, str]) -> Ite
         elif token["label"] is not None:
             label = token["label"]
             written = token["inline"] or known.get((token["key"] or label).casefold())
-            written = written or (label if _NUMBER.fullmatch(label) else None)
+            written = written or (label if _NUMBER.fullmatch(label) or qualified(label) else None)
             if re.fullmatch(rf"{statuses.REPLACED}(?: by)?", label, re.IGNORECASE):
                 edge = SUPERSEDED_BY
         elif not written and (key not in EDGES or token.lastgroup == "relates_to"):
@@ -192,6 +194,8 @@ def _page(link: str, folder: str) -> str:
 
 
 def _may_be_decision(target: str, folder: str) -> bool:
+    if qualified(target):
+        return True
     if hosted := forge_file(target):
         files = (path for path in hosted.paths if path.lower().endswith(SUFFIXES))
         return any(_may_be_decision(path, folder) for path in files)
@@ -218,7 +222,7 @@ def _target(written: str, folder: str) -> str:
     if number := _NUMBER.fullmatch(written.replace(" #", " ")):
         return f"ADR-{int(number[1])}"
     path = unquote(re.split("[#?]", written)[0])
-    if "://" in written:
+    if "://" in written or qualified(written):
         return written
     if not path.lower().endswith(SUFFIXES):
         return _published(path) or written

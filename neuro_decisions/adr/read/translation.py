@@ -6,12 +6,14 @@ from functools import cache
 from unicodedata import normalize
 
 from neuro_decisions.adr.languages import LANGUAGES, everywhere, listed, unaccented
+from neuro_decisions.model.identity import QUALIFIED
 
 _STATUSES = ("superseded", "proposed", "deprecated", "rejected", "accepted")
 _MEANINGS = ("amended by", "superseded by", "supersedes", *_STATUSES, "partly", "section")
 _LINK = "\ue000"  # stands in for one, so that its title is not translated
 _LINKS = re.compile(
     r"\[\[[^\[\]\n]*+\]\]|\[(?:[^\[\]]|\[[^\[\]]*+\])*+\](?:\([^()]*+\)|\[[^\[\]]*+\])"
+    f"|{QUALIFIED}"
     r"|[a-z]++://[^\s<>()]++|\[?ADR[-_ #]{0,2}[0-9]{1,6}\]?|`?\b0[0-9]{2,3}\b[\w.-]*+`?|\ue000",
     re.IGNORECASE,
 )

@@ -2,9 +2,9 @@ import click
 
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text, warn
 from neuro_decisions.cli.repository import opened
-from neuro_decisions.index.problems import problems
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.text import counted
+from neuro_decisions.review.problems import problems
 from neuro_decisions.review.totals import Totals, totals
 from neuro_decisions.upkeep.chores import finish
 

@@ -1,10 +1,11 @@
 """The decisions about the names in a text."""
 
 import re
+from collections.abc import Callable, Mapping, Sequence
 
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model import keys
-from neuro_decisions.model.identity import bare_reference
+from neuro_decisions.model.identity import bare_reference, without_qualified
 from neuro_decisions.model.statements import DEFINED, MENTIONED, STATED, WORD
 from neuro_decisions.recall.features import NamedOutright, SharedName, Signal
 from neuro_decisions.store.index.key_rows import filed_under, keys_starting
@@ -32,12 +33,23 @@ def name_signals(ws: Workspace, text: str, *, as_code: bool = False) -> list[Sig
     if not text.isascii():
         wanted |= _substrings(ws, text)
     rows = filed_under(ws.index, wanted)
+    return filed_signals(wanted, rows, lambda: count_records(ws.index), as_code=as_code)
+
+
+def filed_signals(
+    wanted: Mapping[str, str],
+    rows: Sequence[tuple[str, int, str, int]],
+    count: Callable[[], int],
+    *,
+    as_code: bool,
+) -> list[Signal]:
+    """`rows` are those of `filed_under`, and `count` gives how many records there are."""
     sharing: dict[str, set[str]] = {}
     for key, _, decision, _ in rows:
         sharing.setdefault(wanted[key], set()).add(decision)
     common = {term for term, found in sharing.items() if len(found) > _MOST_SHARING_A_WORD}
     if common:
-        total = count_records(ws.index)
+        total = count()
         common = {term for term in common if len(sharing[term]) * _OR_ONE_IN > total}
     signals = []
     for key, kind, decision, level in rows:
@@ -53,7 +65,7 @@ def name_signals(ws: Workspace, text: str, *, as_code: bool = False) -> list[Sig
 def id_signals(ws: Workspace, text: str) -> list[Signal]:
     """The decisions that a text names by a whole id, or as `ADR-7`."""
     signals = []
-    for word in set(re.findall(r"\b(?:[0-9a-f]{12}|ADR[- ]?\d{1,9})\b", text)):
+    for word in set(re.findall(r"\b(?:[0-9a-f]{12}|ADR[- ]?\d{1,9})\b", without_qualified(text))):
         named = decisions_named(ws.index, bare_reference(word))
         if len(named) == 1:
             signals.append(Signal(named[0], NamedOutright(), word, f"{word} is its name"))

@@ -36,6 +36,12 @@ def decisions_named(db: Connection, bare: str) -> list[str]:
     return sorted(found)
 
 
+def all_aliases(db: Connection) -> list[tuple[str, str]]:
+    """Each with the decision that answers to it. A former id is one."""
+    rows = db.execute("SELECT alias, decision FROM aliases")
+    return [(alias.removeprefix(FORMERLY), decision) for alias, decision in rows]
+
+
 def _former(db: Connection, prefix: str) -> list[tuple[str, str]]:
     sql = "SELECT alias, decision FROM aliases WHERE alias BETWEEN ?1 AND ?1 || 'z'"
     rows = db.execute(sql, (FORMERLY + prefix,))

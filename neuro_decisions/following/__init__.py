@@ -1,0 +1,1 @@
+"""The decisions of other repositories that this clone keeps, read-only, from a hub."""
