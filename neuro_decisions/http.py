@@ -29,13 +29,16 @@ class Reply(NamedTuple):
     body: bytes
 
 
-def client(*, proxied: bool = True, retrying: httpx.URL | None = None) -> httpx.Client:
+def client(
+    *, proxied: bool = True, retrying: httpx.URL | None = None, retry: Retry = _RETRY
+) -> httpx.Client:
     """It follows no redirect. With `retrying`, it is for that address and tries it again."""
     trusted = ssl.create_default_context()  # the system's authorities, a company's among them
     transport = None
     if retrying:  # a client that is given a transport no longer looks for a proxy itself
-        proxy = None if proxy_bypass(retrying.host) else getproxies().get(retrying.scheme)
-        transport = RetryTransport(httpx.HTTPTransport(trusted, proxy=proxy), _RETRY)
+        direct = not proxied or proxy_bypass(retrying.host)
+        proxy = None if direct else getproxies().get(retrying.scheme)
+        transport = RetryTransport(httpx.HTTPTransport(trusted, proxy=proxy), retry)
     return httpx.Client(
         headers={"User-Agent": f"neuro-decisions/{__version__}"},
         verify=trusted,

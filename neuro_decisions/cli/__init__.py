@@ -62,6 +62,9 @@ GROUPS = {
         "pulse": "Show what is open in the journal, and what waits for review.",
         "promote": "Turn a journal decision into trailers or a proposed ADR.",
     },
+    "Many repositories": {
+        "hub": "Run a hub for many repositories, publish to it, or pull from it.",
+    },
     "Move data": {
         "export": "Print every decision as JSON Lines or Markdown.",
         "import": "Bring in the verdicts and journal of an export, or neuralmind's invalidations.",

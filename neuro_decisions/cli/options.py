@@ -62,3 +62,20 @@ def choice_option(
 ) -> Decorator:
     kind = click.Choice(of, case_sensitive=False)
     return click.option(*names, type=kind, default=default, show_default=True, help=help)
+
+
+hub_option = click.option("--hub", is_flag=True, help="Ask the hub, across its repositories.")
+repository_option = click.option(
+    "--repository",
+    "--repo",
+    "repositories",
+    multiple=True,
+    metavar="OWNER/NAME",
+    help="With --hub: only this one, or those such as 'acme/*'; repeatable.",
+)
+
+
+def only_with_hub(hub: bool, **given: object) -> None:
+    for name, value in given.items():
+        if value and not hub:
+            raise click.UsageError(f"--{name} goes with --hub.")

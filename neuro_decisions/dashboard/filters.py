@@ -32,6 +32,7 @@ class Selection(NamedTuple):
     author: str = ""
     since: str = ""
     until: str = ""
+    repository: str = ""  # on a hub
 
     def parameters(self, **changes: object) -> dict[str, object]:
         return {name: value for name, value in (self._asdict() | changes).items() if value}
@@ -56,6 +57,11 @@ def read_selection(parameters: Mapping[str, str]) -> Selection:
     return Selection(**values)
 
 
+def statuses_of(selection: Selection) -> tuple[str, ...]:
+    status = selection.status
+    return STATUSES if status == ALL else (status,) if status else IN_FORCE
+
+
 def searchable(decision: Decision) -> str:
     parts = (decision.rationale, *decision.subjects, *decision.rejected, *decision.constraints)
     return " ".join((decision.id, decision.commit or decision.path or "", *parts)).lower()
@@ -71,7 +77,7 @@ class Selected:
 
     def __init__(self, pool: Sequence[Decision], selection: Selection) -> None:
         self._pool, s = pool, selection
-        statuses = STATUSES if s.status == ALL else (s.status,) if s.status else IN_FORCE
+        statuses = statuses_of(selection)
         tests: dict[str, Callable[[Decision], bool] | None] = {
             "status": lambda d: d.status in statuses,
             "drift": (lambda d: drift_of(d) == s.drift) if s.drift else None,
@@ -94,14 +100,20 @@ class Selected:
         def count(values: Iterable[str | None]) -> Counter[str]:
             return Counter(filter(None, values))
 
-        statuses = count(decision.status for decision in self.without("status"))
-        statuses[ALL], statuses[""] = statuses.total(), sum(statuses[one] for one in IN_FORCE)
-        return {
-            "status": statuses,
+        counted = {
+            "status": count(decision.status for decision in self.without("status")),
             "drift": count(map(drift_of, self.without("drift"))),
             "source": count(decision.source for decision in self.without("source")),
-            "author": _busiest(count(decision.author for decision in self.without("author"))),
+            "author": count(decision.author for decision in self.without("author")),
         }
+        return as_facets(counted)
+
+
+def as_facets(counts: dict[str, Counter[str]]) -> dict[str, Counter[str]]:
+    """With the statuses that stand for several, and only the busiest authors."""
+    statuses = counts["status"].copy()
+    statuses[ALL], statuses[""] = statuses.total(), sum(statuses[one] for one in IN_FORCE)
+    return counts | {"status": statuses, "author": _busiest(counts["author"])}
 
 
 def _busiest(authors: Counter[str]) -> Counter[str]:

@@ -9,7 +9,7 @@ from neuro_decisions.dashboard.markup import POLICY
 
 # Any port, as a tunnel may change it. A site that rebinds its own name to loopback fails this.
 _LOOPBACK = re.compile(r"(127\.0\.0\.1|localhost|\[::1\])(:\d{1,5})?", re.IGNORECASE | re.ASCII)
-_HEADERS = {
+HEADERS = {
     "Content-Security-Policy": f"{POLICY}; frame-ancestors 'none'",
     "Cross-Origin-Opener-Policy": "same-origin",
     "Cross-Origin-Resource-Policy": "same-origin",
@@ -40,6 +40,6 @@ def guard(app: Flask, token: str) -> None:
 
     @app.after_request
     def restrict(response: Response) -> Response:
-        response.headers.update(_HEADERS)
+        response.headers.update(HEADERS)
         response.headers.setdefault("Cache-Control", "no-store")
         return response

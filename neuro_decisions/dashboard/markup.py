@@ -18,6 +18,7 @@ from neuro_decisions.dashboard.detail import fingerprint
 from neuro_decisions.dashboard.filters import CHOICES, searchable
 from neuro_decisions.dashboard.places import files_of, places
 from neuro_decisions.model.decision import DIRECT, INCIDENTAL, PARTIAL, Decision, title_of
+from neuro_decisions.model.identity import QUALIFIED, qualified
 from neuro_decisions.model.links import SUPERSEDED_BY
 from neuro_decisions.model.text import counted, printable, shorten
 from neuro_decisions.review.guard_states import all_hold, guard_states, place_of
@@ -31,7 +32,9 @@ POLICY = (
 
 _MARKDOWN = MarkdownIt("js-default")
 _CODE = re.compile(r"`([^`]+)`")
-_NAME = re.compile(r"(\[\[[^\[\]\n]+\]\]|\bADR[-_ #]{0,2}[0-9]{1,6}\b|\b[0-9a-f]{12}\b)")
+_NAME = re.compile(
+    rf"({QUALIFIED}|" r"\[\[[^\[\]\n]+\]\]|\bADR[-_ #]{0,2}[0-9]{1,6}\b|\b[0-9a-f]{12}\b)"
+)
 _SECTIONS = ("Context", "Decision", "Alternatives", "Consequences", "Notes", "More information")
 _GRADES = {
     DIRECT: "A guard is broken, its subject was rewritten or removed, or many of its lines went.",
@@ -158,6 +161,7 @@ TEMPLATES.filters.update(
     tally=_tally,
     title_of=title_of,
 )
+TEMPLATES.tests.update(qualified=qualified)
 TEMPLATES.globals.update(
     BOX=(drawing.WIDTH, drawing.HEIGHT),
     CHOICES=CHOICES,

@@ -21,10 +21,20 @@ from neuro_decisions.search.indexed import RULES
 PAGE = 50
 _MOST_EXPORTED = 500  # of the review queue, which has no pages there
 _MOST_TICKED = 2_000
+_SCRIPTS = ("keys", "live", "verdicts", "place")
+_SCRIPTS_OF_AN_EXPORT = ("keys", "paths", "stems", "search", "exported", "place")
+
+
+def nearest_page(asked: int, total: int) -> tuple[int, int]:
+    """Its number, and how many rows come before it."""
+    page = min(max(asked, 1), max(-(-total // PAGE), 1))
+    return page, (page - 1) * PAGE
 
 
 class Pages:
     """A served site has a token and a version. An exported one has `up`, the way to its top."""
+
+    hub = False
 
     def __init__(
         self,
@@ -37,6 +47,8 @@ class Pages:
     ) -> None:
         self.board, self.token, self.version, self.notice = board, token, version, notice
         self.exported, self._up = up is not None, up
+        self.read_only = self.exported
+        self.scripts = _SCRIPTS_OF_AN_EXPORT if self.exported else _SCRIPTS
         self.shown: Sequence[Decision] = ()  # those that the page last made lists
 
     @property
@@ -50,6 +62,9 @@ class Pages:
 
     def asset(self, name: str) -> str:
         return f"{self._up if self.exported else '/'}static/{name}"
+
+    def number(self, decision: Decision) -> str | None:
+        return self.board.names.numbers.get(decision.id)
 
     def linker(self, writer: Decision) -> Linker:
         def link(written: str) -> str | None:
@@ -72,8 +87,7 @@ class Pages:
     ) -> str:
         selected = Selected(self.board.newest_first if found is None else found, selection)
         total = len(selected.decisions)
-        page = min(max(page, 1), max(-(-total // PAGE), 1))
-        start = (page - 1) * PAGE
+        page, start = nearest_page(page, total)
         self.shown = selected.decisions[start : start + PAGE]
         return self._render(
             "decisions",

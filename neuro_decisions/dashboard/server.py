@@ -59,12 +59,15 @@ def application(live: Live) -> Flask:
     return app
 
 
-def listen(port: int, *, or_any: bool) -> socket.socket:
+def listen(port: int, *, or_any: bool, host: str = HOST) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((HOST, port))
+        return socket.create_server((host, port), family=family)
     except OSError as error:
         if or_any and error.errno == errno.EADDRINUSE:
-            return socket.create_server((HOST, 0))
+            return socket.create_server((host, 0), family=family)
+        if error.errno == errno.EADDRNOTAVAIL or (error.errno or 0) < 0:
+            raise DecisionsError(f"cannot listen on {host}: it is not this machine") from None
         cause = os.strerror(error.errno or 0).lower()
         raise DecisionsError(
             f"cannot listen on port {port}: {cause}. Choose another, or any with --port 0"

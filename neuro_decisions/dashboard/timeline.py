@@ -48,11 +48,9 @@ _UNITS: tuple[tuple[str, int, Callable[[date], tuple[date, date]], int], ...] = 
 )
 
 
-def _by_day(decisions: Iterable[Decision]) -> dict[tuple[date, str], int]:
+def _by_day(days: Counter[tuple[str, str]]) -> dict[tuple[date, str], int]:
     found = {}
-    for (day, condition), n in Counter(
-        ((d.date or "")[:10], condition_of(d)) for d in decisions
-    ).items():
+    for (day, condition), n in days.items():
         try:
             found[date.fromisoformat(day), condition] = n
         except ValueError:
@@ -61,7 +59,12 @@ def _by_day(decisions: Iterable[Decision]) -> dict[tuple[date, str], int]:
 
 
 def timeline(decisions: Iterable[Decision]) -> Timeline | None:
-    if not (counted := _by_day(decisions)):
+    return timeline_of(Counter(((d.date or "")[:10], condition_of(d)) for d in decisions))
+
+
+def timeline_of(days: Counter[tuple[str, str]]) -> Timeline | None:
+    """From how many there are of each day and condition."""
+    if not (counted := _by_day(days)):
         return None
     first, last = min(counted)[0], max(counted)[0]
     span = (last - first).days

@@ -18,3 +18,6 @@ Limit = Annotated[
     AfterValidator(lambda limit: min(limit, MOST)),
 ]
 Strings = Annotated[list[str], BeforeValidator(_listed)]
+AskHub = Annotated[
+    bool, Field(description="Ask the team's hub, across all its repositories, if there is one.")
+]

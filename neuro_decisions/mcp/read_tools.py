@@ -9,8 +9,9 @@ from neuro_decisions.errors import DecisionsError
 from neuro_decisions.facade import Facade, with_drift
 from neuro_decisions.history import answers
 from neuro_decisions.history.quotes import NOT_DECISIONS, QuotedCommit
+from neuro_decisions.hub_client.asking import HubAnswer, HubQuestions
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.mcp.arguments import Id, Limit, Strings
+from neuro_decisions.mcp.arguments import AskHub, Id, Limit, Strings
 from neuro_decisions.mcp.results import Result, brief, whole
 from neuro_decisions.model.decision import IN_FORCE, STATUSES, Decision
 from neuro_decisions.model.journal import ABANDONED
@@ -35,6 +36,17 @@ def _history(quotes: list[QuotedCommit]) -> Result:
     return {"history_notice": notice, "history": [one.to_json() for one in quotes]}
 
 
+def _hub(facade: Facade) -> HubQuestions:
+    return HubQuestions(facade.locate().here)
+
+
+def _from_hub(answer: HubAnswer) -> Result:
+    found = zip(answer.shapes(), answer.matches, strict=True)
+    decisions = [brief(shape) | {"conflict": match.conflict or None} for shape, match in found]
+    warnings = {"warnings": [answer.note]} if answer.note else {}
+    return {"decisions": decisions, "more": answer.more, **warnings}
+
+
 def why(
     facade: Facade,
     question: Annotated[
@@ -45,12 +57,17 @@ def why(
     history: Annotated[
         bool, Field(description="Quote only ordinary commit messages, and no decision.")
     ] = False,
+    hub: AskHub = False,
 ) -> Result:
     """Why is this code as it is? Gives the decisions in force about a function, class, file or
     line, the best first, with the alternatives that were rejected. Call it before you change,
     simplify or remove code whose purpose you are unsure of. It matches names and paths, and
     failing those the question's words: such a decision is `loose`, and only may bear on it. When
     no decision answers, `history` quotes the commit messages that do; those are not decisions."""
+    if hub and history:
+        raise DecisionsError("a hub has no commit messages; leave out `hub` or `history`")
+    if hub:
+        return _from_hub(_hub(facade).why(question, limit))
     if history:
         quotes = facade.ask(answers.from_history, question, limit)
         return {"decisions": [], "more": 0} | _history(quotes)
@@ -76,15 +93,30 @@ def decision_search(
     path: Annotated[str, Field(description="Only those about this file, folder or glob.")] = "",
     mode: Annotated[
         Literal["keyword", "semantic", "hybrid"],
-        Field(description="The last two also match by meaning, if the user has set that up."),
+        Field(description="The last two also match by meaning, if set up. A hub does so unasked."),
     ] = "keyword",
     limit: Limit = 10,
     offset: Annotated[int, Field(ge=0, description="Skip this many, for the next page.")] = 0,
+    hub: AskHub = False,
+    repository: Annotated[str, Field(description="With hub: only acme/billing, or acme/*.")] = "",
+    depth: Annotated[int, Field(ge=0, description="With hub: follow links this far.")] = 0,
 ) -> Result:
     """Searches the words of the decisions in commits and ADRs. Call it before you choose a library,
     a format or a design, to learn whether that was already settled or tried; status ALL includes
     the retired ones. For your own journal, use decision_query."""
     statuses = {"IN_FORCE": IN_FORCE, "ALL": STATUSES}.get(status, (status,))
+    if hub or repository or depth:
+        answer = _hub(facade).search(
+            query,
+            mode=None if mode == "keyword" else mode,  # it cannot be told from the default
+            statuses=statuses,
+            repositories=[repository] if repository else [],
+            path=path or None,
+            depth=depth,
+            limit=limit,
+            offset=offset,
+        )
+        return _from_hub(answer)
 
     def page(ws: Workspace) -> tuple[list[Decision], int]:
         filters = search.Filters(path=ws.from_root(path) or None)
@@ -95,11 +127,11 @@ def decision_search(
     return {"decisions": [brief(decision) for decision in decisions], "more": more}
 
 
-def decision_show(facade: Facade, id: Id) -> Result:
+def decision_show(facade: Facade, id: Id, hub: AskHub = False) -> Result:
     """One decision or journal entry in full: its reasons, links and status history and, if it is
     STALE, the diff since it was decided. Call it to judge whether a STALE decision still holds. A
     journal decision comes with `trailers`, ready for the end of a commit message."""
-    shown = facade.ask(show.show, id)
+    shown = _hub(facade).show(id) if hub else facade.ask(show.show, id)
     shape = whole(shown.to_json())
     if shown.entry and shown.entry.node_type == "decision" and shown.entry.status != ABANDONED:
         shape["trailers"] = facade.ask(promote.prepare, shown.entry.id).trailers
@@ -134,11 +166,12 @@ def impact(
     facade: Facade,
     id: Annotated[str, Field(description='An id, ADR-7, or words such as "move off Supabase".')],
     depth: Annotated[int, Field(ge=0, description="How far to follow links.")] = 3,
+    hub: AskHub = False,
 ) -> Result:
     """What revisiting a decision would touch: its commits, pull requests, files, tests and tickets,
     and the decisions that lean on it, each with a citation. Call it before you reverse or replace
     one."""
-    found = facade.graded(revisit, id, depth=depth)
+    found = _hub(facade).impact(id, depth) if hub else facade.graded(revisit, id, depth=depth)
     return found.to_json() | {"decision": brief(found.decision)}
 
 

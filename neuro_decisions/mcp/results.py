@@ -32,6 +32,8 @@ class _Ours(str):
 def whole(shape: Mapping[str, Any]) -> Result:
     """A decision's JSON, with its resource and with the warning that a STALE one carries."""
     caution = {"caution": _Ours(STALE_MARK)} if shape["stale"] else {}
+    if "repository" in shape:  # resources are this repository's own
+        return {**shape, "reference": _Ours(f"{shape['repository']}#{shape['id']}"), **caution}
     return {**shape, "uri": _Ours(SCHEME + shape["id"]), **caution}
 
 

@@ -3,7 +3,7 @@ from collections.abc import Iterable, Iterator
 import click
 from rich.text import Text
 
-from neuro_decisions.cli.options import count_option
+from neuro_decisions.cli.options import count_option, hub_option
 from neuro_decisions.cli.printing.blocks import BLANK, Block, grid, line, print_blocks
 from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.repository import opened
@@ -39,7 +39,9 @@ def _report(found: Impact) -> Iterator[Block]:
     decision = found.decision
     if found.words:
         yield line(printable(f"Took '{shorten(found.words, 80)}' to mean:"))
-    yield line((decision.id, "bold"), printable(f"  {decision.status}  {title_of(decision)}"))
+    yield line(
+        (decision.reference, "bold"), printable(f"  {decision.status}  {title_of(decision)}")
+    )
     for section, (heading, _) in SECTIONS.items():
         if findings := found.findings[section].values():
             yield from (BLANK, line((f"{heading} ({len(findings)})", "bold")))
@@ -48,11 +50,26 @@ def _report(found: Impact) -> Iterator[Block]:
                 yield line(f"  and {found.more_tests:,} more; raise --tests")
     if not any(found.findings.values()):
         yield BLANK
-        yield line(f"Nothing links to it. A commit can, with `Implements: {decision.id}`.")
+        yield line(f"Nothing links to it. A commit can, with `Implements: {decision.reference}`.")
     if found.truncated:
         yield from (BLANK, line(f"More decisions lie beyond depth {found.depth}; raise --depth."))
+    if found.conflicts:
+        yield from (BLANK, line((f"Conflicts ({len(found.conflicts)})", "bold")))
+        yield from (line(printable(f"  {conflict.message}")) for conflict in found.conflicts)
     if found.forge:
         yield from _open_work(found.forge)
+
+
+def _here(reference: str, depth: int, tests: int, forge: bool, as_json: bool) -> Impact:
+    with opened() as facade:
+        found = (facade.graded if as_json else facade.ask)(
+            revisit, reference, depth=depth, tests=tests
+        )
+        if forge:
+            from neuro_decisions.pulls.open_work import with_open_work  # loads httpx
+
+            found = facade.ask(with_open_work, found)
+    return found
 
 
 @click.command("impact")
@@ -62,8 +79,9 @@ def _report(found: Impact) -> Iterator[Block]:
 @click.option(
     "--forge", is_flag=True, help="Add open issues and pull requests, and tickets' states."
 )
+@hub_option
 @json_option
-def command(reference: str, depth: int, tests: int, forge: bool, as_json: bool) -> None:
+def command(reference: str, depth: int, tests: int, forge: bool, hub: bool, as_json: bool) -> None:
     """Show what revisiting a decision would touch.
 
     Its commits and pull requests, their files, tests and tickets, the components that it affects
@@ -74,15 +92,16 @@ def command(reference: str, depth: int, tests: int, forge: bool, as_json: bool) 
     Example:
       neuro-decisions impact ADR-7
       neuro-decisions impact "move off Supabase"
+      neuro-decisions impact --hub acme/platform#ADR-3
     """
-    with opened() as facade:
-        found = (facade.graded if as_json else facade.ask)(
-            revisit, reference, depth=depth, tests=tests
-        )
-        if forge:
-            from neuro_decisions.pulls.open_work import with_open_work  # loads httpx
+    if hub and forge:
+        raise click.UsageError("--forge asks about this repository; leave it out with --hub.")
+    if hub:
+        from neuro_decisions.cli.hub_answers import questions
 
-            found = facade.ask(with_open_work, found)
+        found = questions().impact(reference, depth)
+    else:
+        found = _here(reference, depth, tests, forge, as_json)
     if as_json:
         print_json(found.to_json())
     else:

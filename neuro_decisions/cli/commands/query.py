@@ -3,7 +3,16 @@ from datetime import datetime
 import click
 
 from neuro_decisions.cli.model_download import provide_model
-from neuro_decisions.cli.options import choice_option, limit_option, since_option, status_option
+from neuro_decisions.cli.options import (
+    choice_option,
+    count_option,
+    hub_option,
+    limit_option,
+    only_with_hub,
+    repository_option,
+    since_option,
+    status_option,
+)
 from neuro_decisions.cli.pages import GradedPages
 from neuro_decisions.cli.printing.listing import print_decisions
 from neuro_decisions.cli.printing.output import json_option, print_json
@@ -11,6 +20,8 @@ from neuro_decisions.cli.repository import located, opened
 from neuro_decisions.index.workspace import Workspace
 from neuro_decisions.model.decision import SOURCES, Decision
 from neuro_decisions.search.query import KEYWORD, Filters, newest_first, query
+
+_DEFAULT = click.core.ParameterSource.DEFAULT
 
 
 @click.command("query")
@@ -31,6 +42,9 @@ from neuro_decisions.search.query import KEYWORD, Filters, newest_first, query
     help="Only those of one kind. The journal is searched only when it is named.",
 )
 @limit_option
+@hub_option
+@repository_option
+@count_option("--depth", 0, "With --hub: add the decisions within N links of each match.")
 @json_option
 def command(
     text: tuple[str, ...],
@@ -40,6 +54,9 @@ def command(
     since: datetime | None,
     source: str | None,
     limit: int | None,
+    hub: bool,
+    repositories: tuple[str, ...],
+    depth: int,
     as_json: bool,
     mode: str,
 ) -> None:
@@ -47,7 +64,7 @@ def command(
 
     Any text is a valid query, and a word finds its other forms. Quotes make a phrase, and a
     closing * a prefix. When none has every word, loose matches are given and marked. With no
-    TEXT, lists them all, the newest first.
+    TEXT, lists them all, the newest first. A hub's search is by default hybrid, and gives 20.
 
     \b
     Example:
@@ -55,6 +72,25 @@ def command(
       neuro-decisions query "why are bills summed like this" --mode hybrid --path src
     """
     words = " ".join(text)
+    only_with_hub(hub, repository=repositories, depth=depth)
+    if hub:
+        from neuro_decisions.cli.hub_answers import print_search, questions
+
+        was_chosen = click.get_current_context().get_parameter_source("mode") != _DEFAULT
+        answer = questions().search(
+            words,
+            mode=mode if was_chosen else None,
+            statuses=statuses,
+            repositories=repositories,
+            path=path,
+            author=author,
+            since=since,
+            source=source,
+            depth=depth,
+            limit=limit,
+        )
+        print_search(answer, as_json)
+        return
     inside = located().inside(path) if path else ""
     filters = Filters(inside or None, author, since, source)
 

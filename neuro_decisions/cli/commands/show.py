@@ -1,5 +1,6 @@
 import click
 
+from neuro_decisions.cli.options import hub_option
 from neuro_decisions.cli.printing.blocks import Row, print_blocks
 from neuro_decisions.cli.printing.output import json_option, print_json
 from neuro_decisions.cli.printing.record import guard_row, record, some
@@ -37,8 +38,9 @@ def _rows(decision: Decision, card: Card, moments: list[Moment], full: bool) -> 
 @click.option(
     "--full", is_flag=True, help="Every file, commit and hunk, not just the telling ones."
 )
+@hub_option
 @json_option
-def command(reference: str, full: bool, as_json: bool) -> None:
+def command(reference: str, full: bool, hub: bool, as_json: bool) -> None:
     """Show a decision, its status history and the diff that made it stale.
 
     The diff runs from the code that was decided, or last accepted, to the code at HEAD.
@@ -47,8 +49,13 @@ def command(reference: str, full: bool, as_json: bool) -> None:
     Example:
       neuro-decisions show 3fa9
     """
-    with opened() as facade:
-        shown = facade.ask(show, reference, full=full)
+    if hub:
+        from neuro_decisions.cli.hub_answers import questions
+
+        shown = questions().show(reference)
+    else:
+        with opened() as facade:
+            shown = facade.ask(show, reference, full=full)
     if as_json:
         print_json(shown.to_json())
     else:

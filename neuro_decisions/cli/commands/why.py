@@ -1,11 +1,12 @@
 import click
 
-from neuro_decisions.cli.options import count_option
+from neuro_decisions.cli.options import count_option, hub_option, only_with_hub, repository_option
 from neuro_decisions.cli.printing.output import json_option, print_json, print_text
 from neuro_decisions.cli.repository import opened
 from neuro_decisions.model.text import counted, printable
 from neuro_decisions.recall import why
 from neuro_decisions.recall.rendering import HEADING, Match, Quoted, entry
+from neuro_decisions.recall.selection import Recalled
 
 
 def _styled(match: Match, explain: bool) -> str:
@@ -25,14 +26,25 @@ def _as_json(match: Match, explain: bool) -> dict[str, object]:
     return shape | {"matched": list(match.because)} if explain else shape
 
 
-def _print_decisions(asked: str, limit: int, explain: bool, as_json: bool) -> None:
-    history = ""
+def _here(asked: str, limit: int, as_json: bool) -> tuple[Recalled, str]:
     with opened() as facade:
-        matches, more, near_misses = facade.ask(why.why, asked, limit)
-        if not (matches or more or as_json):
-            from neuro_decisions.cli.why_history import in_place_of_decisions
+        found = facade.ask(why.why, asked, limit)
+        if found.matches or found.more or as_json:
+            return found, ""
+        from neuro_decisions.cli.why_history import in_place_of_decisions
 
-            history = in_place_of_decisions(facade, asked, limit)
+        return found, in_place_of_decisions(facade, asked, limit)
+
+
+def _from_hub(asked: str, limit: int, repositories: tuple[str, ...]) -> Recalled:
+    from neuro_decisions.cli.hub_answers import noted, questions
+
+    answer = noted(questions().why(asked, limit, repositories))
+    return Recalled(answer.matches, answer.more)
+
+
+def _print(found: Recalled, history: str, limit: int, explain: bool, as_json: bool) -> None:
+    matches, more, near_misses = found
     rest = f"{counted(more, 'more decision')}; --limit {limit + more} shows all."
     if as_json:
         print_json([_as_json(match, explain) for match in matches])
@@ -61,9 +73,18 @@ def _print_decisions(asked: str, limit: int, explain: bool, as_json: bool) -> No
     help="Take a commit in place of QUESTION, and make its reason a decision in an empty commit. "
     "Any words after it replace the commit's own.",
 )
+@hub_option
+@repository_option
 @json_option
 def command(
-    question: tuple[str, ...], limit: int, explain: bool, history: bool, keep: bool, as_json: bool
+    question: tuple[str, ...],
+    limit: int,
+    explain: bool,
+    history: bool,
+    keep: bool,
+    hub: bool,
+    repositories: tuple[str, ...],
+    as_json: bool,
 ) -> None:
     """Show the decisions in force about a name, a file or a line.
 
@@ -78,12 +99,18 @@ def command(
       neuro-decisions why src/fees.ts:2
       neuro-decisions why --history src/fees.ts:2
     """
+    asked = " ".join(question)
+    only_with_hub(hub, repository=repositories)
+    if hub and (history or keep):
+        raise click.UsageError("A hub has no commits, so --hub takes no --history or --keep.")
+    if hub:
+        return _print(_from_hub(asked, limit, repositories), "", limit, explain, as_json)
     if not (history or keep):
-        return _print_decisions(" ".join(question), limit, explain, as_json)
+        return _print(*_here(asked, limit, as_json), limit, explain, as_json)
     if explain:
         raise click.UsageError("--explain is for decisions; leave it out with --history or --keep.")
     from neuro_decisions.cli import why_history
 
     if keep:
         return why_history.keep(question[0], " ".join(question[1:]), as_json)
-    return why_history.print_history(" ".join(question), limit, as_json)
+    return why_history.print_history(asked, limit, as_json)

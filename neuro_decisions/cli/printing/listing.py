@@ -32,15 +32,15 @@ def decision_lines(decisions: Sequence[Decision], width: int = 0) -> list[str]:
     """Id, status, date and rationale. On a terminal, each is cut to one line."""
     columns = os.get_terminal_size().columns if sys.stdout.isatty() else 0
     width = width or max((len(status_text(decision)) for decision in decisions), default=0)
-    lines = []
+    lines, named = [], max((len(decision.reference) for decision in decisions), default=0)
     for decision in decisions:
         status = status_text(decision).ljust(width)
         date = printable(decision.date or "")[:10].ljust(10)
         rationale = f"{'[loose] ' if decision.loose else ''}{printable(decision.rationale)}"
         if columns:
-            rationale = _fitted(rationale, max(columns - len(decision.id) - width - 17, 30))
+            rationale = _fitted(rationale, max(columns - named - width - 17, 30))
         parts = (
-            click.style(decision.id, fg="cyan"),
+            click.style(decision.reference.ljust(named), fg="cyan"),
             click.style(status, fg=_COLOURS.get(decision.status, "red")),
             click.style(date, dim=True),
             rationale,

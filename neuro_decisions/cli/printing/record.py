@@ -48,9 +48,10 @@ def guard_row(decision: Decision, most: int | None = _MOST_ITEMS, width: int = s
 def _stale_rows(
     stale: Staleness, diff: Sequence[FileDiff], commits: Sequence[str], full: bool
 ) -> list[Row]:
+    changed = [described(file) for file in diff] or stale.files
     return [
         drift_row(stale),
-        ("Changed", some([printable(described(file)) for file in diff], full)),
+        ("Changed", some([*map(printable, changed)], full)),
         ("Changed by", some([*map(printable, commits)], full)),
     ]
 
@@ -81,7 +82,7 @@ def _patch(diff: Sequence[FileDiff], full: bool) -> tuple[list[tuple[str, list[s
 def title(decision: Decision, lead: str = "") -> Block:
     colour = {ACTIVE: "green", STALE: "yellow"}.get(decision.status, "red")
     about = ", ".join(filter(None, (decision.source, decision.author, (decision.date or "")[:10])))
-    name = (f"decision {decision.id}", "bold")
+    name = (f"decision {decision.reference}", "bold")
     return line(lead, name, "  ", (decision.status, colour), "  ", (printable(about), "dim"))
 
 

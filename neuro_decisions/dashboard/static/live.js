@@ -66,7 +66,7 @@ const live = (() => {
   const hangUp = () => stream?.close();
   const listen = () => {
     hangUp();
-    if (document.hidden) return;
+    if (document.hidden || !root.dataset.version) return; // a hub sends no updates
     const link = document.getElementById("link");
     const say = (state) => link.textContent !== state && (link.className = link.textContent = state);
     let silence;

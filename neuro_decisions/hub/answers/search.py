@@ -1,0 +1,87 @@
+"""Search across repositories: Qdrant proposes, and the database decides."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from neuro_decisions.hub.database import change_log
+from neuro_decisions.hub.database.edges import edges_near
+from neuro_decisions.hub.database.lens import Lens
+from neuro_decisions.hub.database.selecting import MOST_TRIED, Sieve
+from neuro_decisions.hub.projection.keeper import Keeper, Unavailable
+from neuro_decisions.hub.words import terms_of
+from neuro_decisions.hub_client.wire import MOST_ANSWERS, Shape
+from neuro_decisions.search.passages import LEAST_SIMILARITY, WIDEST_GAP, fuse
+from neuro_decisions.search.query import HYBRID, KEYWORD, TERMS_OF_A_QUESTION
+
+_DEPTH = 50
+_LATE = "the hub's search index is catching up, so the newest changes are found only by keyword"
+_GAVE_UP = f"the path was tried on the first {MOST_TRIED:,} decisions; start it with a folder"
+
+
+class Ranked(NamedTuple):
+    names: list[str]
+    mode: str
+    note: str = ""
+    loose: bool = False  # each has only some of the words
+    cosines: Mapping[str, float] = {}
+
+
+def _by_keyword(sieve: Sieve, text: str, most: int, fewest_terms: int) -> Ranked:
+    exact = sieve.with_words(text, most, any_word=False)
+    if exact or len(terms_of(text)) < fewest_terms:
+        return Ranked(exact, KEYWORD)
+    return Ranked(sieve.with_words(text, most, any_word=True), KEYWORD, loose=True)
+
+
+def _projected(keeper: Keeper, sieve: Sieve, text: str, mode: str, most: int) -> Ranked:
+    head, depth = change_log.latest(sieve.lens.db), max(most, _DEPTH)
+    is_inexact = sieve.has_glob
+    cosines, by_words, is_late = keeper.nearest(
+        head, text, sieve.narrowing, depth * 4 if is_inexact else depth
+    )
+    near = [name for name, cosine in cosines.items() if cosine >= LEAST_SIMILARITY]
+    passing = set(sieve.admitted([*near, *by_words]))
+    near = [name for name in near if name in passing]
+    rankings = [[name for name in near if cosines[name] >= cosines[near[0]] - WIDEST_GAP]]
+    if mode == HYBRID:
+        rankings.append([name for name in by_words if name in passing])
+    # Qdrant may lack it, may have filled its places with others, and knows no phrase or prefix.
+    if is_late or (mode == HYBRID and (is_inexact or '"' in text or "*" in text)):
+        rankings.insert(0, _by_keyword(sieve, text, depth, 2).names)
+    return Ranked(fuse(rankings)[:most], mode, _LATE if is_late else "", cosines=cosines)
+
+
+def _ranked(keeper: Keeper, sieve: Sieve, text: str, mode: str, most: int) -> Ranked:
+    if not text.strip():
+        return Ranked(sieve.newest(most), mode)
+    if mode == KEYWORD:
+        return _by_keyword(sieve, text, most, TERMS_OF_A_QUESTION)
+    try:
+        return _projected(keeper, sieve, text, mode, most)
+    except Unavailable as cause:
+        return _by_keyword(sieve, text, most, 2)._replace(note=f"answered by keyword: {cause}")
+
+
+def search(keeper: Keeper, sieve: Sieve, text: str, mode: str, most: int) -> Ranked:
+    found = _ranked(keeper, sieve, text, mode, most)
+    notes = found.note, _GAVE_UP if sieve.gave_up else ""
+    return found._replace(note="; ".join(filter(None, notes)))
+
+
+def linked(
+    lens: Lens, names: Collection[str], depth: int, statuses: Collection[str]
+) -> dict[str, Shape]:
+    """The decisions within `depth` links of these, each with the link that first reached it."""
+    found: dict[str, Shape] = {}
+    seen, latest = set(names), set(names)
+    for distance in range(1, depth + 1):
+        reached: dict[str, Shape] = {}
+        for edge in edges_near(lens, latest) if latest else ():
+            link = {"from": edge.source, "type": edge.type, "to": edge.target, "depth": distance}
+            for end in {edge.source, edge.target} - seen if edge.resolved and edge.source else ():
+                reached.setdefault(str(end), link)
+        some = lens.load([*reached][: MOST_ANSWERS - len(found)])
+        found |= {d.reference: reached[d.reference] for d in some if d.status in statuses}
+        latest = {decision.reference for decision in some}
+        seen |= latest
+    return found

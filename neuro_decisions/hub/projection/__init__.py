@@ -1,0 +1,1 @@
+"""Qdrant, as a copy of the database that may be late, wrong or gone."""

@@ -1,0 +1,1 @@
+"""Publishing to a hub, pulling from it and asking it. None of this needs the `hub` extra."""
