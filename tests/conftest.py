@@ -5,10 +5,10 @@ import os
 import pytest
 from hypothesis import settings
 
-from support import forge_fixtures, skips
+from support import browser_fixtures, forge_fixtures, hub_fixtures, skips
 from support.repos import FEES, SCRIPTS, STORY, Repo
 
-OF_PROGRAMS = ("GIT_", "XDG_", "NEURO_", "NEURALMIND_", "CLAUDE", "CODEX", "NOTION")
+OF_PROGRAMS = ("GIT_", "XDG_", "NEURO_", "NEURALMIND_", "CLAUDE", "CODEX", "NOTION", "QDRANT")
 OF_FORGES = ("GITHUB_", "GH_", "GITLAB_", "CI_", "GITEA_", "FORGEJO_")
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -16,8 +16,8 @@ settings.load_profile("seeded")
 
 
 def pytest_configure(config):
-    config.pluginmanager.register(skips)
-    config.pluginmanager.register(forge_fixtures)
+    for plugin in (skips, forge_fixtures, browser_fixtures, hub_fixtures):
+        config.pluginmanager.register(plugin)
 
 
 @pytest.fixture(autouse=True)

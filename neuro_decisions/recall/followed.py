@@ -15,7 +15,7 @@ from neuro_decisions.model.keys import excerpt, is_coined
 from neuro_decisions.model.statements import MENTIONED, STATED
 from neuro_decisions.recall import ranking
 from neuro_decisions.recall.features import SharedName, Signal
-from neuro_decisions.recall.prompt import descriptions
+from neuro_decisions.recall.prompt import descriptions, is_prose
 from neuro_decisions.recall.rendering import Match
 from neuro_decisions.recall.selection import Recalled
 from neuro_decisions.recall.signals.by_name import name_signals
@@ -64,6 +64,8 @@ def about(ws: Workspace, question: str, *, by_person: bool) -> list[Match]:
     def find(theirs: Workspace) -> list[Match]:
         if (named := _best(theirs, name_signals(theirs, text, as_code=as_code))) or outright:
             return named
+        if not is_prose(text):
+            return []
         if ws.settings.recall == "meaning":  # no vectors are kept of them
             theirs = theirs._replace(settings=ws.settings._replace(recall="words"))
         guesses = _best(theirs, descriptions(theirs, text, by_person=by_person))

@@ -84,6 +84,13 @@ def by_names(ws: Workspace, question: str, limit: int, *, as_code: bool = False)
     return _with_words(select(ws, signals, limit), signals, ())
 
 
+def is_prose(asked: str) -> bool:
+    """A lone name or path is not to be taken apart into words."""
+    typed = asked.strip().strip("`?")
+    is_word = typed.isalpha() and typed[1:] == typed[1:].lower()
+    return is_word or len(typed.split()) > 1
+
+
 def descriptions(ws: Workspace, text: str, *, by_person: bool) -> list[Signal]:
     """Nobody asked a hook, so it needs more words and has a higher floor."""
     if ws.settings.recall == "names":

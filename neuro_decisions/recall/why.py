@@ -9,7 +9,7 @@ from neuro_decisions.model.identity import bare_reference, is_id_prefix, qualifi
 from neuro_decisions.model.keys import code_names
 from neuro_decisions.model.paths import file_name, path_words
 from neuro_decisions.recall.features import InArea, InFolder, NamedOutright, Signal
-from neuro_decisions.recall.prompt import by_description, by_names
+from neuro_decisions.recall.prompt import by_description, by_names, is_prose
 from neuro_decisions.recall.selection import NOTHING, Recalled, select
 from neuro_decisions.recall.signals.by_path import files_under, on_disk, path_signals
 from neuro_decisions.store.index.changes import any_changed, guarding
@@ -96,7 +96,7 @@ def _about_the_rest(ws: Workspace, asked: str, limit: int) -> Recalled:
     from neuro_decisions.recall.near_misses import paths_like, subjects_like
 
     typed = asked.strip().strip("`?")
-    if len(typed.split()) > 1 or (typed.isalpha() and typed[1:] == typed[1:].lower()):
+    if is_prose(asked):
         found = by_description(ws, asked, limit, by_person=True)
         if found.matches or found.more:
             return found

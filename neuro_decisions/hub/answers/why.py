@@ -16,6 +16,7 @@ from neuro_decisions.model.keys import question_keys
 from neuro_decisions.model.paths import path_words
 from neuro_decisions.recall import ranking
 from neuro_decisions.recall.bearing import has_word
+from neuro_decisions.recall.prompt import is_prose
 from neuro_decisions.recall.rendering import Match
 from neuro_decisions.recall.signals.by_name import filed_signals
 from neuro_decisions.recall.why import LINES
@@ -88,7 +89,7 @@ def why(
     sieve, mode, note = Sieve(lens, wanted), HYBRID, ""
     named = _named(lens, sieve, text, home)
     found = named | _by_path(lens, wanted, text) | named
-    is_loose = not found and bool(without_qualified(text).strip())
+    is_loose = not found and is_prose(without_qualified(text))
     if is_loose:
         found, mode, note = _described(keeper, sieve, text)
     shown = lens.load([*found][:limit])
