@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+
 from neuro_decisions.model.decision import Breach, Decision, Guard, Link, Staleness
 from neuro_decisions.model.statements import Record
 from neuro_decisions.model.tuples import NamedTuple
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
     from typing import Any
 
 

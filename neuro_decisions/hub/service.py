@@ -6,8 +6,6 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from sqlalchemy import URL
-
 from neuro_decisions.hub.database.engine import Database
 from neuro_decisions.hub.projection.embedded import EmbeddedQdrant
 from neuro_decisions.hub.projection.points import VectorIndex
@@ -28,7 +26,7 @@ class Premises(NamedTuple):
 
 @contextlib.contextmanager
 def open_database(premises: Premises) -> Iterator[Database]:
-    address = premises.database or URL.create("sqlite", database=str(premises.folder() / "hub.db"))
+    address = premises.database or premises.folder() / "hub.db"
     with contextlib.closing(Database(address)) as database:
         database.migrate()
         yield database

@@ -20,7 +20,7 @@ from neuro_decisions.status.file_ids import outgrown
 from neuro_decisions.store.index.records import all_aliases, read_records
 
 
-class Offer(NamedTuple):
+class Offering(NamedTuple):
     head: str
     ancestors: list[str]  # the nearest, by which a hub knows a job that is late
     decisions: dict[str, Shape]
@@ -60,7 +60,7 @@ def _commit_links(ws: Workspace) -> list[Shape]:
     return [*map(sendable, links)][:MOST_DECISIONS]
 
 
-def offer(ws: Workspace) -> Offer:
+def offer(ws: Workspace) -> Offering:
     if not (head := ws.repo.head):
         raise DecisionsError("there is no commit to publish")
     if ws.shallow:
@@ -73,7 +73,7 @@ def offer(ws: Workspace) -> Offer:
         if len(decisions) > MOST_DECISIONS:
             raise DecisionsError(f"a hub takes {MOST_DECISIONS:,} decisions of one repository")
         published = _published(fresh, grade(fresh, decisions, progress=ws.progress))
-        return Offer(
+        return Offering(
             head,
             [commit.hash for commit in islice(fresh.graph.walk(head), 1, MOST_ITEMS + 1)],
             {one.decision.id: outgoing(one) for one in published},

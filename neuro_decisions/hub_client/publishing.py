@@ -6,7 +6,7 @@ from typing import NamedTuple
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.git import refs, remotes
 from neuro_decisions.git.worktree import Worktree
-from neuro_decisions.hub_client.offer import Offer
+from neuro_decisions.hub_client.offer import Offering
 from neuro_decisions.hub_client.session import HubRefusal, HubSession, understood
 from neuro_decisions.hub_client.wire import Shape, digest
 
@@ -36,7 +36,7 @@ def _refuse_a_branch(repo: Worktree) -> None:
         )
 
 
-def _is_late(repo: Worktree, offer: Offer, held: Shape) -> bool:
+def _is_late(repo: Worktree, offer: Offering, held: Shape) -> bool:
     """Raises if neither head follows from the other."""
     theirs = held["head"]
     if not theirs or theirs == offer.head or refs.is_ancestor(repo, theirs, offer.head):
@@ -49,7 +49,7 @@ def _is_late(repo: Worktree, offer: Offer, held: Shape) -> bool:
     )
 
 
-def _difference(offer: Offer, held: Shape, force: bool) -> Shape:
+def _difference(offer: Offering, held: Shape, force: bool) -> Shape:
     known, links = held["digests"], digest(offer.commit_links)
     return {
         "base": held["revision"],
@@ -66,7 +66,7 @@ def _difference(offer: Offer, held: Shape, force: bool) -> Shape:
     }
 
 
-def _attempt(hub: HubSession, repo: Worktree, name: str, offer: Offer, force: bool) -> Receipt:
+def _attempt(hub: HubSession, repo: Worktree, name: str, offer: Offering, force: bool) -> Receipt:
     route = f"/publications/{name}"
     held = hub.send("GET", route, query={"head": offer.head})
     if not force:
@@ -83,7 +83,7 @@ def _attempt(hub: HubSession, repo: Worktree, name: str, offer: Offer, force: bo
     return receipt._replace(conflicts=[str(one["message"]) for one in done["conflicts"]])
 
 
-def publish(hub: HubSession, repo: Worktree, name: str, offer: Offer, *, force: bool) -> Receipt:
+def publish(hub: HubSession, repo: Worktree, name: str, offer: Offering, *, force: bool) -> Receipt:
     """With `force`, whatever the hub holds is replaced, and every decision is sent."""
     for _ in range(_ATTEMPTS):
         try:

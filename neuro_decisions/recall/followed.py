@@ -21,6 +21,7 @@ from neuro_decisions.recall.selection import Recalled
 from neuro_decisions.recall.signals.by_name import name_signals
 from neuro_decisions.recall.signals.by_path import on_disk
 from neuro_decisions.recall.signals.focus import FileAccess
+from neuro_decisions.status.standing import in_force
 from neuro_decisions.store.index.mentions import unresolved
 
 _MOST_NAMED = 200
@@ -39,7 +40,6 @@ def _best(theirs: Workspace, signals: Sequence[Signal]) -> list[Match]:
 def _departures(ws: Workspace, decisions: Sequence[Decision]) -> dict[str, str]:
     """What this repository has said against each."""
     from neuro_decisions.graph.traversal import edges_abroad
-    from neuro_decisions.status.standing import in_force
 
     overriding = [edge for edge in edges_abroad(ws) if edge.type == "overrides" and edge.source]
     holding = in_force(ws, {edge.source or "" for edge in overriding})

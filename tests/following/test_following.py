@@ -69,7 +69,7 @@ def test_a_namesake_here_does_not_stand_for_theirs(offline):
 
 def test_a_link_resolves_and_an_override_is_said_beside_theirs(offline):
     offline.commit(
-        "REST\n\nDecision: tax is called by REST, because it has no gRPC\nOverrides: acme/platform#ADR-3"
+        "REST\n\nDecision: tax is REST, because it must be\nOverrides: acme/platform#ADR-3"
     )
     (own,) = offline.json("query", "tax")
     assert own["links"] == [{"type": "overrides", "to": GRPC_NAME}]

@@ -88,7 +88,7 @@ def test_a_rewritten_branch_is_published_only_by_force(hub, platform):
     refused = platform.cli("hub", "publish", check=False)
     assert (refused.returncode, "--force" in refused.stderr) == (1, True)
     assert QUEUE in hub.held("acme/platform")
-    assert counts(platform.json("hub", "publish", "--force")) == ("published", 1, 1, 1)
+    assert counts(platform.json("hub", "publish", "--force")) == ("published", 1, 0, 1)
     assert QUEUE not in hub.held("acme/platform")
 
 

@@ -2,8 +2,9 @@
 
 import json
 import re
+import shutil
 
-from support.repos import FEES
+from support.repos import FEES, FIXTURES
 
 AGENT, GIT = "neuro-decisions-agent-hook", "neuro-decisions-git-hook"
 DECIDED = (
@@ -34,6 +35,11 @@ def hook_imports(billing):
             runs[name] = _imports(billing, AGENT, "claude", *flags, input=json.dumps(payload))
 
     event("prompt about an active decision", prompt="simplify roundFee")
+    billing.cli("scan")
+    shutil.copy(FIXTURES / "hub/1/followed.json", billing.path / ".git/neuro-decisions")
+    billing.git("config", "decisions.follow", "acme/platform")
+    event("prompt about a followed decision", prompt="use HttpClient")
+    billing.git("config", "--unset", "decisions.follow")
     commit("commit of nothing decided", "Docs", {"README.md": "# Bills\n"})
     commit("commit of a decision", DECIDED, {"src/fees.ts": FEES.replace("sum", "total")})
     commit("commit that rewrites a subject", "Floor", {"src/fees.ts": FEES.replace("d(", "l(")})

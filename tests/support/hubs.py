@@ -95,7 +95,8 @@ class Hub:
                 env=os.environ | (env or {}),
             )
         with self.process.stdout:
-            assert (said := self.process.stdout.readline()), self.log
+            said = self.process.stdout.readline()
+        assert said, self.log
         self.url = json.loads(said)["url"]
         self.port = httpx.URL(self.url).port
         return self

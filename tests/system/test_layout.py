@@ -99,10 +99,15 @@ def test_the_pure_packages_touch_no_file_process_or_terminal():
     assert parts(importers(*impure)) & PURE == set()
 
 
-def test_sql_is_in_the_store_alone():
-    assert parts(module for module, text in strings() if SQL.search(text)) == {"store"}
+def beside_the_hubs(modules):
+    return parts(module for module in modules if not module.startswith(f"{NAME}.hub.database."))
+
+
+def test_sql_is_in_the_store_alone_or_in_the_hubs_database():
+    assert beside_the_hubs(module for module, text in strings() if SQL.search(text)) == {"store"}
+    assert beside_the_hubs(importers("sqlalchemy", "alembic", "psycopg")) == set()
     assert parts(importers("sqlite3", "_sqlite3", "sqlite_utils")) == {"store"}
-    assert parts(uses("execute", "executemany", "executescript", "rollback")) == {"store"}
+    assert beside_the_hubs(uses("execute", "executemany", "executescript", "rollback")) == {"store"}
 
 
 def test_no_query_reaches_into_the_json_of_a_record():

@@ -200,7 +200,7 @@ def test_every_command_keeps_its_json_fields(billing, tmp_path):
             facts += fields(f"watch {event['event']} $", event)
 
     reporting = {n.split()[0] for n, c in commands() if any("--json" in p.opts for p in c.params)}
-    assert reporting - tried - ALIASES.keys() == {"watch", "pr"}
+    assert reporting - tried - ALIASES.keys() == {"watch", "pr", "hub"}
     assert_kept("json", facts)
 
 
@@ -224,6 +224,46 @@ def test_what_asks_a_forge_keeps_its_json_fields(github):
     github.merge(number)
     report("pr recover --commit")
     assert_kept("forge_json", facts)
+
+
+def described(place, schema, known):
+    """The fields of an OpenAPI schema, and which of them it demands."""
+    schema = known[schema["$ref"].rpartition("/")[2]] if "$ref" in schema else schema
+    yield place
+    for inner in (*schema.get("anyOf", ()), *filter(None, [schema.get("items")])):
+        yield from described(place, inner, known)
+    if "properties" in schema and " takes" in place:
+        yield f"{place} needs ({', '.join(schema.get('required', ()))})"
+    for name, inner in schema.get("properties", {}).items():
+        yield from described(f"{place}.{name}", inner, known)
+
+
+def test_the_hub_keeps_its_routes_and_its_commands_their_json_fields(plain_hub, platform, service):
+    facts, api = [], plain_hub.api("GET", "/openapi.json")
+    for route, methods in api["paths"].items():
+        for method, said in methods.items():
+            place = f"{method.upper()} {route}"
+            facts += [place, *(f"{place} ?{one['name']}" for one in said.get("parameters", ()))]
+            for verb, body in (
+                ("takes", said.get("requestBody")),
+                ("gives", said["responses"]["200"]),
+            ):
+                for content in (body or {}).get("content", {}).values():
+                    schemas = api["components"]["schemas"]
+                    facts += described(f"{place} {verb} $", content["schema"], schemas)
+
+    service.commit("REST\n\nDecision: tax is by REST\nSupersedes: acme/platform#ADR-3")
+    service.commit("RPC\n\nDecision: fraud is by gRPC\nImplements: acme/platform#ADR-3")
+    service.git("config", "decisions.follow", "acme/platform")
+    platform.cli("hub", "publish")
+    for name, *arguments in (
+        *(("hub publish",), ("hub pull",), ("why --hub", "HttpClient"), ("conflicts --hub",)),
+        *(("query --hub", "tax", "--depth", 1), ("impact --hub", "ADR-3"), ("show --hub", "ADR-3")),
+        *(("hub token", "x", *plain_hub.kept_in), ("hub token --list", *plain_hub.kept_in)),
+        ("hub remove",),
+    ):
+        facts += fields(f"{name} $", service.json(*name.split(), *arguments))
+    assert_kept("hub", facts)
 
 
 def test_exit_codes_are_0_for_done_1_for_refused_and_2_for_wrong_usage(billing, tmp_path):

@@ -12,6 +12,8 @@ ENTRIES = {NAME, f"{NAME}.agents.entry", f"{NAME}.agents.places", f"{NAME}.githo
 EXCUSED = {
     "an extra, which may not be installed": {
         ("cli.commands.dashboard", f"{NAME}.dashboard"),
+        ("cli.commands.hub_server", f"{NAME}.dashboard.server"),
+        ("cli.commands.hub_server", f"{NAME}.hub"),
         ("cli.commands.mcp", f"{NAME}.mcp.server"),
         ("history.by_words", f"{NAME}.history.meanings"),
         ("search.query", f"{NAME}.search.semantic.vectors"),
@@ -35,6 +37,13 @@ EXCUSED = {
         ("cli.commands.impact", f"{NAME}.pulls.open_work"),
         ("cli.commands.lint", f"{NAME}.forges.finding"),
     },
+    "httpx is slow to load, and only one flag asks a hub": {
+        (f"cli.commands.{name}", f"{NAME}.cli.hub_answers")
+        for name in ("conflicts", "impact", "query", "show", "why")
+    },
+    "qdrant-client is slow to load, and only a Qdrant server needs it": {
+        ("hub.service", f"{NAME}.hub.projection.remote")
+    },
     "while the background process runs, every hook looks for it and none starts it": {
         ("index.later", "subprocess")
     },
@@ -45,6 +54,7 @@ EXCUSED = {
     "`why` has a budget, and most questions name something that is indexed": {
         ("cli.commands.why", f"{NAME}.cli.why_history"),
         ("recall.why", f"{NAME}.index.unread_definitions"),
+        ("recall.why", f"{NAME}.recall.followed"),
         ("recall.why", f"{NAME}.recall.near_misses"),
         ("recall.why", f"{NAME}.recall.signals.by_line"),
         ("recall.why", f"{NAME}.status.file_ids"),
@@ -79,8 +89,8 @@ def test_every_start_up_trick_spares_some_hook_an_import(runs):
     assert [module for module in instead_of_typing if not spares(module, "typing")] == []
 
 
-def test_no_hook_can_reach_a_forge(runs):
-    online = ("httpx", f"{NAME}.forges", f"{NAME}.pulls")
+def test_no_hook_can_reach_a_forge_or_a_hub(runs):
+    online = ("httpx", f"{NAME}.forges", f"{NAME}.pulls", f"{NAME}.hub")
     assert [m for loaded in runs.values() for m in loaded if m.startswith(online)] == []
 
     # Nor on any other run: this follows every import, however late it is made.
@@ -99,6 +109,6 @@ def test_a_hook_with_nothing_to_work_out_loads_no_library(runs):
         for name in runs
         if name.startswith(("prompt", "read", "edit", "plain", "commit of no"))
     ]
-    assert len(quiet) == 12
+    assert len(quiet) == 13
     assert {name: runs[name] & slow for name in quiet} == {name: set() for name in quiet}
     assert all(f"{NAME}.git.worktree" in runs[name] for name in quiet)

@@ -7,7 +7,7 @@ from neuro_decisions.graph.conflict_rules import Conflict, foreign_retirements
 from neuro_decisions.graph.impact import Impact, Reach, by_section, dependants, from_edges
 from neuro_decisions.hub.database.edges import edges_near, stated_abroad, stated_near
 from neuro_decisions.hub.database.lens import Lens
-from neuro_decisions.hub.database.selecting import Sieve, Wanted
+from neuro_decisions.hub.database.selecting import Strainer, Criteria
 from neuro_decisions.model.citations import CLOSED_LINKS
 from neuro_decisions.model.decision import IN_FORCE, STATUSES, Decision, cite
 from neuro_decisions.model.identity import bare_reference, qualified
@@ -83,10 +83,10 @@ def _meant(lens: Lens, text: str, home: str | None) -> tuple[Decision, str | Non
     words = " ".join(text.split())
     if named_by(lens, words, home) or is_meant_for_an_id(words.strip("`")):
         return resolve(lens, words, home), None
-    sieve = Sieve(lens, Wanted(STATUSES))
+    strainer = Strainer(lens, Criteria(STATUSES))
 
     def find(sought: str, any_word: bool, most: int) -> list[Decision]:
-        return lens.load(sieve.with_words(sought, most, any_word=any_word))
+        return lens.load(strainer.with_words(sought, most, any_word=any_word))
 
     return lens.load([meant_by(find, words, "query --hub")])[0], words
 

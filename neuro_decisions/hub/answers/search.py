@@ -6,7 +6,7 @@ from typing import NamedTuple
 from neuro_decisions.hub.database import change_log
 from neuro_decisions.hub.database.edges import edges_near
 from neuro_decisions.hub.database.lens import Lens
-from neuro_decisions.hub.database.selecting import MOST_TRIED, Sieve
+from neuro_decisions.hub.database.selecting import MOST_TRIED, Strainer
 from neuro_decisions.hub.projection.keeper import Keeper, Unavailable
 from neuro_decisions.hub.words import terms_of
 from neuro_decisions.hub_client.wire import MOST_ANSWERS, Shape
@@ -26,45 +26,45 @@ class Ranked(NamedTuple):
     cosines: Mapping[str, float] = {}
 
 
-def _by_keyword(sieve: Sieve, text: str, most: int, fewest_terms: int) -> Ranked:
-    exact = sieve.with_words(text, most, any_word=False)
+def _by_keyword(strainer: Strainer, text: str, most: int, fewest_terms: int) -> Ranked:
+    exact = strainer.with_words(text, most, any_word=False)
     if exact or len(terms_of(text)) < fewest_terms:
         return Ranked(exact, KEYWORD)
-    return Ranked(sieve.with_words(text, most, any_word=True), KEYWORD, loose=True)
+    return Ranked(strainer.with_words(text, most, any_word=True), KEYWORD, loose=True)
 
 
-def _projected(keeper: Keeper, sieve: Sieve, text: str, mode: str, most: int) -> Ranked:
-    head, depth = change_log.latest(sieve.lens.db), max(most, _DEPTH)
-    is_inexact = sieve.has_glob
+def _projected(keeper: Keeper, strainer: Strainer, text: str, mode: str, most: int) -> Ranked:
+    head, depth = change_log.latest(strainer.lens.db), max(most, _DEPTH)
+    is_inexact = strainer.has_glob
     cosines, by_words, is_late = keeper.nearest(
-        head, text, sieve.narrowing, depth * 4 if is_inexact else depth
+        head, text, strainer.narrowing, depth * 4 if is_inexact else depth
     )
     near = [name for name, cosine in cosines.items() if cosine >= LEAST_SIMILARITY]
-    passing = set(sieve.admitted([*near, *by_words]))
+    passing = set(strainer.admitted([*near, *by_words]))
     near = [name for name in near if name in passing]
     rankings = [[name for name in near if cosines[name] >= cosines[near[0]] - WIDEST_GAP]]
     if mode == HYBRID:
         rankings.append([name for name in by_words if name in passing])
     # Qdrant may lack it, may have filled its places with others, and knows no phrase or prefix.
     if is_late or (mode == HYBRID and (is_inexact or '"' in text or "*" in text)):
-        rankings.insert(0, _by_keyword(sieve, text, depth, 2).names)
+        rankings.insert(0, _by_keyword(strainer, text, depth, 2).names)
     return Ranked(fuse(rankings)[:most], mode, _LATE if is_late else "", cosines=cosines)
 
 
-def _ranked(keeper: Keeper, sieve: Sieve, text: str, mode: str, most: int) -> Ranked:
+def _ranked(keeper: Keeper, strainer: Strainer, text: str, mode: str, most: int) -> Ranked:
     if not text.strip():
-        return Ranked(sieve.newest(most), mode)
+        return Ranked(strainer.newest(most), mode)
     if mode == KEYWORD:
-        return _by_keyword(sieve, text, most, TERMS_OF_A_QUESTION)
+        return _by_keyword(strainer, text, most, TERMS_OF_A_QUESTION)
     try:
-        return _projected(keeper, sieve, text, mode, most)
+        return _projected(keeper, strainer, text, mode, most)
     except Unavailable as cause:
-        return _by_keyword(sieve, text, most, 2)._replace(note=f"answered by keyword: {cause}")
+        return _by_keyword(strainer, text, most, 2)._replace(note=f"answered by keyword: {cause}")
 
 
-def search(keeper: Keeper, sieve: Sieve, text: str, mode: str, most: int) -> Ranked:
-    found = _ranked(keeper, sieve, text, mode, most)
-    notes = found.note, _GAVE_UP if sieve.gave_up else ""
+def search(keeper: Keeper, strainer: Strainer, text: str, mode: str, most: int) -> Ranked:
+    found = _ranked(keeper, strainer, text, mode, most)
+    notes = found.note, _GAVE_UP if strainer.gave_up else ""
     return found._replace(note="; ".join(filter(None, notes)))
 
 

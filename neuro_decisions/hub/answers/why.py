@@ -8,7 +8,7 @@ from neuro_decisions.graph.conflicts import flags
 from neuro_decisions.hub.answers.related import named_by, troubles_of
 from neuro_decisions.hub.answers.search import search
 from neuro_decisions.hub.database.lens import Lens
-from neuro_decisions.hub.database.selecting import Sieve, Wanted
+from neuro_decisions.hub.database.selecting import Strainer, Criteria
 from neuro_decisions.hub.projection.keeper import Keeper
 from neuro_decisions.hub.words import words_of
 from neuro_decisions.model.identity import QUALIFIED, without_qualified
@@ -38,27 +38,27 @@ class Explained(NamedTuple):
     note: str
 
 
-def _named(lens: Lens, sieve: Sieve, text: str, home: str | None) -> Reasons:
+def _named(lens: Lens, strainer: Strainer, text: str, home: str | None) -> Reasons:
     rest = without_qualified(text).strip()
     is_one_word = len(rest.split()) == 1
     outright = {
         name: (f"{typed} is its name",)
         for typed in (*re.findall(QUALIFIED, text), *([rest] if is_one_word else []))
-        for name in sieve.admitted(named_by(lens, typed, home))
+        for name in strainer.admitted(named_by(lens, typed, home))
     }
     as_code = is_one_word and "/" not in rest
     keys = question_keys(rest, as_code=as_code)
-    signals = filed_signals(keys, sieve.filed_under(keys), lens.total, as_code=as_code)
+    signals = filed_signals(keys, strainer.filed_under(keys), lens.total, as_code=as_code)
     return outright | {one.decision: one.because for one in ranking.candidates(signals)} | outright
 
 
-def _by_path(lens: Lens, wanted: Wanted, text: str) -> Reasons:
+def _by_path(lens: Lens, wanted: Criteria, text: str) -> Reasons:
     """A word with no slash may be anything, so an area that covers it says nothing."""
     at = re.fullmatch(LINES, text.strip())
     found: Reasons = {}
     for word in sorted(path_words(without_qualified(at[1] if at else text)))[:_MOST_PATHS]:
         if (path := from_the_top(word)) and ("/" in word or not text.split()[1:]):
-            names = Sieve(lens, wanted._replace(path=path)).newest(_MOST_BY_PATH)
+            names = Strainer(lens, wanted._replace(path=path)).newest(_MOST_BY_PATH)
             governing = "/" in word
             for decision in sorted(lens.load(names), key=lambda one: not one.files):
                 if governing or path in (*decision.files, decision.path):
@@ -66,12 +66,12 @@ def _by_path(lens: Lens, wanted: Wanted, text: str) -> Reasons:
     return found
 
 
-def _described(keeper: Keeper, sieve: Sieve, text: str) -> tuple[Reasons, str, str]:
+def _described(keeper: Keeper, strainer: Strainer, text: str) -> tuple[Reasons, str, str]:
     """A search always finds something, so each must have enough of the words or the meaning."""
     words = of_prose(text)
-    ranked = search(keeper, sieve, " ".join(text.replace('"', " ").split()), HYBRID, _CONSIDERED)
+    ranked = search(keeper, strainer, " ".join(text.replace('"', " ").split()), HYBRID, _CONSIDERED)
     found: Reasons = {}
-    for published in sieve.lens.published(ranked.names) if words else ():
+    for published in strainer.lens.published(ranked.names) if words else ():
         name, own = published.decision.reference, f" {' '.join(words_of(published))}"
         shared = [word for word in words if has_word(own, word)]
         cosine = ranked.cosines.get(name, 0)
@@ -84,14 +84,14 @@ def _described(keeper: Keeper, sieve: Sieve, text: str) -> tuple[Reasons, str, s
 
 
 def why(
-    keeper: Keeper, lens: Lens, wanted: Wanted, text: str, home: str | None, limit: int
+    keeper: Keeper, lens: Lens, wanted: Criteria, text: str, home: str | None, limit: int
 ) -> Explained:
-    sieve, mode, note = Sieve(lens, wanted), HYBRID, ""
-    named = _named(lens, sieve, text, home)
+    strainer, mode, note = Strainer(lens, wanted), HYBRID, ""
+    named = _named(lens, strainer, text, home)
     found = named | _by_path(lens, wanted, text) | named
     is_loose = not found and is_prose(without_qualified(text))
     if is_loose:
-        found, mode, note = _described(keeper, sieve, text)
+        found, mode, note = _described(keeper, strainer, text)
     shown = lens.load([*found][:limit])
     said = flags(troubles_of(lens, [one.reference for one in shown]), shown)
     matches = [

@@ -36,9 +36,12 @@ def is_sqlite(db: Connection | sa.Engine) -> bool:
     return db.dialect.name == "sqlite"
 
 
-def _engine(address: str | sa.URL) -> sa.Engine:
+def _engine(address: str | Path) -> sa.Engine:
     try:
-        url = sa.make_url(address)
+        is_file = isinstance(address, Path)
+        url = (
+            sa.URL.create("sqlite", database=str(address)) if is_file else sa.make_url(str(address))
+        )
     except (sa.exc.ArgumentError, ValueError):
         url = None
     pool: dict[str, Any] = {"pool_size": CONNECTIONS, "hide_parameters": True}
@@ -58,7 +61,7 @@ def _engine(address: str | sa.URL) -> sa.Engine:
 
 
 class Database:
-    def __init__(self, address: str | sa.URL) -> None:
+    def __init__(self, address: str | Path) -> None:
         self._engine = _engine(address)
         self._file = self._engine.url.database if is_sqlite(self._engine) else None
 

@@ -106,11 +106,12 @@ def apply(db: Connection, name: str, difference: Difference, publisher: str) -> 
     before = _column_of_each(db, name, decisions.c.projected)
     sent = {one.name: one for one in difference.decisions}
     removed = sorted({f"{name}#{one}" for one in difference.removed} & before.keys())
-    changed = [one for one in sent if one in before]
-    total = len(before) + len(sent) - len(changed) - len(removed)
+    held = [one for one in sent if one in before]
+    digests = _column_of_each(db, name, decisions.c.digest)
+    total = len(before) + len(sent) - len(held) - len(removed)
     if total > MOST_DECISIONS:
         raise DecisionsError(f"a hub takes {MOST_DECISIONS:,} decisions of one repository")
-    for names in batches([*removed, *changed]):
+    for names in batches([*removed, *held]):
         db.execute(decisions.delete().where(decisions.c.name.in_(names)))
     for rows in batches(difference.decisions):
         _add(db, rows)
@@ -119,7 +120,8 @@ def apply(db: Connection, name: str, difference: Difference, publisher: str) -> 
     db.execute(repositories.update().where(repositories.c.name == name).values(total=total))
     moved = [one for one, rows in sent.items() if before.get(one) != rows.columns["projected"]]
     change_log.record(db, [*removed, *moved])
-    counts = {"added": len(sent) - len(changed), "changed": len(changed), "removed": len(removed)}
+    differing = sum(digests[one] != sent[one].columns["digest"] for one in held)
+    counts = {"added": len(sent) - len(held), "changed": differing, "removed": len(removed)}
     return {"total": total, **counts}
 
 

@@ -24,7 +24,7 @@ _MOST_FILED = 5_000
 _TRIED_AT_ONCE = 200
 
 
-class Wanted(NamedTuple):
+class Criteria(NamedTuple):
     statuses: Collection[str] = IN_FORCE
     repositories: Sequence[str] = ()  # patterns
     path: str = ""
@@ -40,8 +40,8 @@ def authors_like(lens: Lens, part: str) -> list[str]:
     return [author for author in every if part.casefold() in author.casefold()]
 
 
-class Sieve:
-    def __init__(self, lens: Lens, wanted: Wanted) -> None:
+class Strainer:
+    def __init__(self, lens: Lens, wanted: Criteria) -> None:
         self.lens, self._wanted = lens, wanted
         self.gave_up = False  # on a glob, with decisions left untried
 

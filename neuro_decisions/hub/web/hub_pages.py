@@ -14,7 +14,7 @@ from neuro_decisions.hub.answers.search import Ranked, search
 from neuro_decisions.hub.database.edges import edges_near
 from neuro_decisions.hub.database.engine import Database
 from neuro_decisions.hub.database.lens import Lens
-from neuro_decisions.hub.database.selecting import Sieve, Wanted
+from neuro_decisions.hub.database.selecting import Strainer, Criteria
 from neuro_decisions.hub.database.tallies import Tally
 from neuro_decisions.hub.projection.keeper import Keeper
 from neuro_decisions.hub.web.door import grant
@@ -31,13 +31,13 @@ _BEST_MATCHES, _NEWEST_BY_PATH = 100, 2_000
 def _pool(keeper: Keeper, lens: Lens, s: Selection) -> Ranked:
     """What a text or a path finds, with some of other statuses for the counts beside the list."""
     repositories = [s.repository.lower()] if s.repository else []
-    wanted = Wanted(statuses_of(s), repositories, from_the_top(s.path), s.author, source=s.source)
+    wanted = Criteria(statuses_of(s), repositories, from_the_top(s.path), s.author, source=s.source)
     most = _BEST_MATCHES if s.q else _NEWEST_BY_PATH
-    found = search(keeper, Sieve(lens, wanted), s.q, HYBRID, most)
-    wider = search(keeper, Sieve(lens, wanted._replace(statuses=STATUSES)), s.q, HYBRID, most)
-    others = Sieve(lens, Wanted({*STATUSES} - {*wanted.statuses})).admitted(wider.names)
+    found = search(keeper, Strainer(lens, wanted), s.q, HYBRID, most)
+    wider = search(keeper, Strainer(lens, wanted._replace(statuses=STATUSES)), s.q, HYBRID, most)
+    others = Strainer(lens, Criteria({*STATUSES} - {*wanted.statuses})).admitted(wider.names)
     named = related.named_by(lens, s.q, None) if len(s.q.split()) == 1 else []
-    first = Sieve(lens, wanted._replace(statuses=STATUSES)).admitted(named)
+    first = Strainer(lens, wanted._replace(statuses=STATUSES)).admitted(named)
     cut = f"these are the newest {most:,} about that path" if len(found.names) == most else ""
     note = found.note or ("" if s.q else cut)
     return found._replace(names=[*dict.fromkeys((*first, *found.names, *others))], note=note)

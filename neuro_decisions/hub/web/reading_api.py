@@ -13,7 +13,7 @@ from neuro_decisions.hub.answers.search import linked, search
 from neuro_decisions.hub.answers.why import why
 from neuro_decisions.hub.database.engine import Database
 from neuro_decisions.hub.database.lens import Lens
-from neuro_decisions.hub.database.selecting import Sieve, Wanted
+from neuro_decisions.hub.database.selecting import Strainer, Criteria
 from neuro_decisions.hub.projection.keeper import Keeper
 from neuro_decisions.hub.web import replies, schemas
 from neuro_decisions.hub.web.door import grant
@@ -37,8 +37,8 @@ def _seconds(moment: datetime | None) -> int | None:
     return int(moment.timestamp()) if moment else None
 
 
-def _wanted(asked: schemas.SearchAsked) -> Wanted:
-    return Wanted(
+def _wanted(asked: schemas.SearchAsked) -> Criteria:
+    return Criteria(
         *(asked.statuses, asked.repositories, from_the_top(asked.path), asked.author),
         *(_seconds(asked.since), _seconds(asked.until), asked.source or ""),
     )
@@ -57,7 +57,7 @@ def reading_api(database: Database, keeper: Keeper) -> APIBlueprint:
         """Search by word and by meaning; with no text, list the newest."""
         end = body.offset + body.limit
         with looking() as lens:
-            found = search(keeper, Sieve(lens, _wanted(body)), body.text, body.mode, end + 1)
+            found = search(keeper, Strainer(lens, _wanted(body)), body.text, body.mode, end + 1)
             names = found.names[body.offset : end]
             via = linked(lens, names, body.depth, body.statuses)
             matches = [Match(one._replace(loose=found.loose)) for one in lens.load(names)]
@@ -68,7 +68,7 @@ def reading_api(database: Database, keeper: Keeper) -> APIBlueprint:
     def asking_why(body: schemas.WhyAsked) -> Shape:
         """The decisions in force about what a question names, or else describes."""
         with looking() as lens:
-            wanted = Wanted(repositories=body.repositories)
+            wanted = Criteria(repositories=body.repositories)
             return _found(*why(keeper, lens, wanted, body.text, body.home, body.limit), {})
 
     @routes.post("/show", responses={200: replies.ShowReply})

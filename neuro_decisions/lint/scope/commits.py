@@ -8,7 +8,7 @@ from neuro_decisions.graph.implementation import changed_files, merges_of
 from neuro_decisions.graph.traversal import implementing_commits
 from neuro_decisions.index.adr_files.renames import Traced, former_paths
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.identity import bare_reference
+from neuro_decisions.model.identity import bare_reference, without_qualified
 from neuro_decisions.model.statements import Record
 from neuro_decisions.source.generated import is_generated_path
 from neuro_decisions.source.roles import SOURCE, role_of
@@ -35,7 +35,7 @@ def _naming(ws: Workspace, record: Record) -> list[str]:
     return [
         commit
         for commit, _, _, raw in history.read_commits(ws.repo, str(ws.repo.head), None)
-        if names.search(history.split_text(raw)[2])
+        if names.search(without_qualified(history.split_text(raw)[2]))
     ]
 
 
