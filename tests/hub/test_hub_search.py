@@ -165,7 +165,10 @@ def test_a_running_hub_does_the_rebuilding_and_a_lost_or_damaged_index_is_made_a
         assert hub.rebuild() == {"total": 4, "done": False}
         assert rationales(hub.settled().search("message broker"))[0] == QUEUE
         assert segments and segments.isdisjoint(shard.glob("segments/*"))
-        for harm in (shutil.rmtree, lambda at: [f.write_text("{") for f in at.rglob("*.json")]):
+        for harmed in ("", "*.json", "status.dat"):  # the last makes Edge panic
             hub.stop()
-            harm(shard)
+            for file in shard.rglob(harmed) if harmed else ():
+                file.write_text("{")
+            if not harmed:
+                shutil.rmtree(shard)
             assert rationales(hub.start().settled().search("message broker"))[0] == QUEUE

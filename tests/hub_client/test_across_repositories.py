@@ -31,6 +31,7 @@ def test_why_finds_by_subject_path_name_and_words_and_is_otherwise_silent(team):
         assert names(team.json("why", "--hub", asked)) == [GRPC_NAME], asked
     (found,) = team.json("why", "--hub", "why not a cron table for work?")
     assert (found["rationale"], found["loose"]) == (QUEUE, True)
+    assert names(team.json("why", "--hub", "has anyone decided on deadlines?")) == [GRPC_NAME]
     assert team.json("why", "--hub", "what colour is the table cloth?") == []
     assert team.json("why", "--hub", "HttpClient", "--repository", "acme/b*") == []
     printed = team.cli("why", "--hub", "HttpClient").stdout

@@ -7,7 +7,7 @@ from neuro_decisions.graph.conflict_rules import Conflict, foreign_retirements
 from neuro_decisions.graph.impact import Impact, Reach, by_section, dependants, from_edges
 from neuro_decisions.hub.database.edges import edges_near, stated_abroad, stated_near
 from neuro_decisions.hub.database.lens import Lens
-from neuro_decisions.hub.database.selecting import Strainer, Criteria
+from neuro_decisions.hub.database.selecting import Criteria, Strainer
 from neuro_decisions.model.citations import CLOSED_LINKS
 from neuro_decisions.model.decision import IN_FORCE, STATUSES, Decision, cite
 from neuro_decisions.model.identity import bare_reference, qualified

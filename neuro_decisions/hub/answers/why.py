@@ -8,7 +8,7 @@ from neuro_decisions.graph.conflicts import flags
 from neuro_decisions.hub.answers.related import named_by, troubles_of
 from neuro_decisions.hub.answers.search import search
 from neuro_decisions.hub.database.lens import Lens
-from neuro_decisions.hub.database.selecting import Strainer, Criteria
+from neuro_decisions.hub.database.selecting import Criteria, Strainer
 from neuro_decisions.hub.projection.keeper import Keeper
 from neuro_decisions.hub.words import words_of
 from neuro_decisions.model.identity import QUALIFIED, without_qualified
@@ -27,6 +27,7 @@ _MOST_BY_PATH, _MOST_PATHS = 200, 3
 _CONSIDERED, _MOST_DESCRIBED = 20, 5
 # Cosines: enough with no word in common, and enough with two.
 _SURELY_NEAR, _NEAR = 0.5, 0.35
+_OF_ANY_QUESTION = r'(?i)\b(?:any(?:one|body)|some(?:one|body)|decided?|decisions?)\b|["*]'
 
 Reasons = dict[str, tuple[str, ...]]  # by name, the best first
 
@@ -68,8 +69,9 @@ def _by_path(lens: Lens, wanted: Criteria, text: str) -> Reasons:
 
 def _described(keeper: Keeper, strainer: Strainer, text: str) -> tuple[Reasons, str, str]:
     """A search always finds something, so each must have enough of the words or the meaning."""
+    text = re.sub(_OF_ANY_QUESTION, " ", text)
     words = of_prose(text)
-    ranked = search(keeper, strainer, " ".join(text.replace('"', " ").split()), HYBRID, _CONSIDERED)
+    ranked = search(keeper, strainer, text, HYBRID, _CONSIDERED)
     found: Reasons = {}
     for published in strainer.lens.published(ranked.names) if words else ():
         name, own = published.decision.reference, f" {' '.join(words_of(published))}"

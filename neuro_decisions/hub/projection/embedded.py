@@ -8,7 +8,7 @@ import contextlib
 import itertools
 import shutil
 import threading
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -55,11 +55,22 @@ class EmbeddedQdrant:
     def __init__(self, home: Path) -> None:
         home.mkdir(parents=True, exist_ok=True)
         self.slot, self._held = _free_slot(home)
-        self._folder, self._using = home / str(self.slot), threading.Lock()
+        self._folder, self._lock = home / str(self.slot), threading.Lock()
         self._shard: edge.EdgeShard | None = None
         if self._folder.exists():
-            with contextlib.suppress(Exception):  # it raises no narrower kind; this one is remade
+            with contextlib.suppress(OSError), self._using():  # it is then made again
                 self._shard = edge.EdgeShard.load(str(self._folder))
+
+    @contextlib.contextmanager
+    def _using(self) -> Iterator[None]:
+        """Edge raises a bare Exception, or on some damage a panic, which is not even that."""
+        with self._lock:
+            try:
+                yield
+            except (KeyboardInterrupt, SystemExit):
+                raise
+            except BaseException as error:
+                raise OSError(f"{error}; `hub rebuild` makes {self._folder} again") from error
 
     def _open(self) -> edge.EdgeShard:
         if self._shard is None:
@@ -72,8 +83,9 @@ class EmbeddedQdrant:
             shard.close()
 
     def bookmark(self) -> Mapping[str, Any] | None:
-        with self._using:
-            found = self._shard.retrieve([BOOKMARK], True, False) if self._shard else []
+        found = []
+        with contextlib.suppress(OSError), self._using():
+            found = self._open().retrieve([BOOKMARK], True, False)
         return found[0].payload if found else None
 
     def reset(self) -> None:
@@ -83,7 +95,7 @@ class EmbeddedQdrant:
             wal_enabled=False,  # the database's log does that job
         )
         kinds = dict.fromkeys(KEYWORD_FIELDS, edge.PayloadSchemaType.Keyword)
-        with self._using:
+        with self._using():
             self._shut()
             shutil.rmtree(self._folder, ignore_errors=True)
             self._folder.mkdir()
@@ -98,7 +110,7 @@ class EmbeddedQdrant:
             edge.Point(point_id(name), {DENSE: dense, SPARSE: _vector(sparse)}, payload)
             for name, dense, sparse, payload in points
         ]
-        with self._using:
+        with self._using():
             shard = self._open()
             shard.update(edge.UpdateOperation.delete_points([*map(point_id, removed)]))
             shard.update(edge.UpdateOperation.upsert_points(added))
@@ -113,11 +125,11 @@ class EmbeddedQdrant:
         request = edge.QueryRequest(
             most, query=query, filter=_filter(narrowing), with_payload=["name"]
         )
-        with self._using:
+        with self._using():
             hits = self._open().query(request)
         return {hit.payload["name"]: hit.score for hit in hits if hit.payload}
 
     def close(self) -> None:
-        with self._using:
+        with self._using():
             self._shut()
         self._held.release()

@@ -14,7 +14,7 @@ from neuro_decisions.hub.answers.search import Ranked, search
 from neuro_decisions.hub.database.edges import edges_near
 from neuro_decisions.hub.database.engine import Database
 from neuro_decisions.hub.database.lens import Lens
-from neuro_decisions.hub.database.selecting import Strainer, Criteria
+from neuro_decisions.hub.database.selecting import Criteria, Strainer
 from neuro_decisions.hub.database.tallies import Tally
 from neuro_decisions.hub.projection.keeper import Keeper
 from neuro_decisions.hub.web.door import grant

@@ -13,7 +13,7 @@ from neuro_decisions.hub.answers.search import linked, search
 from neuro_decisions.hub.answers.why import why
 from neuro_decisions.hub.database.engine import Database
 from neuro_decisions.hub.database.lens import Lens
-from neuro_decisions.hub.database.selecting import Strainer, Criteria
+from neuro_decisions.hub.database.selecting import Criteria, Strainer
 from neuro_decisions.hub.projection.keeper import Keeper
 from neuro_decisions.hub.web import replies, schemas
 from neuro_decisions.hub.web.door import grant
