@@ -8,17 +8,31 @@ from neuro_decisions.git.process import decode
 from neuro_decisions.git.worktree import Worktree
 
 _SUBMODULE_MODE = b"160000"
+_LINK_MODE = "120000"
 _PATHS_FOR_ONE_COMMAND = 100
+
+
+def _entries(
+    repository: Worktree, commit: str, paths: Sequence[str] | None
+) -> Iterable[tuple[str, str, str]]:
+    limit = paths if paths and len(paths) <= _PATHS_FOR_ONE_COMMAND else ()
+    listing = repository.read("ls-tree", "-r", "-z", "--full-tree", commit, "--", *limit)
+    return (entry.partition("\t") for entry in decode(listing).split("\0")[:-1])
 
 
 def tree_files(
     repository: Worktree, commit: str, paths: Sequence[str] | None = None
 ) -> dict[str, str]:
     """The blob of each file in a commit: of all, or at least of those in `paths`."""
-    limit = paths if paths and len(paths) <= _PATHS_FOR_ONE_COMMAND else ()
-    listing = repository.read("ls-tree", "-r", "-z", "--full-tree", commit, "--", *limit)
-    entries = (entry.partition("\t") for entry in decode(listing).split("\0")[:-1])
-    return {path: about.rpartition(" ")[2] for about, _, path in entries}
+    return {
+        path: about.rpartition(" ")[2] for about, _, path in _entries(repository, commit, paths)
+    }
+
+
+def symbolic_links(repository: Worktree, commit: str, paths: Sequence[str]) -> set[str]:
+    """At least those among `paths`."""
+    entries = _entries(repository, commit, paths)
+    return {path for about, _, path in entries if about.startswith(_LINK_MODE)}
 
 
 def files_mentioning(

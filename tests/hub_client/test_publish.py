@@ -21,6 +21,7 @@ def test_the_hub_holds_what_a_fresh_clone_would_and_nothing_of_this_one(hub, pla
     platform.commit("Old\n\nDecision: poll each minute", {"poll.py": "x = 1\n"})
     old = platform.json("query", "poll")[0]["id"]
     platform.commit(f"Push\n\nDecision: push, as polls lag\nSupersedes: {old}\nImplements: ADR-3")
+    (platform.path / "docs/adr/0005-link.md").symlink_to("0003-grpc.md")
     platform.commit("Rename", {"jobs/queue.py": "class Jobs: ...\n", "elsewhere/0001-x.md": "x\n"})
     fresh = platform.clone(tmp_path / "fresh").decisions()
     assert {one["status"] for one in fresh} == {"ACTIVE", "STALE", "SUPERSEDED"}

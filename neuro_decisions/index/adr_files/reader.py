@@ -12,7 +12,7 @@ from collections.abc import Iterable
 
 from neuro_decisions.adr.limits import LARGEST, TOO_LARGE, Unreadable
 from neuro_decisions.git.checkout import left_out
-from neuro_decisions.git.trees import blob_sizes
+from neuro_decisions.git.trees import blob_sizes, symbolic_links
 from neuro_decisions.git.worktree import Worktree
 from neuro_decisions.index.adr_files import stamps
 from neuro_decisions.store.index.tree import Tree
@@ -24,12 +24,14 @@ if TYPE_CHECKING:
 
     from neuro_decisions.git.blobs import Blobs
 
+_A_LINK = "it is a symbolic link, which is never followed; put the file there"
+
 
 def read_plain_file(path: str) -> bytes:
     try:
         mode = os.lstat(path).st_mode
         if stat.S_ISLNK(mode):
-            raise Unreadable("it is a symbolic link, which is never followed; put the file there")
+            raise Unreadable(_A_LINK)
         if not stat.S_ISREG(mode):
             raise Unreadable("it is not a plain file")
         with open(path, "rb") as file:
@@ -55,6 +57,7 @@ class AdrReader:
         self._unlinked: dict[str, bool] = {}
         self._objects: Blobs | None = None
         self._sizes: dict[str, int] = {}
+        self._linked: dict[str, bool] = {}
 
     def __enter__(self) -> Self:
         return self
@@ -133,6 +136,8 @@ class AdrReader:
         """Raises Unreadable. None for a file that a partial clone has yet to fetch."""
         if path not in self.blobs:
             return read_plain_file(self._full(path))
+        if self._is_link(path):
+            raise Unreadable(_A_LINK)
         blob = self.blobs[path]
         if self._size(blob) > LARGEST:
             raise Unreadable(TOO_LARGE)
@@ -145,6 +150,12 @@ class AdrReader:
         raw = self._objects.read(blob)
         self.unfetched |= raw is None
         return raw
+
+    def _is_link(self, path: str) -> bool:
+        if path not in self._linked:
+            links = symbolic_links(self.repository, str(self.repository.head), [*self.blobs])
+            self._linked = {one: one in links for one in self.blobs}
+        return self._linked[path]
 
     def _size(self, blob: str) -> int:
         if blob not in self._sizes:
