@@ -189,9 +189,13 @@ def main():
                 republish(folder)
                 client.settle()
                 search(client)
-            status = Path(f"/proc/{server.pid}/status").read_text()
-            peak, own = (int(re.search(rf"{k}:\s+(\d+)", status)[1]) >> 10 for k in ("HWM", "Anon"))
-            print(f"Memory: {peak} MB at its peak; {own} MB now that is no mapped file")
+            pids = [server.pid, *run(folder, "pgrep", "-P", str(server.pid))[2].split()]
+            status = "".join(Path(f"/proc/{pid}/status").read_text() for pid in pids)
+            peak, own = (
+                sum(map(int, re.findall(rf"{key}:\s+(\d+)", status))) >> 10
+                for key in ("HWM", "Anon")
+            )
+            print(f"{len(pids)} processes: {peak} MB at their peaks, {own} MB now beside files")
         finally:
             server.terminate()
 

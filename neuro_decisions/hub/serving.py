@@ -4,6 +4,7 @@ import contextlib
 import gc
 import logging
 import socket
+import sys
 from collections.abc import Callable
 
 from waitress.server import create_server
@@ -32,7 +33,7 @@ def serve(
         server = create_server(
             hub_application(database, keeper, rate),
             sockets=[listening],
-            threads=CONNECTIONS - 4,  # the rest are the projector's
+            threads=CONNECTIONS - 2,  # two are the projector's
             max_request_body_size=LARGEST_PUBLICATION,
             asyncore_use_poll=True,
             connection_limit=500,
@@ -42,6 +43,7 @@ def serve(
             keeper.start(fetch_model)
             gc.freeze()
             gc.set_threshold(20_000)  # a command's is set for a short life
+            sys.setswitchinterval(0.0005)  # a thread that has its answer would wait 5 ms to go on
             announce()
             server.run()
         finally:

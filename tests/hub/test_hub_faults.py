@@ -2,7 +2,9 @@
 
 import contextlib
 import json
+import os
 import shutil
+import signal
 import subprocess
 import threading
 from concurrent.futures import ThreadPoolExecutor
@@ -109,6 +111,24 @@ def test_kills_during_projection_lose_nothing(hybrid_hub):
     hub.offer("acme/a", *decisions[100:])
     kept = {one["rationale"] for one in decisions[100:]}
     assert found_by_qdrant(hub.settled(), decisions) == kept
+
+
+def test_a_kill_of_edges_process_costs_no_indexing_and_it_never_outlives_the_hub(
+    with_model, tmp_path, monkeypatch
+):
+    def children():
+        found = subprocess.run(["pgrep", "-f", f"shard {hub.data}"], capture_output=True)
+        return [int(pid) for pid in found.stdout.split()]
+
+    with in_use(Hub(tmp_path / "hub"), monkeypatch) as hub:
+        hub.offer("acme/a", *rules(3))
+        segments, (child,) = set(hub.settled().data.glob("qdrant/0/segments/*")), children()
+        os.kill(child, signal.SIGKILL)
+        assert "zqa1x" in rationales(hub.search("zqa1x"))[0]
+        assert len(found_by_qdrant(hub.settled(), rules(3))) == 3
+        assert set(hub.data.glob("qdrant/0/segments/*")) == segments
+        hub.kill()
+        until(lambda: not children())
 
 
 def test_it_outlasts_a_crash_of_its_database_and_so_does_a_job(

@@ -56,6 +56,13 @@ def test_hybrid_finds_by_meaning_and_by_a_rare_word_and_obeys_each_filter(hybrid
             assert set(rationales(hub.search(text, **filters))) == expected, (text, filters)
 
 
+def test_a_match_in_force_is_found_behind_a_crowd_of_retired_ones(hybrid_hub):
+    crowd = (decided(f"RabbitMQ RabbitMQ {n}", status="SUPERSEDED") for n in range(100))
+    hybrid_hub.offer("acme/platform", decided(QUEUE), *crowd)
+    for mode in ("semantic", "hybrid"):
+        assert rationales(hybrid_hub.settled().search("RabbitMQ", mode=mode)) == [QUEUE]
+
+
 def test_by_keyword_both_databases_read_a_query_alike(hub):
     stock(hub)
     for text, expected in (

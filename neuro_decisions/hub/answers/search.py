@@ -1,13 +1,14 @@
 """Search across repositories: Qdrant proposes, and the database decides."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from neuro_decisions.hub.database import change_log
 from neuro_decisions.hub.database.edges import edges_near
 from neuro_decisions.hub.database.lens import Lens
 from neuro_decisions.hub.database.selecting import MOST_TRIED, Strainer
-from neuro_decisions.hub.projection.keeper import Keeper, Unavailable
+from neuro_decisions.hub.projection.keeper import Keeper, Nearest, Unavailable
 from neuro_decisions.hub.words import terms_of
 from neuro_decisions.hub_client.wire import MOST_ANSWERS, Shape
 from neuro_decisions.search.passages import LEAST_SIMILARITY, WIDEST_GAP, fuse
@@ -33,22 +34,27 @@ def _by_keyword(strainer: Strainer, text: str, most: int, fewest_terms: int) -> 
     return Ranked(strainer.with_words(text, most, any_word=True), KEYWORD, loose=True)
 
 
+def _fused(near: Nearest, exact: Sequence[str], passes: Callable[[str], bool]) -> list[str]:
+    cosines = {n: cosine for n, cosine in near.by_meaning.items() if passes(n)}
+    floor = max(LEAST_SIMILARITY, max(cosines.values(), default=0) - WIDEST_GAP)
+    by_meaning = (name for name, cosine in cosines.items() if cosine >= floor)
+    return fuse((exact, by_meaning, filter(passes, near.by_words)))
+
+
 def _projected(keeper: Keeper, strainer: Strainer, text: str, mode: str, most: int) -> Ranked:
     head, depth = change_log.latest(strainer.lens.db), max(most, _DEPTH)
-    is_inexact = strainer.has_glob
-    cosines, by_words, is_late = keeper.nearest(
-        head, text, strainer.narrowing, depth * 4 if is_inexact else depth
-    )
-    near = [name for name, cosine in cosines.items() if cosine >= LEAST_SIMILARITY]
-    passing = set(strainer.admitted([*near, *by_words]))
-    near = [name for name in near if name in passing]
-    rankings = [[name for name in near if cosines[name] >= cosines[near[0]] - WIDEST_GAP]]
-    if mode == HYBRID:
-        rankings.append([name for name in by_words if name in passing])
+    near = keeper.nearest(head, text, strainer.narrowing, depth * 4 if strainer.has_glob else depth)
+    near = near if mode == HYBRID else near._replace(by_words=[])
     # Qdrant may lack it, may have filled its places with others, and knows no phrase or prefix.
-    if is_late or (mode == HYBRID and (is_inexact or '"' in text or "*" in text)):
-        rankings.insert(0, _by_keyword(strainer, text, depth, 2).names)
-    return Ranked(fuse(rankings)[:most], mode, _LATE if is_late else "", cosines=cosines)
+    needs_keywords = mode == HYBRID and (strainer.has_glob or '"' in text or "*" in text)
+    exact = _by_keyword(strainer, text, depth, 2).names if near.is_late or needs_keywords else []
+    names = _fused(near, exact, bool)[:most]
+    # Mostly all pass, and the hits that did not make the answer need no checking.
+    deciding = {*names, *islice(near.by_meaning, 1)}
+    if len(strainer.admitted(deciding)) < len(deciding):
+        passing = set(strainer.admitted([*near.by_meaning, *near.by_words]))
+        names = _fused(near, exact, passing.__contains__)[:most]
+    return Ranked(names, mode, _LATE if near.is_late else "", cosines=near.by_meaning)
 
 
 def _ranked(keeper: Keeper, strainer: Strainer, text: str, mode: str, most: int) -> Ranked:

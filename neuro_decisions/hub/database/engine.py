@@ -17,7 +17,7 @@ from neuro_decisions.errors import DecisionsError, StoreError
 
 Item = TypeVar("Item")
 
-CONNECTIONS = 12
+CONNECTIONS = 8  # with more requests at once, the slowest searches are slower
 _SECONDS_TO_CONNECT, _SECONDS_TO_WAIT = 5, 120
 _MIGRATING, _PROJECTING = 0x6E64_0001, 0x6E64_0002  # PostgreSQL's advisory locks
 _BATCH = 2_000

@@ -42,7 +42,7 @@ class Lens:
         """The repositories that it sees, of those that match. None is every one that there is."""
         if EVERY in self._patterns and not patterns:
             return None
-        names = self.db.scalars(sa.select(repositories.c.name))
+        names = self.db.scalars(sa.select(repositories.c.name)).all()
         return [n for n in names if self.sees(n) and covers(patterns or [EVERY], n)]
 
     def seen(self, column: sa.Column[str]) -> sa.ColumnElement[bool]:
@@ -51,7 +51,11 @@ class Lens:
 
     def _bodies(self, condition: Any) -> Iterable[tuple[str, Shape]]:
         rows = sa.select(decisions.c.name, bodies.c.body).join(bodies).where(condition)
-        return ((name, json.loads(body)) for name, body in self.db.execute(rows) if self.sees(name))
+        return (
+            (name, json.loads(body))
+            for name, body in self.db.execute(rows).all()
+            if self.sees(name)
+        )
 
     def published(self, names: Iterable[str]) -> list[Published]:
         """In their order, less those that are gone."""

@@ -36,7 +36,7 @@ class Criteria(NamedTuple):
 
 def authors_like(lens: Lens, part: str) -> list[str]:
     """Matched here, as the two databases do not fold case alike."""
-    every = lens.db.scalars(sa.select(decisions.c.author).distinct())
+    every = lens.db.scalars(sa.select(decisions.c.author).distinct()).all()
     return [author for author in every if part.casefold() in author.casefold()]
 
 
@@ -65,15 +65,15 @@ class Strainer:
         given = {key: values for key, values in choices.items() if values is not None}
         return Narrowing(given, since, wanted.until)
 
-    def _passing(self, *columns: Any) -> sa.Select[Any]:
+    def _passing(self, *columns: Any, by_place: bool = True) -> sa.Select[Any]:
         choices, since, until = self.narrowing
         chosen: sa.Select[Any] = sa.select(decisions.c.name, *columns)
         for key, values in choices.items():
-            if key == "places":
+            if key != "places":
+                chosen = chosen.where(decisions.c[key].in_(values))
+            elif by_place:
                 there = sa.select(terms.c.decision).where(terms.c.term.in_(values))
                 chosen = chosen.where(decisions.c.number.in_(there))
-            else:
-                chosen = chosen.where(decisions.c[key].in_(values))
         chosen = chosen if since is None else chosen.where(decisions.c.moment >= since)
         return chosen if until is None else chosen.where(decisions.c.moment <= until)
 
@@ -87,7 +87,7 @@ class Strainer:
             yield from (decision.reference for decision in some if filters.admit(decision))
 
     def _first(self, ordered: sa.Select[Any], most: int) -> list[str]:
-        names = list(self.lens.db.scalars(ordered.limit(MOST_TRIED if self._wanted.path else most)))
+        names = self.lens.db.scalars(ordered.limit(MOST_TRIED if self._wanted.path else most)).all()
         found = [name for _, name in zip(range(most), self._about_the_path(names), strict=False)]
         self.gave_up |= len(names) == MOST_TRIED and len(found) < most
         return found
@@ -105,7 +105,8 @@ class Strainer:
         """Those that are here and pass, in their order. Every hit from Qdrant goes by this."""
         listed, passing = list(dict.fromkeys(names)), set[str]()
         for some in batches(listed):
-            passing.update(self.lens.db.scalars(self._passing().where(decisions.c.name.in_(some))))
+            these = self._passing(by_place=False).where(decisions.c.name.in_(some))
+            passing.update(self.lens.db.scalars(these).all())
         return list(self._about_the_path([name for name in listed if name in passing]))
 
     def filed_under(self, keys: Iterable[str]) -> list[tuple[str, int, str, int]]:

@@ -1,31 +1,22 @@
-"""Qdrant Edge: the engine itself, in this process, in the hub's data folder.
+"""Qdrant Edge, in the hub's data folder and a child process.
 
-Its shard is never optimised. That holds the interpreter for as long as it runs, which is minutes,
-and an exact search is quick enough without it.
+Edge holds the interpreter while it searches, and some damage to its files ends its process.
 """
 
 import contextlib
 import itertools
-import shutil
+import pickle
+import subprocess
+import sys
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-import qdrant_edge as edge
 from filelock import FileLock, Timeout
 
-from neuro_decisions.hub.projection.points import (
-    BOOKMARK,
-    DENSE,
-    DIMENSIONS,
-    KEYWORD_FIELDS,
-    SPARSE,
-    Encoded,
-    Narrowing,
-    Sparse,
-    point_id,
-)
+from neuro_decisions.hub.projection import shard
+from neuro_decisions.hub.projection.points import Encoded, Narrowing, Sparse
 
 
 def _free_slot(home: Path) -> tuple[int, FileLock]:
@@ -37,99 +28,65 @@ def _free_slot(home: Path) -> tuple[int, FileLock]:
     return slot, lock
 
 
-def _vector(vector: list[float] | Sparse) -> list[float] | edge.SparseVector:
-    return edge.SparseVector(*vector) if isinstance(vector, Sparse) else vector
-
-
-def _filter(narrowing: Narrowing) -> edge.Filter:
-    choices, since, until = narrowing
-    must: list[Any] = [edge.FieldCondition(k, match=edge.MatchAny(v)) for k, v in choices.items()]
-    if since is not None:
-        must.append(edge.FieldCondition("moment", range=edge.RangeFloat(gte=since, lte=until)))
-    return edge.Filter(must=must)
-
-
 class EmbeddedQdrant:
     shared = False
 
     def __init__(self, home: Path) -> None:
         home.mkdir(parents=True, exist_ok=True)
         self.slot, self._held = _free_slot(home)
-        self._folder, self._lock = home / str(self.slot), threading.Lock()
-        self._shard: edge.EdgeShard | None = None
-        if self._folder.exists():
-            with contextlib.suppress(OSError), self._using():  # it is then made again
-                self._shard = edge.EdgeShard.load(str(self._folder))
+        self._folder, self._lock = home / str(self.slot), threading.RLock()
+        self._child: subprocess.Popen[bytes] | None = None
 
-    @contextlib.contextmanager
-    def _using(self) -> Iterator[None]:
-        """Edge raises a bare Exception, or on some damage a panic, which is not even that."""
+    def _end_child(self) -> None:
+        """Each write is flushed, so it has nothing to save."""
+        child, self._child = self._child, None
+        if child:
+            with contextlib.suppress(BrokenPipeError), child:
+                child.kill()
+
+    def _call(self, method: str, *arguments: object) -> Any:
+        command = [sys.executable, "-Pm", shard.__name__, str(self._folder)]
         with self._lock:
+            self._child = child = self._child or subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+            )
+            assert child.stdin and child.stdout
             try:
-                yield
-            except (KeyboardInterrupt, SystemExit):
-                raise
-            except BaseException as error:
-                raise OSError(f"{error}; `hub rebuild` makes {self._folder} again") from error
-
-    def _open(self) -> edge.EdgeShard:
-        if self._shard is None:
-            raise OSError("there is no shard")
-        return self._shard
-
-    def _shut(self) -> None:
-        shard, self._shard = self._shard, None
-        if shard:
-            shard.close()
+                pickle.dump((method, arguments), child.stdin)
+                child.stdin.flush()
+                answer, fault = pickle.load(child.stdout)
+            except (EOFError, pickle.UnpicklingError, OSError):
+                self._end_child()
+                answer, fault = None, "its process ended"
+        if fault is not None:
+            raise OSError(f"{fault}; `hub rebuild` makes {self._folder} again")
+        return answer
 
     def bookmark(self) -> Mapping[str, Any] | None:
-        found = []
-        with contextlib.suppress(OSError), self._using():
-            found = self._open().retrieve([BOOKMARK], True, False)
-        return found[0].payload if found else None
+        """One that fails twice is taken for lost. The first time, it may just have been killed."""
+        for _ in range(2):
+            with contextlib.suppress(OSError):
+                kept: Mapping[str, Any] | None = self._call("bookmark")
+                return kept
+        return None
 
     def reset(self) -> None:
-        config = edge.EdgeConfig(
-            vectors={DENSE: edge.EdgeVectorParams(DIMENSIONS, edge.Distance.Dot)},
-            sparse_vectors={SPARSE: edge.EdgeSparseVectorParams(modifier=edge.Modifier.Idf)},
-            wal_enabled=False,  # the database's log does that job
-        )
-        kinds = dict.fromkeys(KEYWORD_FIELDS, edge.PayloadSchemaType.Keyword)
-        with self._using():
-            self._shut()
-            shutil.rmtree(self._folder, ignore_errors=True)
-            self._folder.mkdir()
-            self._shard = edge.EdgeShard.create(str(self._folder), config)
-            for field, kind in (kinds | {"moment": edge.PayloadSchemaType.Integer}).items():
-                self._shard.update(edge.UpdateOperation.create_field_index(field, kind))
+        with self._lock:
+            self._end_child()
+            self._call("create")
 
     def write(
         self, points: Sequence[Encoded], removed: Sequence[str], bookmark: dict[str, Any]
     ) -> None:
-        added = [
-            edge.Point(point_id(name), {DENSE: dense, SPARSE: _vector(sparse)}, payload)
-            for name, dense, sparse, payload in points
-        ]
-        with self._using():
-            shard = self._open()
-            shard.update(edge.UpdateOperation.delete_points([*map(point_id, removed)]))
-            shard.update(edge.UpdateOperation.upsert_points(added))
-            shard.flush()
-            shard.update(edge.UpdateOperation.upsert_points([edge.Point(BOOKMARK, {}, bookmark)]))
-            shard.flush()
+        self._call("write", points, removed, bookmark)
 
     def nearest(
         self, vector: list[float] | Sparse, narrowing: Narrowing, most: int
     ) -> dict[str, float]:
-        query = edge.Query.Nearest(_vector(vector), SPARSE if isinstance(vector, Sparse) else DENSE)
-        request = edge.QueryRequest(
-            most, query=query, filter=_filter(narrowing), with_payload=["name"]
-        )
-        with self._using():
-            hits = self._open().query(request)
-        return {hit.payload["name"]: hit.score for hit in hits if hit.payload}
+        found: dict[str, float] = self._call("nearest", vector, narrowing, most)
+        return found
 
     def close(self) -> None:
-        with self._using():
-            self._shut()
+        with self._lock:
+            self._end_child()
         self._held.release()
