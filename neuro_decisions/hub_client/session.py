@@ -18,7 +18,9 @@ from neuro_decisions.model.text import shorten
 _LARGEST_ANSWER = 512 << 20
 _SECONDS_TO_APPLY = 300
 # A publication names the revision that it changes, so sending it twice is safe.
-_PATIENCE = Retry(total=5, status_forcelist=(429, 502, 503, 504), backoff_factor=0.25)
+_PATIENCE = Retry(
+    total=5, status_forcelist=(429, 502, 503, 504), backoff_factor=0.25, backoff_jitter=0.1
+)
 
 
 class HubRefusal(DecisionsError):

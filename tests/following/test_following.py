@@ -162,6 +162,7 @@ def test_a_copy_of_the_first_format_still_answers(service):
         ("", "---\nsupersedes: [acme/shop#ADR-1, acme/platform#ADR-3]\n---\n# Use REST\n"),
         ("", "# 4. Use REST\n\n## Status\n\nAccepted\n\nSupersedes acme/platform#ADR-3\n"),
         ("", "# 4. Use REST\n\n* Status: accepted\n* Supersedes: `acme/platform#ADR-3`\n"),
+        ("", "# 4. REST\n\n* Supersedes: [acme/platform#ADR-3](https://git.example/0003.md)\n"),
         ("", "# 4. REST\n\n## Status\n\nAkzeptiert\n\nErsetzt acme/platform#ADR-3\n"),
     ],
 )

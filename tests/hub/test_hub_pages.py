@@ -67,6 +67,7 @@ def test_a_long_list_has_pages_and_a_stale_decision_its_grade(site, page):
     expect(rows(page)).to_have_count(1)
     rows(page).locator("a").click()
     expect(page.locator(".evidence")).to_contain_text("JobQueue was removed")
+    expect(page.locator(".others")).to_contain_text("jobs/queue.py")
 
 
 def test_published_text_stays_text(plain_hub, page, tmp_path):

@@ -147,7 +147,9 @@ def _in_prose(text: str, key: str, folder: str, known: Mapping[str, str]) -> Ite
         elif token["label"] is not None:
             label = token["label"]
             written = token["inline"] or known.get((token["key"] or label).casefold())
-            written = written or (label if _NUMBER.fullmatch(label) or qualified(label) else None)
+            written = written or (label if _NUMBER.fullmatch(label) else None)
+            if qualified(label):  # no address could name it better
+                written = label.strip("` ")
             if re.fullmatch(rf"{statuses.REPLACED}(?: by)?", label, re.IGNORECASE):
                 edge = SUPERSEDED_BY
         elif not written and (key not in EDGES or token.lastgroup == "relates_to"):

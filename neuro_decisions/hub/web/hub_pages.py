@@ -22,7 +22,7 @@ from neuro_decisions.hub.web.site import HubSite
 from neuro_decisions.hub_client.wire import LONGEST_QUESTION
 from neuro_decisions.model.decision import STATUSES
 from neuro_decisions.model.links import ends
-from neuro_decisions.review.item import Item
+from neuro_decisions.review.item import Excerpt, Item
 from neuro_decisions.search.query import HYBRID
 
 _BEST_MATCHES, _NEWEST_BY_PATH = 100, 2_000
@@ -85,7 +85,9 @@ def pages(database: Database, keeper: Keeper) -> Blueprint:
             edges = edges_near(lens, [shown.reference])
             around = {other.reference: other for other in lens.load(ends(edges))}
             drawn = drawing.draw(shown.reference, edges, around | {shown.reference: shown})
-            detail = Detail(shown, related.card(lens, shown).rows(), Item(shown), [], drawn)
+            changed = shown.stale.files if shown.stale else ()
+            item = Item(shown, other_files=[Excerpt(path, path, "", ()) for path in changed])
+            detail = Detail(shown, related.card(lens, shown).rows(), item, [], drawn)
             return HubSite(grant().name, lens).render("decision", detail=detail)
 
     return routes
