@@ -27,7 +27,7 @@ _MOST_BY_PATH, _MOST_PATHS = 200, 3
 _CONSIDERED, _MOST_DESCRIBED = 20, 5
 # Cosines: enough with no word in common, and enough with two.
 _SURELY_NEAR, _NEAR = 0.5, 0.35
-_OF_ANY_QUESTION = r'(?i)\b(?:any(?:one|body)|some(?:one|body)|decided?|decisions?)\b|["*]'
+_OF_ANY_QUESTION = ("anyone", "anybody", "somebody", "decide", "decided", "decision", "decisions")
 
 Reasons = dict[str, tuple[str, ...]]  # by name, the best first
 
@@ -69,9 +69,8 @@ def _by_path(lens: Lens, wanted: Criteria, text: str) -> Reasons:
 
 def _described(keeper: Keeper, strainer: Strainer, text: str) -> tuple[Reasons, str, str]:
     """A search always finds something, so each must have enough of the words or the meaning."""
-    text = re.sub(_OF_ANY_QUESTION, " ", text)
-    words = of_prose(text)
-    ranked = search(keeper, strainer, text, HYBRID, _CONSIDERED)
+    words = [word for word in of_prose(text) if word not in _OF_ANY_QUESTION]
+    ranked = search(keeper, strainer, text.replace('"', " "), HYBRID, _CONSIDERED)
     found: Reasons = {}
     for published in strainer.lens.published(ranked.names) if words else ():
         name, own = published.decision.reference, f" {' '.join(words_of(published))}"
