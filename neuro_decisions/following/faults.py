@@ -2,7 +2,7 @@
 
 from neuro_decisions.following.catalogue import not_pulled
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.citations import CLOSED_LINKS
+from neuro_decisions.model.citations import MUST_NAME_A_DECISION
 from neuro_decisions.model.decision import IN_FORCE, Decision
 from neuro_decisions.model.identity import qualified
 from neuro_decisions.model.statements import SUPERSEDES, TAKES_BACK, VERDICT_TYPES
@@ -20,11 +20,9 @@ def why_unknown(ws: Workspace, reference: str) -> str:
 
 def fault_of(ws: Workspace, kind: str, reference: str, found: Decision | None) -> str:
     """Empty if there is none. `found` is what the reference names."""
-    is_verdict = kind in (*VERDICT_TYPES, TAKES_BACK)
     if not found:
-        must_resolve = is_verdict or kind in (*CLOSED_LINKS, "superseded_by")
-        return why_unknown(ws, reference) if must_resolve else ""
-    if is_verdict and found.status in IN_FORCE:
+        return why_unknown(ws, reference) if kind in MUST_NAME_A_DECISION else ""
+    if kind in (*VERDICT_TYPES, TAKES_BACK) and found.status in IN_FORCE:
         instead = "; to depart from it here, use 'overrides'" if kind == SUPERSEDES else ""
         return f"changes nothing: only {found.repository} can give it a status{instead}"
     return ""

@@ -58,11 +58,9 @@ def conflicts(ws: Workspace) -> list[Conflict]:
     return [*_among_links(ws, linked), *_among_choices(ws, echoes(records, records))]
 
 
-def conflicts_abroad(ws: Workspace) -> list[Conflict]:
-    """Those between this repository's decisions and the ones that it follows."""
-    from neuro_decisions.graph.traversal import edges_abroad
-
-    return _among_links(ws, [edge for edge in edges_abroad(ws) if edge.foreign])
+def conflicts_abroad(ws: Workspace, abroad: Sequence[Edge]) -> list[Conflict]:
+    """Those that these links make with the decisions that this repository follows."""
+    return _among_links(ws, [edge for edge in abroad if edge.foreign])
 
 
 def _echoes_of(ws: Workspace, decisions: Sequence[Decision]) -> set[Echo]:

@@ -22,8 +22,7 @@ Read = TypeVar("Read")
 class HubAnswer(NamedTuple):
     matches: list[Match]
     more: int  # at least so many others matched
-    mode: str
-    note: str  # why it is not the mode that was asked for, or why it may be incomplete
+    note: str  # why it was not searched as was asked, or why it may be incomplete
     via: dict[str, Shape]  # for each that only a link brought: `from`, `type`, `to` and `depth`
 
     def shapes(self) -> list[Shape]:
@@ -36,7 +35,7 @@ def _answer(said: Shape) -> HubAnswer:
     shapes = {incoming(shape): shape for shape in said["decisions"]}
     matches = [Match(d, tuple(s["matched"]), s["conflict"] or "") for d, s in shapes.items()]
     via = {d.reference: shape["via"] for d, shape in shapes.items() if shape["via"]}
-    return HubAnswer(matches, int(said["more"]), said["mode"], said["note"] or "", via)
+    return HubAnswer(matches, int(said["more"]), said["note"] or "", via)
 
 
 def _reach(section: str, shape: Shape) -> Reach:

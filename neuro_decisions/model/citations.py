@@ -3,10 +3,12 @@
 import re
 
 from neuro_decisions.model.identity import SCHEME, bare_reference, without_qualified
+from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS, TAKES_BACK
 from neuro_decisions.model.subjects import unique
 
 # These can only point at a decision. The rest may name a component, a ticket or a document.
 CLOSED_LINKS = ("supersedes", "overrides", "constrains", "relates_to")
+MUST_NAME_A_DECISION = (*CLOSED_LINKS, "superseded_by", INVALIDATES, REAFFIRMS, TAKES_BACK)
 
 _PULL_REQUEST = (
     r"\((?:[\w.-]+/[\w.-]+)?([#!]\d+)\)|^Merge pull request (#\d+)|^Merged PR (\d+)"

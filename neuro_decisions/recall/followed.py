@@ -41,10 +41,11 @@ def _departures(ws: Workspace, decisions: Sequence[Decision]) -> dict[str, str]:
     """What this repository has said against each."""
     from neuro_decisions.graph.traversal import edges_abroad
 
-    overriding = [edge for edge in edges_abroad(ws) if edge.type == "overrides" and edge.source]
+    abroad = edges_abroad(ws)
+    overriding = [edge for edge in abroad if edge.type == "overrides" and edge.source]
     holding = in_force(ws, {edge.source or "" for edge in overriding})
     said = {e.target: f"{e.source} overrides it here" for e in overriding if e.source in holding}
-    return said | flags(conflicts_abroad(ws), decisions)
+    return said | flags(conflicts_abroad(ws, abroad), decisions)
 
 
 def _flagged(ws: Workspace, matches: list[Match]) -> list[Match]:

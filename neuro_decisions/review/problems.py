@@ -5,18 +5,14 @@ from neuro_decisions.following.faults import fault_of
 from neuro_decisions.index.adr_files.passed_over import passed_over
 from neuro_decisions.index.anchoring import why_unnamed
 from neuro_decisions.index.workspace import Workspace
-from neuro_decisions.model.citations import CLOSED_LINKS
+from neuro_decisions.model.citations import MUST_NAME_A_DECISION
 from neuro_decisions.model.identity import qualified
-from neuro_decisions.model.statements import INVALIDATES, REAFFIRMS, TAKES_BACK
 from neuro_decisions.model.text import shorten
 from neuro_decisions.store.index.anchors import unanchored
 from neuro_decisions.store.index.mentions import unresolved
 from neuro_decisions.store.index.records import read_records, unread
 from neuro_decisions.store.index.schema import FILE_OWNER
 from neuro_decisions.trailers.vocabulary import DECIDED_IN
-
-# The other links may name a ticket, a component or a document.
-_MUST_NAME_A_DECISION = (*CLOSED_LINKS, "superseded_by", INVALIDATES, REAFFIRMS, TAKES_BACK)
 
 
 def problems(ws: Workspace) -> list[str]:
@@ -25,7 +21,7 @@ def problems(ws: Workspace) -> list[str]:
     rows = unresolved(ws.index)
     abroad = meant(ws, (row[3] for row in rows))
     for owner, holder, kind, target, _, matches in rows:
-        if not matches and kind not in _MUST_NAME_A_DECISION:
+        if not matches and kind not in MUST_NAME_A_DECISION:
             continue
         place: str | None = f"commit {owner[:7]}"
         if holder and owner.startswith(FILE_OWNER):

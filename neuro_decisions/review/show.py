@@ -44,11 +44,11 @@ class Shown(NamedTuple):
 def _followed(ws: Workspace, reference: str) -> Shown:
     if not (decision := meant(ws, [reference]).get(reference)):
         raise UnknownDecision(f"'{reference}' {why_unknown(ws, reference)}, or use --hub")
-    name = decision.reference
-    edges = [edge for edge in edges_abroad(ws) if edge.target == name]
+    name, abroad = decision.reference, edges_abroad(ws)
+    edges = [edge for edge in abroad if edge.target == name]
     others = {other.id: other for other in lookup.load(ws, ends(edges))}
     edges += (Edge(name, kind, to, False) for kind, to in decision.links)
-    troubles = (conflict for conflict in conflicts_abroad(ws) if name in conflict.decisions)
+    troubles = (one for one in conflicts_abroad(ws, abroad) if name in one.decisions)
     return Shown(decision, card_from(decision, edges, others, troubles), [], [])
 
 

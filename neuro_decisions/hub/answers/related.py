@@ -1,6 +1,7 @@
 """One decision, and all that links to it from any repository."""
 
 from collections.abc import Collection, Iterator, Sequence
+from typing import NamedTuple
 
 from neuro_decisions.errors import UnknownDecision
 from neuro_decisions.graph.conflict_rules import Conflict, foreign_retirements
@@ -72,11 +73,17 @@ def conflicts(lens: Lens, by: str | None = None) -> list[Conflict]:
     return [*_retirements(lens, stated), *_dangling(lens, stated)]
 
 
-def card(lens: Lens, decision: Decision) -> Card:
+class Surroundings(NamedTuple):
+    card: Card
+    edges: list[Edge]
+    decisions: dict[str, Decision]  # itself, and those at the ends of its edges
+
+
+def surroundings(lens: Lens, decision: Decision) -> Surroundings:
     stated = stated_near(lens, [decision.reference])
     edges = [edge for _, edge in stated]
-    others = {other.reference: other for other in lens.load(ends(edges))}
-    return card_from(decision, edges, others, _retirements(lens, stated))
+    known = {one.reference: one for one in lens.load([*ends(edges), decision.reference])}
+    return Surroundings(card_from(decision, edges, known, _retirements(lens, stated)), edges, known)
 
 
 def _meant(lens: Lens, text: str, home: str | None) -> tuple[Decision, str | None]:

@@ -31,9 +31,10 @@ class Difference(NamedTuple):
     commit_links: Sequence[Shape] | None  # None leaves them as they are
 
 
-def _column_of_each(db: Connection, name: str, column: sa.Column[str]) -> dict[str, str]:
-    rows = db.execute(sa.select(decisions.c.name, column).where(decisions.c.repository == name))
-    return {row[0]: row[1] for row in rows}
+def _digests(db: Connection, name: str) -> dict[str, Any]:
+    """Each of a repository's decisions, with its `digest` and its `projected`."""
+    columns = sa.select(decisions.c.name, decisions.c.digest, decisions.c.projected)
+    return {row.name: row for row in db.execute(columns.where(decisions.c.repository == name))}
 
 
 def _row(db: Connection, name: str) -> Any:
@@ -42,11 +43,11 @@ def _row(db: Connection, name: str) -> Any:
 
 def manifest(db: Connection, name: str, head: str | None) -> Shape:
     """`head` is that of the job which asks."""
-    held, digests = _row(db, name), _column_of_each(db, name, decisions.c.digest)
+    held, digests = _row(db, name), _digests(db, name)
     return {
         **{key: held and getattr(held, key) for key in ("revision", "head", "commit_links")},
         "newer": bool(held and head in held.ancestors.split()),
-        "digests": {one.partition("#")[2]: value for one, value in digests.items()},
+        "digests": {one.partition("#")[2]: row.digest for one, row in digests.items()},
     }
 
 
@@ -103,11 +104,10 @@ def _replace_commit_links(db: Connection, name: str, stated: Sequence[Shape]) ->
 
 def apply(db: Connection, name: str, difference: Difference, publisher: str) -> dict[str, int]:
     _claim(db, name, difference, publisher)
-    before = _column_of_each(db, name, decisions.c.projected)
+    before = _digests(db, name)
     sent = {one.name: one for one in difference.decisions}
     removed = sorted({f"{name}#{one}" for one in difference.removed} & before.keys())
     held = [one for one in sent if one in before]
-    digests = _column_of_each(db, name, decisions.c.digest)
     total = len(before) + len(sent) - len(held) - len(removed)
     if total > MOST_DECISIONS:
         raise DecisionsError(f"a hub takes {MOST_DECISIONS:,} decisions of one repository")
@@ -118,9 +118,9 @@ def apply(db: Connection, name: str, difference: Difference, publisher: str) -> 
     if difference.commit_links is not None:
         _replace_commit_links(db, name, difference.commit_links)
     db.execute(repositories.update().where(repositories.c.name == name).values(total=total))
-    moved = [one for one, rows in sent.items() if before.get(one) != rows.columns["projected"]]
-    change_log.record(db, [*removed, *moved])
-    differing = sum(digests[one] != sent[one].columns["digest"] for one in held)
+    unmoved = {one for one in held if before[one].projected == sent[one].columns["projected"]}
+    change_log.record(db, [*removed, *(one for one in sent if one not in unmoved)])
+    differing = sum(before[one].digest != sent[one].columns["digest"] for one in held)
     counts = {"added": len(sent) - len(held), "changed": differing, "removed": len(removed)}
     return {"total": total, **counts}
 
@@ -129,7 +129,7 @@ def remove(db: Connection, name: str) -> int:
     ours = repositories.c.name == name
     if not db.execute(repositories.update().where(ours).values(revision="")).rowcount:
         raise UnknownDecision(f"the hub has no repository {name}")
-    names = sorted(_column_of_each(db, name, decisions.c.digest))
+    names = sorted(_digests(db, name))
     db.execute(repositories.delete().where(ours))
     change_log.record(db, names)
     return len(names)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from neuro_decisions.following.published import read_published
-from neuro_decisions.hub.places import LONGEST_TERM, place_terms
+from neuro_decisions.hub.places import LONGEST_TERM
 from neuro_decisions.hub.projection.points import point_of
 from neuro_decisions.hub.words import words_of
 from neuro_decisions.hub_client.wire import digest
@@ -47,10 +47,11 @@ def link_row(repository: str, kind: str, written: str, **stated: str | None) -> 
 def rows_of(shape: Mapping[str, Any], repository: str) -> DecisionRows:
     published = read_published(shape, repository)
     decision, record = published.decision, published.record()
-    name, point = decision.reference, point_of(published)
+    name, words = decision.reference, words_of(published)
+    point = point_of(decision, words)
     keys = {key: WORD for cited in published.cited for key in subject_keys(cited)}
     terms = {KEY + key[:LONGEST_TERM]: tie for key, tie in (keys | record_keys(record)).items()}
-    terms |= dict.fromkeys((*place_terms(decision), *(ALIAS + a for a in record.aliases)), 0)
+    terms |= dict.fromkeys((*point.payload["places"], *(ALIAS + a for a in record.aliases)), 0)
     columns: Values = {
         **{key: point.payload[key] for key in ("name", "repository", "status", "source")},
         **{key: point.payload[key] for key in ("author", "moment")},
@@ -62,4 +63,4 @@ def rows_of(shape: Mapping[str, Any], repository: str) -> DecisionRows:
     where = {"source": name, "commit": decision.commit, "path": decision.path}
     links = [link_row(repository, kind, to, **where) for kind, to in decision.links]
     body = json.dumps({key: value for key, value in shape.items() if key != "digest"})
-    return DecisionRows(name, columns, body, words_of(published), terms, links)
+    return DecisionRows(name, columns, body, words, terms, links)

@@ -26,7 +26,8 @@ class Tally:
 
     def __init__(self, lens: Lens, selection: Selection, pool: Sequence[str] | None) -> None:
         self._db, self._pool, s, c = lens.db, pool, selection, decisions.c
-        self._tests = {"seen": lens.seen(c.repository), "status": c.status.in_(statuses_of(s))}
+        self._statuses = statuses_of(s)
+        self._tests = {"seen": lens.seen(c.repository), "status": c.status.in_(self._statuses)}
         if pool is not None:
             self._tests["pool"] = c.name.in_(pool)
         if s.repository:
@@ -51,8 +52,7 @@ class Tally:
         days = Counter[tuple[str, str]]()
         for (day, status, drift), number in self._count("date", "day", "status", "drift"):
             days[day, drift or ("active" if status == ACTIVE else "retired")] += number
-        total = sa.select(sa.func.count()).select_from(decisions).where(*self._but(""))
-        return Tallied(counts, days, self._db.scalar(total) or 0)
+        return Tallied(counts, days, sum(counts["status"][one] for one in self._statuses))
 
     def names(self, start: int, most: int) -> list[str]:
         passing = sa.select(decisions.c.name).where(*self._but(""))

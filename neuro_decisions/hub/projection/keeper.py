@@ -79,9 +79,9 @@ class Keeper:
             if more is None:
                 self._stopped.wait(pause)
                 pause = min(pause * 2, _LONGEST_PAUSE)
-            elif pause != _POLL:
-                pause = _POLL
-            elif not more:
+                continue
+            pause = _POLL
+            if not more:
                 self._woken.wait(_POLL)
 
     def start(self, prepare: Callable[[], object]) -> None:

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any, NamedTuple, Protocol
 
-from neuro_decisions.following.published import Published
 from neuro_decisions.hub.places import LONGEST_TERM, place_terms
-from neuro_decisions.hub.words import words_of
+from neuro_decisions.model.decision import Decision
 from neuro_decisions.search.passages import as_prose, passage
 
 DENSE, SPARSE = "meaning", "words"
@@ -76,8 +75,7 @@ def seconds_of(date: str | None) -> int:
         return 0
 
 
-def point_of(published: Published) -> Projected:
-    decision = published.decision
+def point_of(decision: Decision, words: Sequence[str]) -> Projected:
     payload = {
         "name": decision.reference,
         "repository": decision.repository,
@@ -87,5 +85,4 @@ def point_of(published: Published) -> Projected:
         "moment": seconds_of(decision.date),
         "places": sorted(place_terms(decision)),
     }
-    words = " ".join(words_of(published))[:_LONGEST_WORDS]
-    return Projected(as_prose(passage(decision)), words, payload)
+    return Projected(as_prose(passage(decision)), " ".join(words)[:_LONGEST_WORDS], payload)

@@ -15,7 +15,7 @@ from neuro_decisions.hub.database.engine import Database
 from neuro_decisions.hub.database.lens import Lens
 from neuro_decisions.hub.grants import EVERY
 from neuro_decisions.hub.projection.points import Encoded, Sparse, VectorIndex, point_of
-from neuro_decisions.hub.words import as_words
+from neuro_decisions.hub.words import as_words, words_of
 from neuro_decisions.search.passages import as_prose
 from neuro_decisions.search.semantic.encoder import encoder
 
@@ -34,7 +34,7 @@ def vectors_of(question: str) -> tuple[list[float], Sparse]:
 
 
 def _encoded(published: Published) -> Encoded:
-    passage, words, payload = point_of(published)
+    passage, words, payload = point_of(published.decision, words_of(published))
     dense = encoder().encode(passage).tolist()
     return Encoded(payload["name"], dense, _sparse(_BM25.embed_document(words)), payload)
 

@@ -11,7 +11,6 @@ from neuro_decisions.dashboard.timeline import timeline_of
 from neuro_decisions.errors import DecisionsError
 from neuro_decisions.hub.answers import related
 from neuro_decisions.hub.answers.search import Ranked, search
-from neuro_decisions.hub.database.edges import edges_near
 from neuro_decisions.hub.database.engine import Database
 from neuro_decisions.hub.database.lens import Lens
 from neuro_decisions.hub.database.selecting import Criteria, Strainer
@@ -21,7 +20,6 @@ from neuro_decisions.hub.web.door import grant
 from neuro_decisions.hub.web.site import HubSite
 from neuro_decisions.hub_client.wire import LONGEST_QUESTION
 from neuro_decisions.model.decision import STATUSES
-from neuro_decisions.model.links import ends
 from neuro_decisions.review.item import Excerpt, Item
 from neuro_decisions.search.query import HYBRID
 
@@ -34,10 +32,12 @@ def _pool(keeper: Keeper, lens: Lens, s: Selection) -> Ranked:
     wanted = Criteria(statuses_of(s), repositories, from_the_top(s.path), s.author, source=s.source)
     most = _BEST_MATCHES if s.q else _NEWEST_BY_PATH
     found = search(keeper, Strainer(lens, wanted), s.q, HYBRID, most)
-    wider = search(keeper, Strainer(lens, wanted._replace(statuses=STATUSES)), s.q, HYBRID, most)
-    others = Strainer(lens, Criteria({*STATUSES} - {*wanted.statuses})).admitted(wider.names)
+    of_any_status, others = Strainer(lens, wanted._replace(statuses=STATUSES)), []
+    if unwanted := {*STATUSES} - {*wanted.statuses}:
+        wider = search(keeper, of_any_status, s.q, HYBRID, most)
+        others = Strainer(lens, Criteria(unwanted)).admitted(wider.names)
     named = related.named_by(lens, s.q, None) if len(s.q.split()) == 1 else []
-    first = Strainer(lens, wanted._replace(statuses=STATUSES)).admitted(named)
+    first = of_any_status.admitted(named)
     cut = f"these are the newest {most:,} about that path" if len(found.names) == most else ""
     note = found.note or ("" if s.q else cut)
     return found._replace(names=[*dict.fromkeys((*first, *found.names, *others))], note=note)
@@ -82,12 +82,11 @@ def pages(database: Database, keeper: Keeper) -> Blueprint:
         with database.reading() as db:
             lens = Lens(db, grant().read)
             shown = related.resolve(lens, f"{repository}#{reference}", None)
-            edges = edges_near(lens, [shown.reference])
-            around = {other.reference: other for other in lens.load(ends(edges))}
-            drawn = drawing.draw(shown.reference, edges, around | {shown.reference: shown})
+            card, edges, around = related.surroundings(lens, shown)
+            drawn = drawing.draw(shown.reference, edges, around)
             changed = shown.stale.files if shown.stale else ()
             item = Item(shown, other_files=[Excerpt(path, path, "", ()) for path in changed])
-            detail = Detail(shown, related.card(lens, shown).rows(), item, [], drawn)
+            detail = Detail(shown, card.rows(), item, [], drawn)
             return HubSite(grant().name, lens).render("decision", detail=detail)
 
     return routes

@@ -76,7 +76,8 @@ def reading_api(database: Database, keeper: Keeper) -> APIBlueprint:
         """One decision of any status."""
         with looking() as lens:
             found = related.resolve(lens, body.reference, body.home)
-            return {"decision": found.to_json(), "card": related.card(lens, found).to_json()}
+            card = related.surroundings(lens, found).card
+            return {"decision": found.to_json(), "card": card.to_json()}
 
     @routes.post("/impact", responses={200: replies.ImpactReply})
     def impact(body: schemas.ImpactAsked) -> Shape:
