@@ -71,9 +71,9 @@ def test_only_the_health_check_and_the_sign_in_page_answer_without_a_token(plain
     assert len(routes) > 10
     routes += [("get", page) for page in ("/", "/static/keys.js", "/decisions/a/b/ADR-1", "/x")]
     for token in (None, "ndh_wrong"):
-        answers = {path: plain_hub.request(method, path, token) for method, path in routes}
-        assert answers.pop("/api/v1/health").status_code == 200
-        for path, reply in answers.items():
+        answers = {route: plain_hub.request(*route, token) for route in routes}
+        assert answers.pop(("get", "/api/v1/health")).status_code == 200
+        for (_, path), reply in answers.items():
             to_sign_in = reply.headers.get("Location", "").startswith("/sign-in?")
             assert reply.status_code == 401 or (to_sign_in and "/api/" not in path), path
     assert plain_hub.request("GET", "/sign-in", None).status_code == 200

@@ -17,10 +17,11 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from neuro_decisions.hub.database.tables import METADATA
-from support.hubs import Hub, decided, in_use, named, rationales, until
+from support.hubs import Hub, decided, in_use, named, rationales
 from support.make_hub_fixture import TOKEN, answers, load_dump
 from support.real_postgres import postgres_running
 from support.repos import FIXTURES, Repo
+from support.servers import until
 
 
 def rules(count, mark="a"):

@@ -5,8 +5,8 @@ import shutil
 
 import pytest
 
-from support.hubs import QUEUE, Hub, decided, in_use, rationales, until
-from support.real_postgres import free_port
+from support.hubs import QUEUE, Hub, decided, in_use, rationales
+from support.servers import free_port, until
 
 FEES = "roundFee runs on each line, so that invoices add up"
 SESSIONS = "sessions are kept in Redis, because web servers come and go"

@@ -8,7 +8,6 @@ import shutil
 import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import httpx
@@ -19,8 +18,8 @@ from neuro_decisions.hub.service import Premises, open_database
 from neuro_decisions.hub_client.wire import digest
 from neuro_decisions.model.identity import decision_id
 from support.repos import FEES, STORY, Repo
+from support.servers import PATIENCE, until
 
-PATIENCE = 120
 GRPC = """\
 ---
 status: accepted
@@ -38,14 +37,6 @@ No `HttpClient` between services, because deadlines must propagate.
 GRPC_PATH = "docs/adr/0003-grpc.md"
 GRPC_NAME = f"acme/platform#{decision_id(GRPC_PATH)}"
 QUEUE = "jobs go through RabbitMQ, because a cron table lost work on deploys"
-
-
-def until(holds):
-    deadline = time.monotonic() + PATIENCE
-    while not (found := holds()):
-        assert time.monotonic() < deadline, "it never came true"
-        time.sleep(0.02)
-    return found
 
 
 def commit_of(word):
@@ -85,14 +76,13 @@ class Hub:
         with self.opened() as database, database.writing() as db:
             return tokens.issue(db, Grant(name, read, publish))
 
-    def start(self, *options, env=None):
+    def start(self, *options):
         arguments = ["hub", "serve", "--json", "--port", self.port, *self.kept_in, *self._index]
         with open(self.folder / "log", "a") as log:
             self.process = subprocess.Popen(
                 [*self._program, *map(str, (*arguments, "--rate", 10**6, *options))],
                 stdout=subprocess.PIPE,
                 stderr=log,
-                env=os.environ | (env or {}),
             )
         with self.process.stdout:
             said = self.process.stdout.readline()
@@ -166,11 +156,11 @@ class Hub:
 
 
 @contextlib.contextmanager
-def in_use(hub, monkeypatch, *options, **more):
+def in_use(hub, monkeypatch, *options):
     """It runs, and the environment names it, with a token that may do anything."""
     with contextlib.closing(hub):
         monkeypatch.setenv("NEURO_DECISIONS_HUB_TOKEN", hub.token("all", publish=("*",)))
-        monkeypatch.setenv("NEURO_DECISIONS_HUB", hub.start(*options, **more).url)
+        monkeypatch.setenv("NEURO_DECISIONS_HUB", hub.start(*options).url)
         yield hub
 
 

@@ -5,12 +5,11 @@ import itertools
 import json
 import os
 import re
-import socket
 import subprocess
-import time
 
 import httpx
 
+from support import servers
 from support.hosted import Hosted
 
 PASSWORD = "not-a-secret-1"
@@ -45,11 +44,7 @@ LEVEL = Warn
 
 
 def until(condition, what):
-    deadline = time.monotonic() + 120
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"Gitea never {what}"
-        time.sleep(0.1)
-    return result
+    return servers.until(condition, f"Gitea never {what}", pause=0.1)
 
 
 class GiteaServer:
@@ -89,8 +84,7 @@ class GiteaServer:
 
 @contextlib.contextmanager
 def serving_gitea(program, folder):
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
+    port = servers.free_port()
     (folder / "app.ini").write_text(CONFIG.format(folder=folder, port=port))
     gitea = [program, "--config", folder / "app.ini", "--work-path", folder]
     options = {"env": {"PATH": os.environ["PATH"], "HOME": str(folder)}, "cwd": folder}

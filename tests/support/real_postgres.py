@@ -5,12 +5,13 @@ import glob
 import itertools
 import os
 import shutil
-import socket
 import subprocess
 import tempfile
 from pathlib import Path
 
 import psycopg
+
+from support.servers import free_port
 
 
 def programs():
@@ -19,11 +20,6 @@ def programs():
     places += sorted(glob.glob("/usr/lib/postgresql/*/bin"), reverse=True)
     found = shutil.which("initdb", path=os.pathsep.join(filter(None, places)))
     return Path(found).resolve().parent if found else None
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        return taken.getsockname()[1]
 
 
 class Postgres:
